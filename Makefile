@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint typecheck neo4j bench
+
+demo: .venv/installed  ## Print a list from a generated corpus
+	$(BIN)/graphrec demo
+
+test: .venv/installed-dev  ## Run every test that this machine can run
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+lint: .venv/installed-dev typecheck  ## Ruff on all code, strict mypy on the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# loaders/ and cypher/ install inside the package, so mypy gets a tree of links in that shape.
+typecheck: .venv/installed-dev
+	@tree=$$(mktemp -d) && mkdir $$tree/graphrec \
+	&& ln -s $(CURDIR)/graphrec/* $(CURDIR)/loaders $(CURDIR)/cypher $$tree/graphrec \
+	&& cd $$tree && $(CURDIR)/$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml \
+		--cache-dir $(CURDIR)/.mypy_cache; status=$$?; rm -rf $$tree; exit $$status
+
+neo4j: .venv/installed  ## Start Neo4j on loopback, without Docker (needs Java and Maven)
+	$(BIN)/python -m tools.neo4j_server
+
+bench: .venv/installed-dev  ## Print each speed figure beside its baseline
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,18 @@
+"""A self-hosted recommender of scholarly papers. Start with `Library`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from graphrec.errors import GraphrecError
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+__all__ = ["GraphrecError", "Library"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `graphrec --help` does not wait for NumPy.
+    if name == "Library":
+        return import_module("graphrec.library").Library
+    raise AttributeError(f"module 'graphrec' has no attribute {name!r}")

@@ -1,0 +1,29 @@
+"""Failures that a user can act on. Interfaces show their text and no traceback."""
+
+
+class GraphrecError(Exception):
+    """The base of every expected failure."""
+
+
+class UsageError(GraphrecError):
+    """The call itself is wrong: an option out of range, or two that exclude each other."""
+
+
+class InputError(GraphrecError):
+    """A file or reply cannot be used; the text names the file, the place and the cause."""
+
+
+class NotFoundError(GraphrecError):
+    """No paper, author, reader or job goes by that id or name."""
+
+
+class AmbiguousError(GraphrecError):
+    """Several things go by that name; the text lists them."""
+
+
+class StoreError(GraphrecError):
+    """The graph store or the home cannot be reached, read or written."""
+
+
+class ServiceError(GraphrecError):
+    """An outside service refused or failed."""

@@ -1,0 +1,40 @@
+"""What graphrec asks of a graph store: mirror the merged tables, and run Cypher."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Protocol
+
+from graphrec.progress import Progress
+
+if TYPE_CHECKING:
+    from graphrec.tables import Tables
+
+Row = dict[str, Any]
+
+
+class Store(Protocol):
+    """Safe to share between threads. Every failure is a `GraphrecError` of one line."""
+
+    dialect: str  # "neo4j" or "ladybug"
+
+    def describe(self) -> str:
+        """Where the graph is, for people; holds no secret."""
+
+    def revision(self) -> str | None:
+        """The revision that was last mirrored completely; None if there is none."""
+
+    def check_writable(self) -> None:
+        """Refuse if the graph belongs to another home or to another program."""
+
+    def mirror(self, tables: "Tables", progress: Progress) -> None:
+        """Make the graph equal to `tables`. If cut short, a second call completes it."""
+
+    def read(self, name: str, **parameters: object) -> list[Row]:
+        """Run `cypher/read/<name>.cypher`."""
+
+    def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
+        """Run a user's Cypher, refusing any that writes or reaches outside the graph.
+
+        Values are plain data; a node or relationship becomes a dict of its properties.
+        """
+
+    def close(self) -> None: ...

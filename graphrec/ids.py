@@ -1,0 +1,49 @@
+"""One spelling for each id of a paper or person.
+
+A DOI is written bare and in lower case, the other registries' ids as `namespace:value`.
+Anything else is an id from graphrec's own format and stays as given.
+"""
+
+import re
+from urllib.parse import unquote
+
+_WEB = r"(?:https?://)?(?:www\.|dx\.|export\.|api\.)?"
+_ARXIV = r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
+_SPELLINGS = {
+    "arxiv": rf"(?:(?:oai:)?arxiv(?:\.org)?:\s*|{_WEB}arxiv\.org/(?:abs|pdf)/"
+    rf"|(?:doi:\s*|{_WEB}doi\.org/)?10\.48550/arxiv\.)?{_ARXIV}(?:\.pdf)?",
+    "doi": r"(?:doi:?\s*)?(10\.\d{4,9}/\S+)",
+    "doi_link": rf"(?:doi:\s*)?{_WEB}doi\.org/(10\.\d{{4,9}}(?:/|%2f)\S+)",
+    "openalex": rf"(?:openalex:|{_WEB}openalex\.org/(?:works/|authors/)?)([wa]\d+)",
+    "orcid": rf"(?:orcid:\s*|{_WEB}orcid\.org/)?((?:\d{{4}}-){{3}}\d{{3}}[\dx])",
+    "pmid": rf"(?:pmid:\s*|{_WEB}pubmed\.ncbi\.nlm\.nih\.gov/)(\d+)/?",
+}
+_ANY = re.compile("|".join(_SPELLINGS.values()), re.IGNORECASE)
+_GROUPS = ["", *_SPELLINGS]  # each spelling has one group
+_PREFIX = re.compile(r"([A-Za-z][\w-]*):")
+
+
+def canonical(id_: str) -> str:
+    """The one spelling of `id_`: "https://doi.org/10.1000/X" becomes "10.1000/x"."""
+    id_ = id_.strip()
+    match = _ANY.fullmatch(id_)
+    if not match or not match.lastindex:
+        return id_
+    value = match[match.lastindex]
+    match _GROUPS[match.lastindex]:
+        case "doi":
+            return value.lower()
+        case "doi_link":
+            return unquote(value).lower()
+        case "arxiv":
+            return "arxiv:" + re.sub(r"\.[a-z]{2}/", "/", value.lower())
+        case registry:
+            return f"{registry}:{value.upper()}"
+
+
+def namespace(canonical_id: str) -> str:
+    """ "doi", "arxiv" or another prefix; empty for a plain id of graphrec's own format."""
+    if canonical_id.startswith("10.") and "/" in canonical_id:
+        return "doi"
+    prefix = _PREFIX.match(canonical_id)
+    return prefix[1] if prefix else ""

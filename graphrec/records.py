@@ -1,0 +1,69 @@
+"""What loaders yield: one source's account of one paper, before any merging.
+
+Ids are written in any spelling that `graphrec.ids.canonical` accepts. An id that means something
+only inside a file (a BibTeX key, a row number) is written `local:KEY`; it joins nothing outside
+the load that it came with.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+
+class Person(Struct, omit_defaults=True, gc=False):
+    name: str = ""  # "Given Family"; "Family, Given" where the source tells them apart
+    id: str | None = None  # the source's own id for this person
+    ids: tuple[str, ...] = ()  # other ids, such as "orcid:…"
+
+
+class Citation(Struct, omit_defaults=True, gc=False):
+    """A cited work that has no id, as far as its reference string tells."""
+
+    author: str | None = None  # the first author
+    year: int | None = None
+    title: str | None = None
+    venue: str | None = None
+    volume: str | None = None
+    page: str | None = None  # the first page
+
+
+class Record(Struct, omit_defaults=True, gc=False):
+    """A paper. Without a title it is a stub, and needs an id."""
+
+    title: str = ""
+    id: str | None = None  # the source's own id; a later record with it is a newer version
+    ids: tuple[str, ...] = ()  # other ids of this paper, with those of a linked preprint
+    abstract: str = ""
+    year: int | None = None
+    date: str | None = None  # YYYY-MM or YYYY-MM-DD
+    venue: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+    kind: str | None = None  # article, conference, preprint, book, chapter, thesis, report, …
+    url: str | None = None
+    open_access_url: str | None = None
+    retracted: bool = False
+    authors: tuple[Person, ...] = ()
+    keywords: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    cited: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """An entry that gave no record."""
+
+    file: str
+    place: str  # "line 12", or "record 3" where the format has no lines
+    cause: str
+    bad: bool = True  # False for a sound entry that is no paper, such as a note
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file or service reply. Iterating `items` reads it, once."""
+
+    name: str  # an absolute path, or a service such as "openalex"
+    format: str  # "graphrec" for our own JSON Lines, "bibtex", "openalex", …
+    items: Iterable[Record | Skipped]

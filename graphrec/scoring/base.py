@@ -1,0 +1,82 @@
+"""What every method is given, and what it gives back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows, cites, columns_of
+
+
+def no_rows() -> Rows:
+    return np.empty(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """Whom a list is for: an author, a reader, or some liked papers. Rows are distinct."""
+
+    authors: Rows = field(default_factory=no_rows)  # the person's author records
+    own: Rows = field(default_factory=no_rows)  # the papers of those records
+    liked: Rows = field(default_factory=no_rows)  # marked relevant or serendipitous, or `--like`
+    liked_days: Floats | None = None  # each liked paper's mark, in days before the newest mark
+    disliked: Rows = field(default_factory=no_rows)
+    hidden: Rows = field(default_factory=no_rows)  # marked known, already sent, by muted authors
+    followed: Rows = field(default_factory=no_rows)  # authors
+    coauthors: Rows = field(default_factory=no_rows)  # authors within the scorer's `max_path`
+    distances: Rows = field(default_factory=no_rows)  # their minimal distances, from 1
+    allowed: Mask | None = None  # papers that pass the filters; subjects often share one
+    among: Rows | None = None  # rank exactly these papers, known or not, by score alone
+
+    @property
+    def seeds(self) -> Rows:
+        return np.setdiff1d(np.union1d(self.own, self.liked), self.disliked)
+
+    def known(self, corpus: Corpus) -> Rows:
+        """Papers that the subject wrote, cites, marked or hid."""
+        cited = columns_of(cites(corpus), self.own)
+        return np.unique(np.concatenate([self.own, cited, self.liked, self.disliked, self.hidden]))
+
+    def eligible(self, corpus: Corpus) -> Mask:
+        """Papers that may be listed."""
+        if self.among is not None:
+            mask = np.zeros(len(corpus), bool)
+            mask[self.among] = True
+            return mask
+        mask = np.ones(len(corpus), bool) if self.allowed is None else self.allowed.copy()
+        mask[self.known(corpus)] = False
+        return mask
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A list of papers, in the order to show."""
+
+    rows: Rows
+    scores: Floats
+    discoveries: Mask
+
+
+class Scorer(Protocol):
+    """A method bound to a corpus. Deterministic, thread-safe, and the same in any batch."""
+
+    @property
+    def max_path(self) -> int:
+        """How far `Subject.coauthors` must reach; 0 if the method does not read them."""
+
+    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
+        """The best eligible papers of each subject. Equal scores are ordered by row."""
+
+    def explain(self, subject: Subject, row: int) -> dict[str, float]:
+        """Named contributions that add up to the score of any paper, listed or not."""
+
+
+def best(scores: Floats, eligible: Mask, top: int) -> Rows:
+    """The positions of the `top` highest eligible scores; ties go to the lower position."""
+    rows = np.flatnonzero(eligible)
+    values = scores[rows]
+    if len(rows) > top:
+        keep = values >= np.partition(values, -top)[-top]
+        rows, values = rows[keep], values[keep]
+    return rows[np.argsort(-values, kind="stable")[:top]]

@@ -1,0 +1,103 @@
+"""The graph as matrices: all that scoring ever sees."""
+
+from collections.abc import Callable, MutableMapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Rows = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Matrix = sparse.csr_array  # float32 values and sorted int32 indices
+Array = NDArray[Any] | Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A row is a loaded paper (never a stub). Rows and author columns are in order of id.
+
+    The arrays may be memory-mapped and read-only.
+    """
+
+    terms: Matrix  # papers × stems: counts in title and abstract, without stop words
+    title_terms: Matrix  # the same columns, for the title alone
+    references: Matrix  # papers × (papers, then stubs): 1 where the row cites the column
+    bylines: Matrix  # papers × authors: the author's position, from 1
+    keywords: Matrix  # papers × keywords: 1
+    dates: Rows  # YYYYMMDD with zeros for unknown parts; 0 without a year
+    venues: Rows  # a number for each venue; -1 without one
+    embeddings: Floats  # papers × dimensions, unit length; no columns without the extra
+    derived: MutableMapping[str, Array] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.dates)
+
+    def arrays(self) -> dict[str, Array]:
+        """The arrays that everything else is derived from."""
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "derived"}
+
+
+A = TypeVar("A", bound=Array)
+DERIVATIONS: dict[str, Callable[[Corpus], Array]] = {}
+
+
+def derived(compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]:
+    """Compute an array once for each corpus. The index saves it with the corpus."""
+    name = compute.__name__
+
+    def get(corpus: Corpus) -> A:
+        if name not in corpus.derived:
+            corpus.derived[name] = compute(corpus)
+        return cast(A, corpus.derived[name])
+
+    if name in DERIVATIONS:
+        raise ValueError(f"two derived arrays are called {name}")
+    get.__doc__ = compute.__doc__
+    DERIVATIONS[name] = get
+    return get
+
+
+def compact(matrix: Any) -> Matrix:
+    """Any sparse matrix in the form that `Matrix` promises."""
+    result = Matrix(matrix, dtype=np.float32)
+    result.sum_duplicates()
+    result.indices, result.indptr = sparse.safely_cast_index_arrays(result, np.int32)
+    return result
+
+
+def ones(matrix: Matrix) -> Matrix:
+    """`matrix` with 1 in place of each stored value."""
+    values = np.ones(matrix.nnz, np.float32)
+    return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def columns_of(matrix: Matrix, rows: Rows) -> Rows:
+    """The columns, in order, in which any of `rows` has a value."""
+    return np.unique(matrix[rows].indices)
+
+
+@derived
+def years(corpus: Corpus) -> Rows:
+    """Each paper's year; 0 if unknown."""
+    return (corpus.dates // 10_000).astype(np.int16)
+
+
+@derived
+def cites(corpus: Corpus) -> Matrix:
+    """Papers × papers: `references` without the stubs."""
+    return compact(corpus.references[:, : len(corpus)])
+
+
+@derived
+def cited_by(corpus: Corpus) -> Matrix:
+    """(Papers, then stubs) × papers: 1 where the column cites the row."""
+    return compact(corpus.references.T)
+
+
+@derived
+def wrote(corpus: Corpus) -> Matrix:
+    """Authors × papers: the author's position."""
+    return compact(corpus.bylines.T)

@@ -1,0 +1,60 @@
+"""The choice of method and its parameters. Light enough for `--help` to import."""
+
+from dataclasses import dataclass
+
+from graphrec.errors import UsageError
+
+METHODS = ("blend", "hybrid", "basic", "du", "du-title", "du-refs", "du-sim", "can")
+WEIGHTINGS = {
+    "can": ("rcp-plsim", "lc", "rcp-pl", "rcp-sim"),  # the first is the default
+    "hybrid": ("variance", "fixed", "variance-max", "tuned"),
+}
+DIVERSIFIERS = ("mmr", "portfolio")
+DEFAULT_EXPLORE = 0.2
+MAX_PATH = 6
+
+
+@dataclass(frozen=True)
+class Options:
+    method: str = "blend"
+    explore: float | None = None  # blend: the share of discoveries
+    gamma: float = 0.2  # how fast a researcher's older papers lose weight, per year
+    k: float = 1.0  # the constant in the reciprocal weights
+    users: int | None = None  # du*: how many dissimilar users; 12 for juniors, 9 for seniors
+    threshold: float = 0.4  # du-sim: users must be less similar than this
+    max_path: int = 3  # can: the largest co-authorship distance
+    weighting: str | None = None  # can, hybrid
+    neighbor_share: float | None = None  # du*, can: the other people's share of the profile
+    weights: tuple[float, float, float] | None = None  # hybrid: authors, keywords, references
+    diversify: str | None = None
+    diversity: float = 0.5  # 0 keeps the order by score; 1 looks at variety alone
+
+    def __post_init__(self) -> None:
+        self._one_of("method", METHODS)
+        self._one_of("diversify", DIVERSIFIERS)
+        if self.weighting and self.method not in WEIGHTINGS:
+            raise UsageError(f"weighting belongs to can and hybrid, not to {self.method}")
+        self._one_of("weighting", WEIGHTINGS.get(self.method, ()))
+        for name in ("explore", "gamma", "threshold", "neighbor_share", "diversity"):
+            self._within(name, 0, 1)
+        self._within("k", 1e-6, 1e6)
+        self._within("users", 1, 10_000)
+        self._within("max_path", 1, MAX_PATH)
+        if self.explore and self.method != "blend":
+            raise UsageError(f"explore belongs to blend; {self.method} stays as published")
+        if self.neighbor_share is not None and not self.method.startswith(("du", "can")):
+            raise UsageError(f"neighbor-share belongs to du and can, not to {self.method}")
+        if self.weights is not None:
+            if self.method != "hybrid" or self.weighting not in (None, "fixed"):
+                raise UsageError("weights belong to hybrid with the fixed weighting")
+            if not (all(0 <= w < float("inf") for w in self.weights) and sum(self.weights) > 0):
+                raise UsageError("weights must be three numbers, none below 0 and not all 0")
+
+    def _one_of(self, name: str, choices: tuple[str, ...]) -> None:
+        if (value := getattr(self, name)) is not None and value not in choices:
+            raise UsageError(f"{name} must be one of {', '.join(choices)}; got {value!r}")
+
+    def _within(self, name: str, low: float, high: float) -> None:
+        if (value := getattr(self, name)) is not None and not low <= value <= high:
+            name = name.replace("_", "-")
+            raise UsageError(f"{name} must be between {low:g} and {high:g}; got {value}")
