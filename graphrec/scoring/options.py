@@ -11,6 +11,7 @@ WEIGHTINGS = {
 }
 DIVERSIFIERS = ("mmr", "portfolio")
 DEFAULT_EXPLORE = 0.2
+DEFAULT_GAMMA = 0.2
 MAX_PATH = 6
 
 
@@ -18,7 +19,7 @@ MAX_PATH = 6
 class Options:
     method: str = "blend"
     explore: float | None = None  # blend: the share of discoveries
-    gamma: float = 0.2  # how fast a researcher's older papers lose weight, per year
+    gamma: float = DEFAULT_GAMMA  # how fast a researcher's older papers lose weight, per year
     k: float = 1.0  # the constant in the reciprocal weights
     users: int | None = None  # du*: how many dissimilar users; 12 for juniors, 9 for seniors
     threshold: float = 0.4  # du-sim: users must be less similar than this
@@ -47,7 +48,8 @@ class Options:
         if self.weights is not None:
             if self.method != "hybrid" or self.weighting not in (None, "fixed"):
                 raise UsageError("weights belong to hybrid with the fixed weighting")
-            if not (all(0 <= w < float("inf") for w in self.weights) and sum(self.weights) > 0):
+            finite = all(0 <= weight < float("inf") for weight in self.weights)
+            if not (finite and len(self.weights) == 3 and sum(self.weights) > 0):
                 raise UsageError("weights must be three numbers, none below 0 and not all 0")
 
     def _one_of(self, name: str, choices: tuple[str, ...]) -> None:

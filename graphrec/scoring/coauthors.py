@@ -1,0 +1,38 @@
+"""The co-author network (Sugiyama & Kan): add the profiles of co-authors, and of theirs."""
+
+import numpy as np
+
+from graphrec.errors import GraphrecError
+from graphrec.scoring.base import Subject
+from graphrec.scoring.corpus import Floats
+from graphrec.scoring.options import WEIGHTINGS, Options
+from graphrec.scoring.profiles import Group
+
+
+class CoauthorNetwork:
+    """The researchers of `can`: each once, at its minimal co-authorship distance."""
+
+    def __init__(self, options: Options):
+        self.max_path = options.max_path
+        self._k = options.k
+        self._weighting = options.weighting or WEIGHTINGS["can"][0]
+
+    def groups(self, subject: Subject, similarities: Floats) -> list[Group]:
+        if not len(subject.authors):
+            raise GraphrecError(
+                "can starts from a person's co-authors, so it needs an author, or a reader "
+                "who is tied to one; for liked papers alone, use another method"
+            )
+        groups = []
+        for distance in range(1, self.max_path + 1):
+            authors = subject.coauthors[subject.distances == distance]
+            if not len(authors):
+                continue
+            weights: Floats = np.ones(len(authors), np.float32)
+            if self._weighting in ("rcp-pl", "rcp-plsim"):
+                weights /= distance + self._k
+            if self._weighting in ("rcp-sim", "rcp-plsim"):
+                weights /= np.nan_to_num(similarities[authors]) + self._k
+            name = "co-authors" if distance == 1 else f"authors {distance} steps away"
+            groups.append(Group(name, authors, weights))
+        return groups

@@ -1,0 +1,60 @@
+"""Dissimilar users (Sugiyama & Kan): add the profiles of researchers who are unlike the subject."""
+
+import numpy as np
+
+from graphrec.errors import GraphrecError
+from graphrec.scoring.base import Subject, best
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, cited_by, columns_of, wrote
+from graphrec.scoring.options import Options
+from graphrec.scoring.profiles import Group, is_junior
+
+JUNIOR_USERS = 12
+SENIOR_USERS = 9
+
+
+class DissimilarUsers:
+    """The researchers of `du`, `du-title`, `du-refs` and `du-sim`, weighted by 1/(sim + k)."""
+
+    max_path = 0
+
+    def __init__(self, corpus: Corpus, options: Options):
+        if len(corpus) and not corpus.bylines.nnz:
+            raise GraphrecError(
+                f"{options.method} needs authors, and no loaded paper has one; "
+                "use blend, hybrid or basic"
+            )
+        self._corpus, self._options = corpus, options
+
+    def groups(self, subject: Subject, similarities: Floats) -> list[Group]:
+        options = self._options
+        candidates = ~np.isnan(similarities)
+        candidates[subject.authors] = False
+        order = -similarities
+        if options.method == "du-title":
+            candidates &= self._share_a_title_word(subject)
+        elif options.method == "du-refs":
+            candidates &= self._share_a_reference(subject)
+        elif options.method == "du-sim":
+            candidates &= similarities < options.threshold
+            order = similarities  # the closest to the threshold; the farthest would repeat `du`
+        usual = JUNIOR_USERS if is_junior(self._corpus, subject) else SENIOR_USERS
+        users = best(order, candidates, options.users or usual)
+        if not len(users):
+            return []
+        return [Group("dissimilar researchers", users, 1 / (similarities[users] + options.k))]
+
+    def _share_a_title_word(self, subject: Subject) -> Mask:
+        titles = self._corpus.title_terms
+        words = np.zeros(titles.shape[1], np.float32)
+        words[columns_of(titles, subject.seeds)] = 1
+        return _touches(wrote(self._corpus), titles @ words)
+
+    def _share_a_reference(self, subject: Subject) -> Mask:
+        references = columns_of(self._corpus.references, subject.seeds)
+        papers = np.zeros(len(self._corpus), np.float32)
+        papers[cited_by(self._corpus)[references].indices] = 1
+        return _touches(wrote(self._corpus), papers)
+
+
+def _touches(matrix: Matrix, columns: Floats) -> Mask:
+    return np.asarray(matrix @ columns > 0)

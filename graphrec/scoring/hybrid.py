@@ -1,0 +1,180 @@
+"""The hybrid model, after Liu, Li & Feng: a reader's favourite authors, keywords and references.
+
+score(i) = w_a·S_a(i) + w_k·S_k(i) + w_r·S_r(i), with preferences and weights of the reader's own.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from graphrec.scoring.base import Ranking, Subject, best, no_rows
+from graphrec.scoring.context import reciprocal
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, columns_of, compact, derived, ones
+from graphrec.scoring.options import Options
+
+FACETS = ("authors", "keywords", "references")
+CONSTANT = 0.001  # added to each variance, so that a facet of equal preferences still counts
+FOLDS = 5
+MIN_TUNING_MARKS = 4
+GRID = np.array([(a, k, 5 - a - k) for a in range(6) for k in range(6 - a)]) / 5
+
+
+@derived
+def hybrid_features(corpus: Corpus) -> Matrix:
+    """Papers × (authors, keywords, title terms, references): 1. A paper is its own reference."""
+    references = corpus.references + sparse.eye_array(*corpus.references.shape, dtype=np.float32)
+    parts = [corpus.bylines, corpus.keywords, corpus.title_terms, compact(references)]
+    return ones(compact(sparse.hstack(parts, format="csr")))
+
+
+@derived
+def hybrid_rarity(corpus: Corpus) -> Floats:
+    """For each feature, 1 if one paper has it, falling to nearly 0 if all do."""
+    features = hybrid_features(corpus)
+    counts = np.maximum(np.bincount(features.indices, minlength=features.shape[1]), 1)
+    papers = max(len(corpus), 1) + 1
+    return np.asarray(np.log(papers / counts) / np.log(papers), np.float32)
+
+
+@derived
+def hybrid_scale(corpus: Corpus) -> Floats:
+    """Papers × facets: 1/√(the paper's number of features), so that long lists gain little."""
+    columns = np.arange(hybrid_features(corpus).shape[1])
+    counts = hybrid_features(corpus) @ _by_facet(corpus, columns, np.ones(len(columns)))
+    return reciprocal(np.sqrt(counts))
+
+
+def _starts(corpus: Corpus) -> Rows:
+    """The first feature among the authors, the keywords, the title terms and the references."""
+    widths = [matrix.shape[1] for matrix in (corpus.bylines, corpus.keywords, corpus.title_terms)]
+    return np.cumsum([0, *widths])
+
+
+def _facet_of(corpus: Corpus, columns: Rows) -> Rows:
+    return np.searchsorted(_starts(corpus)[[1, 3]], columns, side="right")
+
+
+def _by_facet(corpus: Corpus, columns: Rows, values: Floats) -> Floats:
+    """Features × facets: each value in the column of its facet."""
+    table = np.zeros((hybrid_features(corpus).shape[1], len(FACETS)), np.float32)
+    table[columns, _facet_of(corpus, columns)] = values
+    return table
+
+
+@dataclass(frozen=True, eq=False)
+class Favorites:
+    """Columns of one of the corpus's matrices, the most preferred first."""
+
+    columns: Rows
+    preferences: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """What the marks say about a reader."""
+
+    authors: Favorites  # columns of `bylines`
+    keywords: Favorites  # of `keywords`
+    title_terms: Favorites  # of `title_terms`
+    references: Favorites  # of `references`: papers, then stubs
+    weights: dict[str, float]  # for each of `FACETS`; they add up to 1 unless all are 0
+
+
+@dataclass(frozen=True, eq=False)
+class _Model:
+    columns: Rows  # the features with a preference
+    preferences: Floats
+    sums: Floats  # papers × facets: S
+
+
+class Hybrid:
+    max_path = 0
+
+    def __init__(self, corpus: Corpus, options: Options | None = None):
+        options = options or Options(method="hybrid")
+        self._corpus = corpus
+        self._given = np.array(options.weights or (1, 1, 1), np.float64)
+        self._weighting = options.weighting or ("fixed" if options.weights else "variance")
+
+    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
+        for subject in subjects:
+            scores = self._contributions(subject).sum(axis=1)
+            rows = no_rows()
+            if len(subject.seeds) or len(subject.followed) or subject.among is not None:
+                rows = best(scores, subject.eligible(self._corpus), top)
+            yield Ranking(rows, scores[rows], np.zeros(len(rows), bool))
+
+    def explain(self, subject: Subject, row: int) -> dict[str, float]:
+        return dict(zip(FACETS, self._contributions(subject)[row].tolist(), strict=True))
+
+    def learned(self, subject: Subject, top: int = 10) -> Learned:
+        """The subject's `top` favourites of each kind, and the three weights."""
+        corpus = self._corpus
+        model = self._model(subject, subject.seeds)
+        starts = _starts(corpus)
+        kinds = np.searchsorted(starts, model.columns, side="right") - 1
+        columns = model.columns - starts[kinds]
+        shown = model.preferences > 0
+        shown &= (kinds != 0) | ~np.isin(columns, subject.authors)
+        shown &= (kinds != 3) | np.isin(columns, columns_of(corpus.references, subject.seeds))
+        authors, keywords, title_terms, references = (
+            Favorites(columns[chosen], model.preferences[chosen])
+            for chosen in (best(model.preferences, shown & (kinds == k), top) for k in range(4))
+        )
+        weights = dict(zip(FACETS, self._weights(subject, model).tolist(), strict=True))
+        return Learned(authors, keywords, title_terms, references, weights)
+
+    def _contributions(self, subject: Subject) -> Floats:
+        model = self._model(subject, subject.seeds)
+        return model.sums * self._weights(subject, model).astype(np.float32)
+
+    def _model(self, subject: Subject, liked: Rows) -> _Model:
+        """Preference = rarity · (liked − disliked papers with the feature) / marked papers."""
+        corpus, features = self._corpus, hybrid_features(self._corpus)
+        marked = np.concatenate([liked, subject.disliked])
+        signs = np.repeat(np.array([1, -1], np.float32), [len(liked), len(subject.disliked)])
+        shares = features[marked].T @ signs / max(len(marked), 1)
+        shares[subject.followed] = 1
+        columns = np.flatnonzero(shares)
+        preferences = shares[columns] * hybrid_rarity(corpus)[columns]
+        sums = features @ _by_facet(corpus, columns, preferences) * hybrid_scale(corpus)
+        # The common scale: in each facet the unmarked papers reach 1, or −1.
+        reach = np.abs(sums.T, order="C")
+        reach[:, marked] = 0
+        return _Model(columns, preferences, sums * reciprocal(reach.max(axis=1, initial=0)))
+
+    def _weights(self, subject: Subject, model: _Model) -> Floats:
+        if self._weighting == "fixed":
+            return self._given / self._given.sum()
+        weights = self._by_variance(model)
+        if self._weighting == "tuned" and len(subject.seeds) >= MIN_TUNING_MARKS:
+            return self._tuned(subject, weights)
+        return weights
+
+    def _by_variance(self, model: _Model) -> Floats:
+        weights = np.zeros(len(FACETS))
+        facets = _facet_of(self._corpus, model.columns)
+        for facet in range(len(FACETS)):
+            if model.sums[:, facet].any():  # a facet that tells no papers apart gets no weight
+                preferences = model.preferences[facets == facet]
+                weights[facet] = preferences.var(dtype=np.float64) + CONSTANT
+                if self._weighting == "variance-max":
+                    weights[facet] *= np.abs(preferences).max()
+        return weights / (weights.sum() or 1)
+
+    def _tuned(self, subject: Subject, start: Floats) -> Floats:
+        """The weights that rank held-out liked papers highest; the nearest to `start` wins a tie."""
+        grid = np.vstack([start, GRID[~GRID[:, start == 0].any(axis=1)]])
+        grid = grid[np.argsort(np.square(grid - start).sum(axis=1), kind="stable")]
+        gains, seeds = np.zeros(len(grid)), subject.seeds
+        for fold in range(min(FOLDS, len(seeds))):
+            held_out = seeds[fold::FOLDS]
+            sums = self._model(subject, np.setdiff1d(seeds, held_out)).sums
+            rivals = np.delete(sums, np.concatenate([seeds, subject.disliked]), axis=0)
+            for i, weights in enumerate(grid.astype(np.float32)):
+                scores = np.sort(rivals @ weights)
+                ahead = len(scores) - np.searchsorted(scores, sums[held_out] @ weights - 1e-6)
+                gains[i] += (1 / np.log2(2 + ahead)).sum()
+        return np.asarray(grid[np.argmax(gains)])

@@ -1,0 +1,32 @@
+"""From options to a scorer. Importing this module registers every derived array."""
+
+from typing import Any
+
+from graphrec.scoring import blend
+from graphrec.scoring.base import Scorer
+from graphrec.scoring.coauthors import CoauthorNetwork
+from graphrec.scoring.corpus import Corpus
+from graphrec.scoring.dissimilar import DissimilarUsers
+from graphrec.scoring.diversify import Diversified
+from graphrec.scoring.hybrid import Hybrid
+from graphrec.scoring.options import DEFAULT_EXPLORE, Options
+from graphrec.scoring.profiles import ProfileScorer
+
+
+def scorer_for(
+    corpus: Corpus, options: Options, weights: Any = None, community: Any = None
+) -> Scorer:
+    """The method that `options` name. `weights` and `community` serve `blend` alone."""
+    scorer: Scorer
+    if options.method == "blend":
+        explore = DEFAULT_EXPLORE if options.explore is None else options.explore
+        scorer = blend.Blend(corpus, weights, explore)
+    elif options.method == "hybrid":
+        scorer = Hybrid(corpus, options)
+    elif options.method == "basic":
+        scorer = ProfileScorer(corpus, options)
+    elif options.method == "can":
+        scorer = ProfileScorer(corpus, options, CoauthorNetwork(options))
+    else:
+        scorer = ProfileScorer(corpus, options, DissimilarUsers(corpus, options))
+    return Diversified(scorer, corpus, options) if options.diversify else scorer

@@ -1,0 +1,223 @@
+"""Researcher profiles and the ranking by cosine of Sugiyama & Kan (JCDL 2011).
+
+A profile is a weighted sum of context vectors F(p), so it is held as a weight for each paper.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from graphrec.scoring.base import Ranking, Subject, best, no_rows
+from graphrec.scoring.context import (
+    context_matrix,
+    product_norms,
+    reciprocal,
+    row_sums,
+    weighted_sum,
+)
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by, cites, derived, wrote
+from graphrec.scoring.corpus import years as years_of
+from graphrec.scoring.options import DEFAULT_GAMMA, Options
+
+BATCH = 32  # subjects that share one pass over the matrices
+BATCH_VALUES = 8_000_000  # fewer of them, if their vectors would hold more than this
+
+
+@derived
+def tf_context(corpus: Corpus) -> Matrix:
+    """Papers × papers: K with each column divided by its word count, so F = this · terms."""
+    matrix = context_matrix(corpus.terms, cites(corpus))
+    matrix.data *= reciprocal(row_sums(corpus.terms, corpus.terms.data))[matrix.indices]
+    return matrix
+
+
+@derived
+def tf_context_norms(corpus: Corpus) -> Floats:
+    """‖F(p)‖ for each paper."""
+    return product_norms(tf_context(corpus), corpus.terms)
+
+
+@derived
+def profile_weights(corpus: Corpus) -> Matrix:
+    """Authors × papers: each paper's weight in its authors' profiles, at the default γ."""
+    return _decayed(corpus, wrote(corpus), DEFAULT_GAMMA)
+
+
+@derived
+def profile_norms(corpus: Corpus) -> Floats:
+    """‖P(v)‖ for each author, at the default γ."""
+    return _profile_norms(corpus, profile_weights(corpus))
+
+
+def _decayed(corpus: Corpus, papers: Matrix, gamma: float) -> Matrix:
+    """exp(−γ·d), d being the years before the row's newest paper; 0 for a paper with no year."""
+    years, counts = years_of(corpus)[papers.indices], np.diff(papers.indptr)
+    newest = np.maximum.reduceat(years, papers.indptr[:-1][counts > 0])
+    ages = np.where(years > 0, np.repeat(newest, counts[counts > 0]) - years, 0)
+    values = np.exp(-gamma * ages).astype(np.float32)
+    return Matrix((values, papers.indices, papers.indptr), shape=papers.shape)
+
+
+def _profile_norms(corpus: Corpus, weights: Matrix) -> Floats:
+    # Most authors have one paper, and the members of a collaboration all have the same ones.
+    # So multiply out one row of each kind, told apart by two sums of random 53-bit numbers.
+    norms = np.asarray(weights @ tf_context_norms(corpus))
+    several = np.flatnonzero(np.diff(weights.indptr) > 1)
+    rows = weights[several]
+    sums = rows @ np.random.default_rng(0).random((len(corpus), 2))
+    _, first, kind = np.unique(sums[:, 0] + 1j * sums[:, 1], return_index=True, return_inverse=True)
+    norms[several] = product_norms(rows[first], tf_context(corpus), corpus.terms)[kind]
+    return norms
+
+
+def is_junior(corpus: Corpus, subject: Subject) -> bool:
+    """Whether the subject has one paper, which is not yet cited."""
+    seeds = subject.seeds
+    return len(seeds) == 1 and cited_by(corpus)[seeds].nnz == 0
+
+
+def unit_contexts(corpus: Corpus, rows: Rows) -> Matrix:
+    """F(p)/‖F(p)‖ for a few papers."""
+    vectors = Matrix(tf_context(corpus)[rows] @ corpus.terms)
+    vectors.data *= np.repeat(reciprocal(tf_context_norms(corpus)[rows]), np.diff(vectors.indptr))
+    return vectors
+
+
+def _length(vector: Floats) -> float:
+    return float(np.sqrt(np.square(vector, dtype=np.float64).sum()))
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Other researchers whose profiles are added to the subject's."""
+
+    name: str
+    authors: Rows
+    weights: Floats
+
+
+class Neighborhood(Protocol):
+    """A way to choose and weigh other researchers."""
+
+    @property
+    def max_path(self) -> int: ...
+
+    def groups(self, subject: Subject, similarities: Floats) -> list[Group]:
+        """`similarities` holds sim(P(u), P(v)) for every author v; NaN where P(v) is empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Profile:
+    own: Floats  # the weight of each of the subject's papers
+    groups: list[Group]
+    own_scale: float  # the two factors that make `vector`
+    added_scale: float
+    vector: Floats  # over terms, of unit length
+
+
+class ProfileScorer:
+    """`basic`; with a neighbourhood, the `du` methods and `can`."""
+
+    def __init__(self, corpus: Corpus, options: Options, others: Neighborhood | None = None):
+        self._corpus, self._options, self._others = corpus, options, others
+        self._context = tf_context(corpus)
+        self._paper_scale = reciprocal(tf_context_norms(corpus))
+
+    @property
+    def max_path(self) -> int:
+        return self._others.max_path if self._others else 0
+
+    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
+        widest = max(*self._corpus.terms.shape, self._corpus.bylines.shape[1], 1)
+        size = max(1, min(BATCH, BATCH_VALUES // widest))
+        for start in range(0, len(subjects), size):
+            batch = subjects[start : start + size]
+            dots = self._dots([profile.vector for profile in self._profiles(batch)])
+            for subject, column in zip(batch, dots.T, strict=True):
+                scores = column * self._paper_scale
+                rows = no_rows()
+                if len(subject.seeds) or subject.among is not None:
+                    rows = best(scores, subject.eligible(self._corpus), top)
+                yield Ranking(rows, scores[rows], np.zeros(len(rows), bool))
+
+    def explain(self, subject: Subject, row: int) -> dict[str, float]:
+        (profile,) = self._profiles([subject])
+        paper = unit_contexts(self._corpus, np.array([row])).toarray()[0]
+        dots = self._dots([paper])[:, 0].astype(np.float64)
+        parts = {}
+        written = np.intersect1d(subject.seeds, subject.own)
+        liked = np.setdiff1d(subject.seeds, written)
+        for name, rows in (("own papers", written), ("liked papers", liked)):
+            if len(rows):
+                parts[name] = profile.own_scale * float(profile.own[rows] @ dots[rows])
+        for group in profile.groups:
+            parts[group.name] = profile.added_scale * float(self._papers_of([group]) @ dots)
+        return parts
+
+    def neighbors(self, subject: Subject) -> list[Group]:
+        """The other researchers in the subject's profile, with their weights."""
+        return self._profiles([subject])[0].groups
+
+    def _profiles(self, subjects: Sequence[Subject]) -> list[_Profile]:
+        weights = [self._own_weights(subject) for subject in subjects]
+        vectors = [self._vector(own) for own in weights]
+        groups: list[list[Group]] = [[] for _ in subjects]
+        if self._others:
+            dots = self._author_weights @ self._dots(vectors)
+            for i, (subject, vector) in enumerate(zip(subjects, vectors, strict=True)):
+                similarities = dots[:, i] * self._author_scale / (_length(vector) or 1)
+                groups[i] = self._others.groups(subject, similarities)
+        return [self._mixed(*parts) for parts in zip(weights, vectors, groups, strict=True)]
+
+    def _mixed(self, own: Floats, vector: Floats, groups: list[Group]) -> _Profile:
+        own_scale = added_scale = 1.0
+        if groups:
+            added = self._vector(self._papers_of(groups))
+            if (share := self._options.neighbor_share) is not None and added.any():
+                own_scale = (1 - share) / (_length(vector) or 1)
+                added_scale = share / _length(added)
+            vector = own_scale * vector + added_scale * added
+        length = _length(vector) or 1
+        return _Profile(own, groups, own_scale / length, added_scale / length, vector / length)
+
+    def _own_weights(self, subject: Subject) -> Floats:
+        """Own papers fade with the years before the newest; liked ones with the age of the mark."""
+        gamma, count = self._options.gamma, len(subject.own)
+        own = Matrix((np.ones(count), subject.own, [0, count]), shape=(1, len(self._corpus)))
+        weights = _decayed(self._corpus, own, gamma).toarray()[0]
+        days = 0 if subject.liked_days is None else subject.liked_days
+        weights[subject.liked] = np.maximum(weights[subject.liked], np.exp(-gamma * days / 365.25))
+        weights[subject.disliked] = 0
+        return weights
+
+    def _papers_of(self, groups: list[Group]) -> Floats:
+        """The weight of each paper in Σ w·P(v)."""
+        weights = np.zeros(self._author_weights.shape[0], np.float32)
+        for group in groups:
+            weights[group.authors] = group.weights
+        return weighted_sum(self._author_weights, weights)
+
+    def _vector(self, weights: Floats) -> Floats:
+        """Σ w·F(p), over terms."""
+        return weighted_sum(self._corpus.terms, weighted_sum(self._context, weights))
+
+    def _dots(self, vectors: list[Floats]) -> Floats:
+        """Papers × vectors: F(p)·vector."""
+        return np.asarray(self._context @ (self._corpus.terms @ np.column_stack(vectors)))
+
+    @cached_property
+    def _author_weights(self) -> Matrix:
+        if self._options.gamma == DEFAULT_GAMMA:
+            return profile_weights(self._corpus)
+        return _decayed(self._corpus, wrote(self._corpus), self._options.gamma)
+
+    @cached_property
+    def _author_scale(self) -> Floats:
+        if self._options.gamma == DEFAULT_GAMMA:
+            norms = profile_norms(self._corpus)
+        else:
+            norms = _profile_norms(self._corpus, self._author_weights)
+        return np.where(norms > 0, reciprocal(norms), np.nan)
