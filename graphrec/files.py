@@ -1,10 +1,12 @@
-"""Writing files so that a crash leaves the old content or the new, never a part."""
+"""Files that a crash leaves whole, old or new, and whose later damage is noticed."""
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import xxhash
 
 
 def flush_to_disk(path: Path) -> None:
@@ -30,3 +32,30 @@ def replacing(path: Path) -> Iterator[Path]:
         flush_to_disk(path.parent)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+Seal = tuple[int, int, str]  # size, time of change, digest
+
+
+def seal(path: Path) -> Seal:
+    """What `intact` needs to notice later that a finished file was damaged."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, _digest(path)
+
+
+def intact(path: Path, sealed: Seal) -> bool:
+    """Whether the file is as it was sealed. It is read only if its time of change moved."""
+    size, changed, digest = sealed
+    try:
+        status = path.stat()
+        return status.st_size == size and (status.st_mtime_ns == changed or _digest(path) == digest)
+    except FileNotFoundError:
+        return False
+
+
+def _digest(path: Path) -> str:
+    digest = xxhash.xxh3_64()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
+MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
+
 
 class Person(Struct, omit_defaults=True, gc=False):
     name: str = ""  # "Given Family"; "Family, Given" where the source tells them apart

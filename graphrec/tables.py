@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
-
 _ROW = pl.UInt32()
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "papers": {

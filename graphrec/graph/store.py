@@ -1,11 +1,13 @@
 """What graphrec asks of a graph store: mirror the merged tables, and run Cypher."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
 from graphrec.progress import Progress
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from graphrec.tables import Tables
 
 Row = dict[str, Any]
@@ -30,6 +32,9 @@ class Store(Protocol):
 
     def read(self, name: str, **parameters: object) -> list[Row]:
         """Run `cypher/read/<name>.cypher`."""
+
+    def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:
+        """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema."""
 
     def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
         """Run a user's Cypher, refusing any that writes or reaches outside the graph.

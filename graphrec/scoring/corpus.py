@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from graphrec.records import MAX_COAUTHORS
+
 Rows = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
@@ -74,6 +76,11 @@ def ones(matrix: Matrix) -> Matrix:
     return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def row_of(matrix: Matrix, row: int) -> Rows:
+    """The columns, in order, in which one row has a value."""
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+
+
 def columns_of(matrix: Matrix, rows: Rows) -> Rows:
     """The columns, in order, in which any of `rows` has a value."""
     return np.unique(matrix[rows].indices)
@@ -101,3 +108,11 @@ def cited_by(corpus: Corpus) -> Matrix:
 def wrote(corpus: Corpus) -> Matrix:
     """Authors × papers: the author's position."""
     return compact(corpus.bylines.T)
+
+
+@derived
+def coauthorship(corpus: Corpus) -> Matrix:
+    """Authors × authors: papers written together, as on the graph's COAUTHORED edges."""
+    small = ones(corpus.bylines[np.diff(corpus.bylines.indptr) <= MAX_COAUTHORS])
+    together = compact(small.T @ small)
+    return compact(together - sparse.diags_array(together.diagonal()))

@@ -1,0 +1,89 @@
+"""Timing and printing shared by the benchmarks. Every figure stands beside a baseline or limit."""
+
+import importlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+SHARED = Path(__file__).parents[2] / "shared"
+GRAPHREC = Path(sys.executable).with_name("graphrec")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float  # the process's peak resident memory
+    output: str
+
+
+def seconds(work: Callable[[], object], repeat: int = 1) -> float:
+    """The median wall time of `work`."""
+    times = []
+    for _ in range(repeat):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def run(home: Path, *arguments: object, **env: str) -> Run:
+    """Run the `graphrec` command on `home`: on the embedded store, unless `env` says otherwise."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("NEO4J_", "GRAPHREC_"))}
+    command = [GRAPHREC, *map(str, arguments)]
+    environment = inherited | env | {"GRAPHREC_HOME": str(home)}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+        elapsed = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        messages.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"graphrec {arguments} failed: {messages.read()}")
+        return Run(elapsed, usage.ru_maxrss / 1024, output.read())
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="graphrec-bench-") as folder:
+        yield Path(folder)
+
+
+def shared(*parts: str) -> Path:
+    """A path in the folder of corpora and peers beside the checkout."""
+    path = SHARED.joinpath(*parts)
+    if not path.exists():
+        raise SystemExit(f"skipped: {path} is absent")
+    return path
+
+
+def referee_module(name: str) -> ModuleType:
+    """One of the referee's modules, such as "peers"."""
+    sys.path.append(str(shared("bench")))
+    return importlib.import_module(name)
+
+
+def report(
+    what: str,
+    value: float,
+    unit: str = "s",
+    *,
+    baseline: tuple[str, float] | None = None,
+    target: str = "",
+) -> None:
+    """Print one figure; the ratio is the baseline's value over ours."""
+    beside = ""
+    if baseline:
+        name, other = baseline
+        beside = f"{name}: {other:.4g} {unit}, ratio {other / value:.2f}"
+    goal = f"  [target: {target}]" if target else ""
+    print(f"{what:<58}{value:>9.4g} {unit:<4}{beside}{goal}", flush=True)

@@ -1,0 +1,80 @@
+"""The index on disk: a folder of NumPy files, opened by memory-mapping, and a list of them."""
+
+import json
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphrec.files import flush_to_disk, intact, replacing, seal
+from graphrec.index import Ids, Index
+from graphrec.index.strings import Strings
+from graphrec.progress import Progress, silent
+from graphrec.scoring.corpus import DERIVATIONS, Array, Corpus, Matrix
+
+CONTENTS = "contents.json"  # written last: a folder without it is unfinished
+_CLASSES = {cls.__name__: cls for cls in (Index, Corpus, Ids, Strings)}
+
+
+def save(index: Index, folder: Path, progress: Progress = silent) -> None:
+    """Write the index with every derived array. Each leaves memory once it is on disk."""
+    folder.mkdir(parents=True)
+    contents = _write(index, folder, "index")
+    corpus: Corpus = _read(contents["fields"]["corpus"], folder)
+    del index
+    stored = contents["fields"]["corpus"]["fields"]["derived"]["fields"]
+    for done, derive in enumerate(DERIVATIONS.values()):
+        progress("Indexing signals", done, len(DERIVATIONS))
+        derive(corpus)
+        for name in corpus.derived.keys() - stored.keys():
+            stored[name] = _write(corpus.derived[name], folder, name)
+            corpus.derived[name] = _read(stored[name], folder)
+    for path in folder.iterdir():
+        flush_to_disk(path)
+    with replacing(folder / CONTENTS) as scratch:
+        scratch.write_text(json.dumps(contents))
+
+
+def open_index(folder: Path) -> Index | None:
+    """The index in `folder`; None if it is missing, unfinished or damaged."""
+    try:
+        index: Index = _read(json.loads((folder / CONTENTS).read_bytes()), folder)
+    except (FileNotFoundError, ValueError, KeyError):
+        return None
+    return index
+
+
+def _write(value: Any, folder: Path, name: str) -> dict[str, Any]:
+    if isinstance(value, str):
+        return {"kind": "text", "text": value}
+    if isinstance(value, np.ndarray):
+        path = folder / f"{name}.npy"
+        np.save(path, value, allow_pickle=False)
+        return {"kind": "array", "file": path.name, "seal": seal(path)}
+    entry: dict[str, Any] = {"kind": type(value).__name__}
+    if isinstance(value, Matrix):
+        entry |= {"shape": list(map(int, value.shape)), "sorted": bool(value.has_canonical_format)}
+        parts = {"data": value.data, "indices": value.indices, "indptr": value.indptr}
+    elif is_dataclass(value):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+    else:
+        parts = value
+    return entry | {"fields": {k: _write(v, folder, f"{name}.{k}") for k, v in parts.items()}}
+
+
+def _read(entry: dict[str, Any], folder: Path) -> Any:
+    kind = entry["kind"]
+    if kind == "text":
+        return entry["text"]
+    if kind == "array":
+        if not intact(folder / entry["file"], entry["seal"]):
+            raise ValueError(f"{entry['file']} is damaged")
+        return np.asarray(np.load(folder / entry["file"], mmap_mode="r"))
+    parts: dict[str, Array] = {k: _read(v, folder) for k, v in entry["fields"].items()}
+    if kind == Matrix.__name__:
+        matrix = Matrix((parts["data"], parts["indices"], parts["indptr"]), tuple(entry["shape"]))
+        if entry["sorted"]:
+            matrix.has_canonical_format = True  # spares SciPy a pass over the whole file
+        return matrix
+    return parts if kind == "dict" else _CLASSES[kind](**parts)

@@ -1,0 +1,57 @@
+"""Lists of strings that can be memory-mapped."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphrec.scoring.corpus import Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Strings:
+    """UTF-8 strings, end to end. `find` needs them sorted."""
+
+    data: NDArray[np.uint8]
+    starts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        encoded = [string.encode() for string in strings]
+        starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), starts)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, position: int) -> str:
+        data, starts = self._views
+        return str(data[starts[position] : starts[position + 1]], "utf-8")
+
+    def __iter__(self) -> Iterator[str]:
+        data = self.data.tobytes()
+        return (data[start:end].decode() for start, end in pairwise(self.starts.tolist()))
+
+    def find(self, string: str) -> int:
+        """The position of `string`, or -1."""
+        position = bisect_left(self, string)
+        return position if position < len(self) and self[position] == string else -1
+
+    def find_all(self, strings: Sequence[str]) -> Rows:
+        """`find` for each string."""
+        if len(strings) * 20 < len(self):  # a search costs about twenty insertions
+            return np.array([self.find(string) for string in strings], np.int32)
+        positions = self._positions
+        return np.array([positions.get(string, -1) for string in strings], np.int32)
+
+    @cached_property
+    def _views(self) -> tuple[memoryview, memoryview]:
+        return self.data.data, self.starts.data
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {string: position for position, string in enumerate(self)}

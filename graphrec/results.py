@@ -1,0 +1,157 @@
+"""What `Library` returns: plain, frozen data that names things by id."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Author:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Paper:
+    id: str
+    title: str = ""  # empty for a stub
+    authors: tuple[Author, ...] = ()
+    abstract: str = ""
+    year: int | None = None
+    date: str | None = None
+    venue: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+    kind: str | None = None
+    doi: str | None = None
+    url: str | None = None
+    open_access_url: str | None = None
+    retracted: bool = False
+    stub: bool = False
+    keywords: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    citations: int = 0  # loaded papers that cite it
+    link: str | None = None  # the best http(s) address to read it at
+    resolver_link: str | None = None  # through the library's link resolver, if one is set
+
+
+@dataclass(frozen=True)
+class AuthorProfile:
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    papers: tuple[Paper, ...]  # newest first
+
+
+@dataclass(frozen=True)
+class AuthorMatch:
+    id: str
+    name: str
+    papers: int
+
+
+@dataclass(frozen=True)
+class SearchResults:
+    papers: tuple[Paper, ...]
+    authors: tuple[AuthorMatch, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    rank: int
+    paper: Paper
+    score: float
+    reason: str
+    discovery: bool
+
+
+@dataclass(frozen=True)
+class Recommendations:
+    subject: str  # an author's id, a reader's name, or "like"
+    name: str  # the subject, for people
+    kind: str  # "author", "reader" or "like"
+    method: str
+    entries: tuple[Entry, ...]
+    note: str | None = None  # why the list is empty or short
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One true statement that ties a paper to the subject."""
+
+    kind: str  # a key of `graphrec.reasons.KINDS`
+    text: str
+    papers: tuple[Paper, ...] = ()  # the papers that it speaks of, at most a few
+    authors: tuple[Author, ...] = ()  # for a path, in order from the subject
+    terms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    subject: str
+    name: str
+    method: str
+    paper: Paper
+    score: float
+    contributions: dict[str, float]  # they add up to the score; the largest first
+    evidence: tuple[Evidence, ...]
+    note: str | None = None  # why the paper cannot be listed
+
+
+@dataclass(frozen=True)
+class PaperNeighbors:
+    paper: Paper
+    references: tuple[Paper, ...]
+    citers: tuple[Paper, ...]
+
+
+@dataclass(frozen=True)
+class Coauthor:
+    id: str
+    name: str
+    distance: int
+
+
+@dataclass(frozen=True)
+class AuthorNeighbors:
+    author: Author
+    coauthors: tuple[Coauthor, ...]  # nearest first
+
+
+@dataclass(frozen=True)
+class Step:
+    """Two neighbours on a co-authorship path, and what they wrote together."""
+
+    source: Author
+    target: Author
+    papers: tuple[Paper, ...]
+
+
+@dataclass(frozen=True)
+class Stats:
+    papers: int = 0
+    stubs: int = 0
+    authors: int = 0
+    citations: int = 0  # between loaded papers
+    stub_citations: int = 0
+    coauthorships: int = 0
+    keywords: int = 0
+    readers: int = 0
+    marks: int = 0
+    store: str = ""
+    revision: str | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    paper: str  # the paper's id today
+    mark: str
+    time: str  # ISO 8601, UTC
+
+
+@dataclass(frozen=True)
+class Taste:
+    """What the hybrid model learned about a reader. Favourites are (name, preference)."""
+
+    weights: dict[str, float] = field(default_factory=dict)
+    authors: tuple[tuple[str, float], ...] = ()
+    keywords: tuple[tuple[str, float], ...] = ()
+    references: tuple[tuple[str, float], ...] = ()
