@@ -165,7 +165,7 @@ class Hybrid:
         return weights / (weights.sum() or 1)
 
     def _tuned(self, subject: Subject, start: Floats) -> Floats:
-        """The weights that rank held-out liked papers highest; the nearest to `start` wins a tie."""
+        """The weights that rank held-out liked papers highest; ties go to `start`'s nearest."""
         grid = np.vstack([start, GRID[~GRID[:, start == 0].any(axis=1)]])
         grid = grid[np.argsort(np.square(grid - start).sum(axis=1), kind="stable")]
         gains, seeds = np.zeros(len(grid)), subject.seeds

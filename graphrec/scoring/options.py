@@ -14,6 +14,19 @@ DEFAULT_EXPLORE = 0.2
 DEFAULT_GAMMA = 0.2
 MAX_PATH = 6
 
+_DISSIMILAR = ("du", "du-title", "du-refs", "du-sim")
+OWNERS = {  # the methods that read each parameter; all of them take a diversifier
+    "explore": ("blend",),
+    "gamma": ("basic", *_DISSIMILAR, "can"),
+    "k": (*_DISSIMILAR, "can"),
+    "users": _DISSIMILAR,
+    "threshold": ("du-sim",),
+    "max_path": ("can",),
+    "weighting": tuple(WEIGHTINGS),
+    "neighbor_share": (*_DISSIMILAR, "can"),
+    "weights": ("hybrid",),
+}
+
 
 @dataclass(frozen=True)
 class Options:
@@ -33,20 +46,21 @@ class Options:
     def __post_init__(self) -> None:
         self._one_of("method", METHODS)
         self._one_of("diversify", DIVERSIFIERS)
-        if self.weighting and self.method not in WEIGHTINGS:
-            raise UsageError(f"weighting belongs to can and hybrid, not to {self.method}")
+        for name, owners in OWNERS.items():
+            idle = (None, 0) if name == "explore" else (getattr(Options, name),)
+            if self.method not in owners and getattr(self, name) not in idle:
+                name = name.replace("_", "-")
+                raise UsageError(f"{name} belongs to {', '.join(owners)}, not to {self.method}")
         self._one_of("weighting", WEIGHTINGS.get(self.method, ()))
         for name in ("explore", "gamma", "threshold", "neighbor_share", "diversity"):
             self._within(name, 0, 1)
         self._within("k", 1e-6, 1e6)
         self._within("users", 1, 10_000)
         self._within("max_path", 1, MAX_PATH)
-        if self.explore and self.method != "blend":
-            raise UsageError(f"explore belongs to blend; {self.method} stays as published")
-        if self.neighbor_share is not None and not self.method.startswith(("du", "can")):
-            raise UsageError(f"neighbor-share belongs to du and can, not to {self.method}")
+        if self.diversity != Options.diversity and not self.diversify:
+            raise UsageError(f"diversity needs diversify: {' or '.join(DIVERSIFIERS)}")
         if self.weights is not None:
-            if self.method != "hybrid" or self.weighting not in (None, "fixed"):
+            if self.weighting not in (None, "fixed"):
                 raise UsageError("weights belong to hybrid with the fixed weighting")
             finite = all(0 <= weight < float("inf") for weight in self.weights)
             if not (finite and len(self.weights) == 3 and sum(self.weights) > 0):

@@ -142,7 +142,9 @@ def test_a_planted_twin_comes_first(options):
     twin = Paper([50, 51], [52, 53, 54], [1], [11], [0, 1, 4], 2020)
     rest = [Paper([i % 20], [20 + i % 7], [2 + i % 9], [i % 5], [], 2018) for i in range(40)]
     papers = [*mine, twin, *rest]
-    scorer = scorer_for(corpus_from(papers), replace(options, users=1))
+    scorer = scorer_for(
+        corpus_from(papers), replace(options, users=1 if "du" in options.method else None)
+    )
     assert next(scorer.rank([author_subject(papers, 0)], 5)).rows[0] == 2
 
 
