@@ -1,0 +1,291 @@
+"""The one way from a format's entry to a Record.
+
+A format says where each field is, in a `Fields` table. All cleaning and checking is here.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from graphrec.ids import canonical, namespace
+from graphrec.loaders import text
+from graphrec.loaders.dates import month_number, parse_date
+from graphrec.records import Citation, Person, Record, Skipped
+
+Getter = Callable[[Any], Any]
+Cleaner = Callable[[str], str]
+
+YEARS = range(1000, 2200)
+_YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
+_YEAR_AND_MONTH = re.compile(r"(\d{4})[ /-]([A-Za-z]{3,9}|\d\d(?!\d))")
+_DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
+_URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
+_DASH = re.compile(r"\s?[-‐‑–—]+\s?")
+_PLACEHOLDER = re.compile(r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|others|et al\.?", re.I)
+_HEADING = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z]))")
+# The first pattern found in a source's name for a type tells the kind.
+_KINDS = [
+    (kind, re.compile(pattern))
+    for kind, pattern in {
+        "chapter": "chap|section|incollection|inbook|book.?part|encyclop|reference.entry|entry",
+        "conference": "conf|proceedings|^cpaper$",
+        "preprint": "preprint|posted.content|unp[ub]|manuscript",
+        "thesis": "thes|dissertation",
+        "report": "report|^rprt$|standard",
+        "dataset": "^data(?!.?paper)",
+        "software": "software|computer.?program|^comp$",
+        "article": "article|jour|review|letter|editorial|survey|paper|^mgzn$|^note$",
+        "book": "book|monograph|collection",
+    }.items()
+]
+
+
+class NotAPaper(ValueError):
+    """A sound entry that is something else, such as a note."""
+
+
+def convert(mapper: Callable[[Any], Record], entry: Any, file: str, place: str) -> Record | Skipped:
+    """What `mapper` makes of `entry`. An entry that is an error is the parser's verdict on it."""
+    try:
+        if isinstance(entry, ValueError):
+            raise entry
+        return mapper(entry)
+    except ValueError as error:
+        return Skipped(file, place, str(error), bad=not isinstance(error, NotAPaper))
+    except (AttributeError, LookupError, TypeError) as error:
+        return Skipped(file, place, f"a field does not have the expected shape ({error})")
+
+
+def converted(
+    mapper: Callable[[Any], Record], entries: Iterable[tuple[int, Any]], file: str
+) -> Iterator[Record | Skipped]:
+    return (convert(mapper, entry, file, f"line {line}") for line, entry in entries)
+
+
+def at(paths: str) -> Getter:
+    """A getter for "a.b|c": entry["a"]["b"], or entry["c"] if that is empty. It maps over lists."""
+    choices = [path.split(".") for path in paths.split("|")]
+
+    def get(entry: Any) -> Any:
+        for keys in choices:
+            value = entry.get(keys[0])
+            if value and len(keys) > 1:
+                value = _descend(value, keys[1:])
+            if value or value == 0:
+                return value
+        return None
+
+    return get
+
+
+def _descend(value: Any, keys: list[str]) -> Any:
+    for key in keys:
+        if isinstance(value, list):
+            value = [found for item in value if isinstance(item, dict) and (found := item.get(key))]
+        else:
+            value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+class Fields:
+    """Maps entries to Records. Each keyword is a parameter of `record`, given as a path for `at`
+    or as a function of the entry."""
+
+    def __init__(self, clean: Cleaner = text.from_html, **where: str | Getter) -> None:
+        self._clean = clean
+        self._getters = [(name, at(w) if isinstance(w, str) else w) for name, w in where.items()]
+
+    def __call__(self, entry: Any, **known: Any) -> Record:
+        if not isinstance(entry, dict):
+            raise ValueError(f"expected an object with a paper's fields, not {str(entry)[:40]!r}")
+        return record(self._clean, **{name: get(entry) for name, get in self._getters} | known)
+
+
+def record(clean: Cleaner, **given: Any) -> Record:
+    """A Record from loosely typed values for its own fields, and for these:
+
+    `doi` (text that holds one), `key` (an id within the file), `month`, `last_page`, and
+    `cited`, which may mix ids with Citations. ValueError says why there is no record.
+    """
+    get = given.get
+
+    def cleaned(field: str) -> str:
+        value = get(field)
+        found = clean(scalar(value, field)) if value else ""
+        return "" if found[:1] == "[" and _PLACEHOLDER.fullmatch(found) else found
+
+    title, url = cleaned("title"), link(get("url"))
+    own_id = text.plain(scalar(get("id"), "id")) or None
+    ids = _ids([*(find_dois(scalar(get("doi"), "doi"))[:1]), *many(get("ids"))], "ids")
+    if not (title or own_id or ids):
+        raise ValueError("it has neither a title nor an id")
+    if key := scalar(get("key"), "key"):
+        ids += (f"local:{text.plain(key)}",)
+    year, date = _when(get("year"), get("date"), get("month"))
+    abstract = cleaned("abstract")
+    if clean is not text.plain and (heading := _HEADING.match(abstract)):
+        abstract = abstract[heading.end() :]
+    cited = many(get("cited"))
+    return Record(
+        title=title,
+        id=own_id,
+        ids=tuple(id_ for id_ in ids if id_ != own_id),
+        abstract=abstract,
+        year=year,
+        date=date,
+        venue=cleaned("venue") or None,
+        volume=cleaned("volume") or None,
+        pages=_pages(cleaned("pages"), cleaned("last_page"), clean),
+        kind=scalar(get("kind"), "kind") or None,
+        url=url,
+        open_access_url=link(get("open_access_url")),
+        retracted=bool(get("retracted")),
+        authors=tuple(_people(many(get("authors")), clean)),
+        keywords=_unique(clean(scalar(word, "keywords")) for word in many(get("keywords"))),
+        references=_ids(
+            [*many(get("references")), *(c for c in cited if isinstance(c, str))], "references"
+        ),
+        cited=tuple(c for c in cited if isinstance(c, Citation)),
+    )
+
+
+def scalar(value: Any, field: str = "a field") -> str:
+    """Text, a number, or the first of a list of them, as text."""
+    if isinstance(value, list):
+        value = value[0] if value else None
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:  # pandas writes a missing value as NaN
+        return ""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise ValueError(f"{field} must be text, not {str(value)[:40]}")
+    return str(value).removesuffix(".0")
+
+
+def many(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def split(value: Any, separators: str = ";") -> list[str]:
+    """The parts of a text, or of each text in a list, at the first of `separators` that occurs."""
+    parts: list[str] = []
+    for whole in map(scalar, many(value)):
+        separator = next((sign for sign in separators if sign in whole), separators[0])
+        parts += filter(None, map(str.strip, whole.split(separator)))
+    return parts
+
+
+def parts_of(paths: str, separators: str = ";") -> Getter:
+    get = at(paths)
+    return lambda entry: split(get(entry), separators)
+
+
+def prefixed(prefix: str, value: Any) -> str | None:
+    """ "pmid:1" from "pmid" and 1; None without a value."""
+    found = text.plain(scalar(value, "an id"))
+    return f"{prefix}:{found}" if found else None
+
+
+def id_at(prefix: str, paths: str) -> Getter:
+    get = at(paths)
+    return lambda entry: prefixed(prefix, get(entry))
+
+
+def kind_at(paths: str) -> Getter:
+    get = at(paths)
+    return lambda entry: kind_of(scalar(get(entry)))
+
+
+def kind_of(type_name: str) -> str | None:
+    """graphrec's name for a source's type of work."""
+    lower = type_name.lower()
+    return next((kind for kind, pattern in _KINDS if pattern.search(lower)), None)
+
+
+def find_dois(value: str) -> list[str]:
+    """The DOIs in a text, less the punctuation that follows them."""
+    if "10." not in value:
+        return []
+    if "%" in value and namespace(whole := canonical(value)) == "doi":
+        return [whole]
+    dois = []
+    for doi in _DOI.findall(value):
+        doi = doi.rstrip(".,;:")
+        for opening, closing in ("()", "[]", "{}", "<>"):
+            if doi[-1] == closing and doi.count(closing) > doi.count(opening):
+                doi = doi[:-1].rstrip(".,;:")
+        if doi[-1] != "/":
+            dois.append(canonical(doi))
+    return dois
+
+
+def registry_id(value: Any, *registries: str) -> str | None:
+    """The canonical id that `value` spells, if it is in one of `registries`."""
+    id_ = canonical(scalar(value))
+    spelled = namespace(id_) in registries and " " not in id_
+    return id_ if spelled else None
+
+
+def link(value: Any) -> str | None:
+    """The first http(s) address, if `value` starts with one."""
+    found = _URL.match(text.plain(scalar(value, "url"))) if value else None
+    return found[0] if found else None
+
+
+def year_in(value: Any) -> int | None:
+    found = _YEAR.search(scalar(value, "year"))
+    return int(found[0]) if found else None
+
+
+def person(family: Any, given: Any = None, suffix: Any = None) -> str:
+    """ "Family, Given, Suffix", as far as they are known."""
+    return ", ".join(
+        filter(None, (scalar(part, "a name").strip() for part in (family, given, suffix)))
+    )
+
+
+def _ids(values: list[Any], field: str) -> tuple[str, ...]:
+    return _unique(text.plain(scalar(value, field)) for value in values)
+
+
+def _unique(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))
+
+
+def _people(authors: list[Any], clean: Cleaner) -> Iterator[Person]:
+    for author in authors:
+        if not isinstance(author, Person):
+            author = Person(author)
+        name = clean(scalar(author.name, "an author's name"))
+        if _PLACEHOLDER.fullmatch(name):
+            continue
+        own_id = text.plain(scalar(author.id, "an author's id")) if author.id is not None else ""
+        ids = _ids(list(author.ids), "an author's ids") if author.ids else ()
+        if name or own_id or ids:
+            yield Person(name, own_id or None, ids)
+
+
+def _pages(first: str, last: str, clean: Cleaner) -> str | None:
+    if first and last and last != first:
+        first = f"{first}-{last}"
+    return (first if clean is text.plain else _DASH.sub("-", first)) or None
+
+
+def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | None, str | None]:
+    """The year and the date. Of an unclear date ("2019 Spring", "01/02/2020"), the clear part."""
+    year_text, spelled = scalar(year_value, "year"), scalar(date_value, "date")
+    year = year_in(year_text)
+    if year and month_value and not spelled and (month := month_number(scalar(month_value))):
+        return year, f"{year}-{month:02}"
+    spelled = spelled or year_text
+    date = ""
+    if len(spelled) > 4:
+        try:
+            date = parse_date(spelled)
+        except ValueError:
+            if start := _YEAR_AND_MONTH.match(spelled):
+                with suppress(ValueError):
+                    date = parse_date(start[0])
+    year = year or year_in(date or spelled)
+    return year, date if len(date) > 4 and int(date[:4]) in YEARS else None

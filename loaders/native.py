@@ -1,0 +1,197 @@
+"""graphrec's own format: JSON Lines, or the same objects in any other JSON layout."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import astuple
+
+from graphrec.loaders import jsonvalues, text
+from graphrec.loaders.fields import (
+    Fields,
+    at,
+    convert,
+    converted,
+    many,
+    person,
+    scalar,
+    split,
+    year_in,
+)
+from graphrec.loaders.textfile import TextFile
+from graphrec.records import Citation, Person, Record, Skipped
+
+_Id = Annotated[str, Meta(min_length=1)]
+_Link = Annotated[str, Meta(pattern=r'^https?://[^\s<>"]+$')]
+
+
+class _Line(Record, gc=False):
+    """A line that needs no tidying. Any other fails to decode, and goes through `paper`."""
+
+    id: _Id | None = None
+    year: Annotated[int, Meta(ge=1000, lt=2200)] | None = None
+    url: _Link | None = None
+    open_access_url: _Link | None = None
+    doi: Annotated[str, Meta(pattern=r"^10\.\d{4,9}/[-\w./]*\w$")] | None = None
+    DOI: None = None
+    author: None = None
+    journal: None = None
+
+
+_decode_line = msgspec.json.Decoder(_Line).decode
+_RECORD_FIELDS = len(Record.__struct_fields__)
+_DATE = re.compile(r"(?:1\d|2[01])\d\d-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1\d|2[0-8]))?").fullmatch
+_AND = re.compile(r",? (?:and|&) ")
+
+
+def read(file: TextFile) -> Iterator[Record | Skipped]:
+    first, _, rest = file.head.lstrip().partition("\n")
+    if not (first.endswith("}") and rest.lstrip().startswith("{")) or _is_envelope(first):
+        yield from converted(paper, jsonvalues.entries(file), file.name)
+        return
+    for number, line in file.lines():
+        try:
+            tidy = _tidy_record(line)
+            if tidy or not line.isspace():
+                yield tidy or convert(_from_line, line, file.name, f"line {number}")
+        except RecursionError:
+            yield Skipped(file.name, f"line {number}", jsonvalues.TOO_DEEP)
+
+
+def _is_envelope(line: str) -> bool:
+    try:
+        return jsonvalues.is_envelope(msgspec.json.decode(line))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _tidy_record(line: str) -> Record | None:
+    """The record, if the line is one that `paper` would change in nothing but its abstract."""
+    try:
+        found = _decode_line(line)
+    except ValueError:
+        return None
+    record = Record(*astuple(found)[:_RECORD_FIELDS])
+    short = [record.title, *record.keywords, *record.references, *record.ids]
+    for author in record.authors:
+        short.append(author.name)
+        if author.id is not None:
+            short.append(author.id)
+        short += author.ids
+    for value in (record.id, record.venue, record.volume, record.pages, record.kind):
+        if value is not None:
+            short.append(value)
+    joined = f" {' '.join(short)} "  # an empty or padded value shows as two spaces
+    if not joined.isprintable() or "  " in joined or "\\" in joined or "<" in joined:
+        return None
+    if record.cited or ("&" in joined and ";" in joined):
+        return None
+    if record.date is not None and not (record.year and _DATE(record.date)):
+        return None
+    if found.doi and (doi := found.doi.lower()) != record.id and doi not in record.ids:
+        record.ids = (doi, *record.ids)
+    record.abstract = text.from_html_and_accents(record.abstract)
+    return record
+
+
+def _from_line(line: str) -> Record:
+    """The standard parser, unlike msgspec, takes the NaN that pandas writes."""
+    try:
+        return paper(json.loads(line.strip().lstrip("\ufeff").removesuffix(",")))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON: {error.msg} (column {error.colno})") from None
+
+
+def names_in(value: str) -> list[str]:
+    """The names in "A B, C D and E F", "B, A; D, C" or "B, A and D, C"."""
+    if ";" in value or "|" in value:
+        return split(value, ";|")
+    names = []
+    for group in _AND.split(value):
+        parts = split(group, ",")
+        if all(" " in part and part[-1] != "." for part in parts) or len(parts) % 2:
+            names += parts
+        else:
+            names += map(person, parts[::2], parts[1::2])
+    return names
+
+
+def _author(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    name = value.get("name") or person(value.get("family"), value.get("given"))
+    return Person(name, value.get("id"), (*many(value.get("ids")), value.get("orcid")))
+
+
+def _authors(entry: dict[str, Any]) -> list[Any]:
+    value = entry.get("authors") or entry.get("author")
+    return names_in(value) if isinstance(value, str) else [_author(each) for each in many(value)]
+
+
+def _listed(field: str, separators: str) -> Any:
+    def get(entry: dict[str, Any]) -> Any:
+        value = entry.get(field)
+        return split(value, separators) if isinstance(value, str) else value
+
+    return get
+
+
+def _references(entry: dict[str, Any]) -> list[Any]:
+    values = many(_listed("references", ";|,")(entry))
+    return [
+        (at("id|doi")(value) or value) if isinstance(value, dict) else value for value in values
+    ]
+
+
+def _cited(entry: dict[str, Any]) -> list[Citation]:
+    found = msgspec.convert(entry.get("cited") or [], list[Citation], strict=False)
+    return [
+        Citation(*(text.plain(part) if isinstance(part, str) else part for part in astuple(each)))
+        for each in found
+    ]
+
+
+def _year(entry: dict[str, Any]) -> Any:
+    """A year in words ("in press") is none. One in digits that cannot be read is a mistake."""
+    year = scalar(entry.get("year"), "year")
+    year = re.sub(r"^(\d)[,.' \xa0\u202f](\d{3})$", r"\1\2", year)  # a spreadsheet's 2,020
+    spelled = year or scalar(entry.get("date"), "date")
+    if re.search("[1-9]", spelled) and not year_in(spelled[:4]) and not year_in(spelled):
+        raise ValueError(f"no four-digit year in {spelled[:40]!r}; write YYYY or YYYY-MM-DD")
+    return year
+
+
+def _retracted(entry: dict[str, Any]) -> bool:
+    return str(entry.get("retracted")).lower() in {"true", "yes", "y", "1", "1.0", "retracted"}
+
+
+_PAPER = Fields(
+    text.from_html_and_accents,
+    title="title",
+    id="id",
+    doi="doi",
+    ids=_listed("ids", ";|"),
+    abstract="abstract",
+    year=_year,
+    date="date",
+    venue="venue|journal",
+    volume="volume",
+    pages="pages",
+    kind="kind",
+    url="url",
+    open_access_url="open_access_url",
+    retracted=_retracted,
+    authors=_authors,
+    keywords=_listed("keywords", ";|,"),
+    references=_references,
+    cited=_cited,
+)
+
+
+def paper(entry: Any) -> Record:
+    if isinstance(entry, dict):
+        entry = {key.strip().lower(): value for key, value in entry.items()}
+    return _PAPER(entry)

@@ -1,0 +1,185 @@
+"""Tables and one-a-line lists, as people and spreadsheets save them."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from graphrec.errors import InputError
+from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
+
+Columns = Mapping[str, Iterable[str]]  # a column's name -> its other names
+
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN = 30  # lines
+_MAX_ROW_LINES = 2000
+_MAX_OPEN_QUOTES = 1000  # each makes us read lines again
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_GUARD = re.compile(r"'(?=[=+\-@])")  # how a cell is kept from being taken as a formula
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    separator: str
+    names: list[str]  # as `column_key` spells them
+
+
+def column_key(name: str) -> str:
+    """ "Paper ID", "paper_id" and "paperId" are one column."""
+    return re.sub(r"[\W_]+", "", name).lower()
+
+
+def headers(head: str) -> Iterator[Header]:
+    """Each way to take one of the first lines as the header, those with most columns first."""
+    for number, line in enumerate(head.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN], 1):
+        splits = [(sep, _cells(line, sep)) for sep in _SEPARATORS]
+        for separator, cells in sorted(splits, key=lambda split: -len(split[1])):
+            yield Header(number, separator, [column_key(cell) for cell in cells])
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def rows(
+    file: TextFile, header: Header, quoted: bool = True
+) -> Iterator[tuple[int, list[str] | ValueError]]:
+    """The stripped cells of each row that has any, or what is wrong with that row."""
+    csv.field_size_limit(MAX_RECORD)
+    lines = islice(file.lines(), header.line, None)
+    parsed = (
+        _quoted_rows(file, lines, header.separator)
+        if quoted
+        else ((number, line.split(header.separator)) for number, line in lines)
+    )
+    first = next(name for name in header.names if name)
+    position = header.names.index(first)
+    for number, cells in parsed:
+        if isinstance(cells, list):
+            cells = [cell.strip() for cell in cells]
+            if not any(cells) or (
+                column_key("".join(cells[position : position + 1])) == first
+                and [column_key(cell) for cell in cells] == header.names  # files joined with cat
+            ):
+                continue
+        yield number, cells
+
+
+def _quoted_rows(
+    file: TextFile, lines: Iterator[tuple[int, str]], separator: str
+) -> Iterator[tuple[int, list[str] | ValueError]]:
+    """A quote that is never closed spoils its own line: the lines it swallowed are read again."""
+    again: deque[tuple[int, str]] = deque()
+    row: list[tuple[int, str]] = []
+
+    def feed() -> Iterator[str]:
+        size = 0
+        while len(row) < _MAX_ROW_LINES and (
+            line := again.popleft() if again else next(lines, None)
+        ):
+            size = len(line[1]) + (size if row else 0)
+            if size > MAX_RECORD:
+                raise file.error(row[0][0], TOO_LONG)
+            row.append(line)
+            yield line[1]
+
+    open_quotes = 0
+    while True:
+        with suppress(csv.Error):
+            for cells in csv.reader(
+                feed(), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                yield row[0][0], cells
+                row.clear()
+            return
+        number, text = row[0]
+        open_quotes += len(row) > 1
+        if open_quotes > _MAX_OPEN_QUOTES:
+            raise file.error(number, f"more than {_MAX_OPEN_QUOTES} quotes are never closed")
+        again.extendleft(reversed(row[1:]))
+        row.clear()
+        unclosed = text.count('"') % 2
+        yield number, ValueError("a quote is never closed") if unclosed else _cells(text, separator)
+
+
+def named(header: Header, cells: list[str]) -> dict[str, str]:
+    """A row by column; ValueError if it has cells that belong to no column."""
+    names = header.names
+    if any(cells[len(names) :]):
+        raise ValueError(
+            f"{len(cells)} cells under {len(names)} columns; "
+            f"put quotes around a value that contains {header.separator!r}"
+        )
+    return {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if _GUARD.match(cell) else cell
+
+
+def read_table(
+    path: Path, required: Columns, optional: Columns | None = None
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line number and its value in every asked column, "" where it has none."""
+    file = TextFile(path)
+    spellings = {
+        column: [column_key(name) for name in (column, *others)]
+        for column, others in {**required, **(optional or {})}.items()
+    }
+
+    def missing(header: Header) -> list[str]:
+        return [column for column in required if not set(spellings[column]) & set(header.names)]
+
+    header = min(headers(file.head), key=lambda header: len(missing(header)))
+    if absent := missing(header):
+        raise InputError(
+            f"{path}: no column is named {' or '.join(map(repr, absent))}; "
+            f"the table needs the header {','.join(required)}"
+        )
+    keys = {
+        column: next((name for name in names if name in header.names), names[0])
+        for column, names in spellings.items()
+    }
+    for column, key in keys.items():
+        if header.names.count(key) > 1:
+            raise file.error(header.line, f"two columns are named {column!r}")
+    for number, cells in rows(file, header):
+        try:
+            if isinstance(cells, ValueError):
+                raise cells
+            _check_text("".join(cells))
+            row = named(header, cells)
+        except ValueError as error:
+            raise file.error(number, str(error)) from None
+        yield number, {column: unguarded(row.get(key, "")) for column, key in keys.items()}
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each entry of a one-a-line file, with its line number."""
+    file = TextFile(path)
+    for number, entry in listed(file.lines()):
+        try:
+            _check_text(entry)
+        except ValueError as error:
+            raise file.error(number, str(error)) from None
+        yield number, entry
+
+
+def listed(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Lines less blank ones, # comments, and the quotes and separators that a spreadsheet adds."""
+    for number, line in lines:
+        entry = line.strip().strip(",;").strip()
+        if len(entry) > 1 and entry[0] == entry[-1] == '"':
+            entry = entry[1:-1].replace('""', '"').strip()
+        if entry and entry[0] != "#" and entry.lower() != "sep=":
+            yield number, unguarded(entry)
+
+
+def _check_text(text: str) -> None:
+    if _NOT_TEXT.search(text):
+        raise ValueError("it holds bytes that are not text; save the file as UTF-8")

@@ -1,0 +1,142 @@
+"""LaTeX, HTML and JATS as plain text on one line.
+
+pylatexenc knows the symbols. It gets one macro at a time, because whole abstracts take it
+milliseconds each, and it drops all that follows a bare `%`.
+"""
+
+import html
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any
+
+# Control characters, and those that hide or reorder text.
+_UNSAFE = re.compile(
+    "[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?>"""
+_BLOCK = re.compile(
+    r"</?(?:jats:)?(?:p|br|div|sec|title|h[1-6]|li|ul|ol|list|list-item|abstract|abstracttext)"
+    + _ATTRIBUTES,
+    re.IGNORECASE,
+)
+_INLINE = re.compile(
+    r"</?(?:(?:jats|mml|ns\d):[\w-]+|[abiu]|em|strong|su[bp]|inf|span|scp?|tt|font|italic|bold"
+    r"|small|underline|monospace|math|m[inos]|mrow|msu[bp]|msubsup|mtext|mfrac|tex|tex-math"
+    r"|formula|inline-formula|ext-link|uri|xref|named-content)" + _ATTRIBUTES,
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
+
+_LETTER = r"(?:[A-Za-z]|\\[ij](?![A-Za-z]) ?)"
+_ACCENT = (
+    rf"""\\[`'^"~=.](?:\{{{_LETTER}\}}|{_LETTER})|\\[cvuHkrdb](?: ?\{{{_LETTER}\}}| {_LETTER})"""
+)
+_ACCENTED = re.compile(rf"\{{(?:{_ACCENT}|\\(?:ss|aa|AA|ae|AE|[oOlL]))\}}|{_ACCENT}")
+_MATH = r"\$\$?(?P<math>(?:[^$\\]|\\.){1,500}+)\$\$?(?!\d)"
+_MACRO = r"\\(?P<macro>[A-Za-z]+)(?P<gap>\{\}| ?)|\\(?P<escaped>.)"
+_IN_MATH = re.compile(rf"(?P<accent>{_ACCENT})|{_MACRO}|[{{}}~]")
+_IN_TEXT = re.compile(rf"(?=[\\${{}}~`'-])(?:{_MATH}|{_IN_MATH.pattern}|---?|``|'')")
+_TEX_SIGN = re.compile(r"[\\${}~`]|--")
+_LINK = re.compile(r"\\href\{[^{}]*\}|\\(?:cite[pt]?|label|[hv]space|textcolor)\{[^{}]*\}")
+_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_PUNCTUATION = {"{": "", "}": "", "~": " ", "--": "–", "---": "—", "``": "“", "''": "”"}
+_STYLE = re.compile(
+    r"(?:text|math)(?:rm|it|bf|sf|tt|sc|sl|up|md|normal|cal|bb|frak|scr|bin|rel|op)?|emph|em|rm|it"
+    r"|bf|sf|tt|sc|sl|cal|bm|Bbb|frak|[mh]box|ensuremath|boldsymbol|boldmath|operatorname|url|left"
+    r"|right|[bB]igg?[lr]?|(?:wide)?(?:hat|tilde)|bar|vec|dot|(?:over|under)line|relax|protect"
+    r"|textsu(?:per|b)script|mkbib\w+|enquote|nocase|NoCaseChange|(?:it|sc|up)shape|bfseries|small"
+)
+_SYMBOLS = {
+    "textasciicircum": "^", "textasciitilde": "~", "textasciigrave": "`", "textbackslash": "\\",
+    "textquotesingle": "'", "textquotedbl": '"', "textless": "<", "textgreater": ">",
+    "textbar": "|", "textbraceleft": "{", "textbraceright": "}", "textunderscore": "_",
+    "sqrt": "√", "par": " ", "LaTeX": "LaTeX", "TeX": "TeX",
+}  # fmt: skip
+
+
+def plain(text: str) -> str:
+    """`text` on one line, without control characters."""
+    if not text.isprintable():
+        if _SURROGATE.search(text):
+            raise ValueError("it holds bytes that are not text; save the file as UTF-8")
+        return " ".join(_UNSAFE.sub("", text).split())
+    return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def from_html(text: str) -> str:
+    """Only tags that publishers use are removed, so "a<b and c>d" stays."""
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: _character(entity[1]), text)
+    if "<" in text:
+        text = _INLINE.sub("", _BLOCK.sub(" ", text))
+    return plain(text)
+
+
+def _character(entity: str) -> str:
+    if entity[0] == "#":
+        return html.unescape(f"&{entity};")
+    return html.entities.html5.get(f"{entity};", f"&{entity};")
+
+
+def from_html_and_accents(text: str) -> str:
+    """As `from_html`, and TeX accents become letters. Formulas stay."""
+    if "\\" in text:
+        text = _ACCENTED.sub(lambda accent: _rendered(accent[0]), text)
+    return from_html(text)
+
+
+def from_latex(text: str) -> str:
+    if _TEX_SIGN.search(text):
+        if "\\" in text:
+            text = _FRACTION.sub(r"\1/\2", _LINK.sub("", text))
+        text = _IN_TEXT.sub(_replacement, plain(text))
+    return plain(text)
+
+
+def from_latex_and_html(text: str) -> str:
+    return from_html(from_latex(text))
+
+
+def _replacement(token: re.Match[str]) -> str:
+    match token.lastgroup:
+        case "math":
+            return _IN_MATH.sub(_replacement, token["math"])
+        case "accent":
+            return _rendered(token[0])
+        case "escaped":
+            sign = token["escaped"]
+            return " " if sign in "\\,;: " else "" if sign in "-/!()[]@" else sign
+        case "gap":
+            symbol = _symbol(token["macro"])
+            ends_word = token.re is _IN_MATH or len(token["macro"]) > 2
+            spaced = symbol and token["gap"] == " " and ends_word and token["macro"][:4] != "text"
+            return symbol + " " if spaced else symbol
+    return _PUNCTUATION[token[0]]
+
+
+@lru_cache(maxsize=4096)
+def _symbol(macro: str) -> str:
+    """An unknown macro, such as an author's own, is best told by its name."""
+    if macro in _SYMBOLS:
+        return _SYMBOLS[macro]
+    if _STYLE.fullmatch(macro):
+        return ""
+    known = _converter().latex_context.get_macro_spec(macro)
+    text = known.simplify_repl if known else None
+    return text if isinstance(text, str) and text and "%" not in text else macro
+
+
+@lru_cache(maxsize=4096)
+def _rendered(accent: str) -> str:
+    dotted = re.sub(r"\\([ij]) ?", r"\1", accent)
+    return unicodedata.normalize("NFC", _converter().latex_to_text(dotted))
+
+
+@cache
+def _converter() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return LatexNodes2Text()

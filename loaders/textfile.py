@@ -1,0 +1,111 @@
+"""A file as text, whether gzipped or not, within limits that stop bombs."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TextIO
+
+import chardet
+
+from graphrec.errors import InputError
+
+MAX_RECORD = 32 << 20  # characters in one line or record
+MAX_INFLATION = 250  # bibliographic text shrinks about 5 to 15 times
+TOO_LONG = f"a record is longer than the limit of {MAX_RECORD >> 20} MB"
+
+_SAMPLE = 8 << 20  # bytes that tell the encoding
+_HEAD = 64 << 10  # characters that tell the format
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+class NoPapers(InputError):
+    """The file is sound, but of a kind that holds no papers."""
+
+
+class DamagedFile(InputError):
+    """The file cannot be read past some point."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+        self.cause = cause
+
+
+class TextFile:
+    """Bytes that are not valid text come through as lone surrogates, which spoil one record."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = str(path)
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: not a regular file")
+        sample = bytearray()
+        try:
+            with self._bytes() as stream:
+                while len(sample) < _SAMPLE and (chunk := stream.read1()):
+                    sample += chunk
+        except DamagedFile:
+            if not sample:
+                raise
+        found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=2 * _SAMPLE)
+        self.encoding = "utf-8-sig" if found["encoding"] in {"ascii", None} else found["encoding"]
+        self.head = self._decoded(io.BytesIO(sample)).read(_HEAD)
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        with self._bytes() as stream, self._decoded(stream) as text:
+            yield text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines, each with its newline."""
+        with self.open() as text:
+            for number, line in enumerate(iter(partial(text.readline, MAX_RECORD), ""), 1):
+                if len(line) == MAX_RECORD:
+                    raise self.error(number, TOO_LONG)
+                yield number, line
+
+    def error(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {line}: {cause}")
+
+    def _decoded(self, stream: Any) -> TextIO:
+        return io.TextIOWrapper(stream, self.encoding, errors="surrogateescape")
+
+    @contextmanager
+    def _bytes(self) -> Iterator[io.BufferedReader]:
+        try:
+            with self.path.open("rb") as raw:
+                zipped = raw.peek(2).startswith(b"\x1f\x8b")
+                yield io.BufferedReader(_Inflater(raw), 1 << 16) if zipped else raw
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise DamagedFile(self.path, "the gzip data is cut short or damaged") from error
+        except UnicodeDecodeError as error:
+            raise DamagedFile(self.path, f"not valid {error.encoding} text") from error
+        except OSError as error:
+            raise InputError(f"{self.name}: {error.strerror}") from error
+
+
+class _Inflater(io.RawIOBase):
+    def __init__(self, raw: io.BufferedReader) -> None:
+        self._raw = raw
+        self._gzip = gzip.GzipFile(fileobj=raw)
+        self._given = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._gzip.readinto1(buffer)
+        self._given += count
+        if self._given > _SAMPLE // 2 and self._given > MAX_INFLATION * self._raw.tell():
+            raise InputError(
+                f"{self._raw.name}: the gzip data grows more than {MAX_INFLATION} times; "
+                "if the file is sound, unpack it first"
+            )
+        return count
+
+    def close(self) -> None:
+        self._gzip.close()
+        super().close()
