@@ -14,21 +14,22 @@ from scipy import sparse
 
 from graphrec.scoring.corpus import Floats, Matrix, Rows, compact
 
-PIECE = 2_000_000  # stored values that one thread handles at a time
+PIECE = 500_000  # values that one thread handles at a time
+COMMON_COLUMNS = 16_384  # `product_norms` adds these up in dense rows, which is thrice as fast
 THREADS = min(os.cpu_count() or 1, 8)
 
 
-def in_pieces(compute: Callable[[slice], Floats], costs: Rows | Floats) -> Floats:
-    """One value per item, computed in threads over runs of items that cost about `PIECE`."""
+def _pieces(costs: Rows | Floats) -> list[slice]:
+    """Runs of items that cost about `PIECE` each."""
     spent = np.cumsum(costs, dtype=np.float64)
-    if not len(spent):
-        return np.empty(0, np.float32)
-    cuts = np.searchsorted(spent, np.arange(PIECE, spent[-1], PIECE))
-    pieces = [slice(a, b) for a, b in pairwise(np.unique([0, *cuts, len(spent)]))]
-    if len(pieces) == 1:
-        return compute(pieces[0])
+    cuts = np.searchsorted(spent, np.arange(PIECE, spent.max(initial=0), PIECE))
+    return [slice(a, b) for a, b in pairwise(np.unique([0, *cuts, len(spent)]))]
+
+
+def in_pieces(compute: Callable[[slice], Floats], costs: Rows | Floats) -> Floats:
+    """One value per item, computed in threads, a bounded run of items at a time."""
     with ThreadPoolExecutor(THREADS) as pool:  # SciPy's sparse kernels release the GIL
-        return np.concatenate(list(pool.map(compute, pieces)))
+        return np.concatenate([np.empty(0, np.float32), *pool.map(compute, _pieces(costs))])
 
 
 def row_sums(matrix: Matrix, values: Floats) -> Floats:
@@ -39,29 +40,45 @@ def row_sums(matrix: Matrix, values: Floats) -> Floats:
     return sums
 
 
-def _norms(matrix: Matrix) -> Floats:
-    return np.sqrt(row_sums(matrix, np.square(matrix.data)))
+def _squared_norms(matrix: Matrix) -> Floats:
+    return row_sums(matrix, np.square(matrix.data))
 
 
 def row_norms(matrix: Matrix) -> Floats:
     """The Euclidean length of each row."""
-    return in_pieces(lambda rows: _norms(matrix[rows]), np.diff(matrix.indptr))
+    return np.sqrt(in_pieces(lambda rows: _squared_norms(matrix[rows]), np.diff(matrix.indptr)))
 
 
 def product_norms(*factors: Matrix) -> Floats:
-    """The row lengths of a product of matrices, without ever holding the product."""
-    first, *rest = factors
-    costs: Floats = np.diff(factors[-1].indptr).astype(np.float32)
+    """The row lengths of a product of two or more matrices, without ever holding the product."""
+    first, *middle, last = factors
+    usage = np.bincount(last.indices[::16], minlength=last.shape[1])  # a sample is enough
+    columns = np.argsort(-usage, kind="stable")
+    common, rare = last[:, columns[:COMMON_COLUMNS]], last[:, columns[COMMON_COLUMNS:]]
+    sizes = np.diff(last.indptr).astype(np.float32)
+
+    def squares(rows: slice) -> Floats:
+        left = first[rows]
+        for factor in middle:
+            left = left @ factor
+        result = _squared_norms(left @ rare)
+        for piece in _pieces(row_sums(left, sizes[left.indices]) + common.shape[1] // 2):
+            dense = _dense_product(left[piece], common)
+            result[piece] += np.einsum("ij,ij->i", dense, dense)
+        return result
+
+    costs: Floats = sizes
     for factor in reversed(factors[:-1]):
         costs = row_sums(factor, costs[factor.indices])
+    return np.sqrt(in_pieces(squares, costs / 32))  # `squares` cuts its run again
 
-    def norms(rows: slice) -> Floats:
-        product = first[rows]
-        for factor in rest:
-            product = product @ factor
-        return _norms(product)
 
-    return in_pieces(norms, costs)
+def _dense_product(left: Matrix, right: Matrix) -> Floats:
+    """Lay the rows of `right` that a row of `left` needs end to end; `toarray` adds them up."""
+    parts = right[left.indices]
+    parts.data *= np.repeat(left.data, np.diff(parts.indptr))
+    shape = left.shape[0], right.shape[1]
+    return Matrix((parts.data, parts.indices, parts.indptr[left.indptr]), shape=shape).toarray()
 
 
 def reciprocal(values: Floats) -> Floats:

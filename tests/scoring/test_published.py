@@ -57,9 +57,10 @@ def test_scores_follow_the_equations(settings, seed):
         )
 
 
-@pytest.mark.parametrize("piece", [40, 10**6])
-def test_norms_are_exact_however_the_work_is_cut(monkeypatch, piece):
+@pytest.mark.parametrize(("piece", "common"), [(40, 20), (10**6, 20), (300, 1000)])
+def test_norms_are_exact_however_the_work_is_cut(monkeypatch, piece, common):
     monkeypatch.setattr(context, "PIECE", piece)
+    monkeypatch.setattr(context, "COMMON_COLUMNS", common)
     papers = random_papers(7)
     for paper in papers[10:14]:  # a collaboration, whose members have equal profiles
         paper.authors += [50, 51, 52]
@@ -121,8 +122,8 @@ def test_a_list_longer_than_the_pool_goes_on_by_score(monkeypatch):
     ("settings", "message"),
     [
         ({"method": "svm"}, "method must be one of"),
-        ({"gamma": 1.5}, "gamma must be between 0 and 1"),
-        ({"gamma": float("nan")}, "gamma must be between"),
+        ({"method": "basic", "gamma": 1.5}, "gamma must be between 0 and 1"),
+        ({"method": "basic", "gamma": float("nan")}, "gamma must be between"),
         ({"method": "can", "weighting": "variance"}, "weighting must be one of rcp-plsim"),
         ({"method": "du", "weighting": "lc"}, "belongs to can, hybrid, not to du"),
         ({"method": "can", "max_path": 0}, "max-path must be between"),
