@@ -1,0 +1,129 @@
+"""Which names on papers are one person, what that person is called, and which ids lead there."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphrec import names
+from graphrec.catalogue import columns, mentions, namesakes
+from graphrec.catalogue.manifest import Corrections
+
+_COMMON = 0.2  # of the uses of a person's commonest spelling; rarer ones may be slips
+
+
+@dataclass(frozen=True)
+class Authors:
+    authors: pl.DataFrame
+    wrote: pl.DataFrame
+    issued: pl.DataFrame
+
+
+def identify(
+    records: pl.DataFrame,
+    papers: pl.DataFrame,
+    paper_keys: pl.DataFrame,
+    cites: pl.DataFrame,
+    corrections: Corrections,
+    issued: pl.DataFrame,
+) -> Authors:
+    """`records` and `paper_keys` name rows of `papers`."""
+    paper_keys = pl.concat(
+        [paper_keys, papers.select(key="id").with_row_index("paper")["key", "paper"]]
+    )
+    named, claims = mentions.collect(records)
+    claims = mentions.apply_splits(named, claims, paper_keys, corrections.different_authors)
+    person, keys = mentions.join_by_id(named.height, claims)
+    named = named.with_columns(person=person)
+    joined = namesakes.join(named, keys, papers, cites)
+    named = named.with_columns(person=joined.gather(named["person"]))
+    keys = keys.with_columns(person=joined.gather(keys["person"]))
+
+    keys = pl.concat([keys.select("key", "person", "merit"), _derived_ids(named, keys, papers)])
+    earlier = issued.drop_nulls("name")
+    keys = pl.concat([keys, _lost_ids(earlier, keys, named, paper_keys)])
+    issued = _issued(earlier, keys, named, papers)
+
+    told = [(n, key) for n, group in enumerate(corrections.same_authors) for key in group]
+    groups = pl.DataFrame(told, schema={"group": pl.Int64, "key": pl.String}, orient="row")
+    merged = columns.components(
+        joined.len(), columns.links(groups.join(keys, on="key"), "person", "group")
+    )
+    keys = keys.with_columns(person=merged.gather(keys["person"]))
+    named = named.with_columns(person=merged.gather(named["person"]))
+
+    nodes = _public(keys).join(_shown_names(named), on="person", how="left").sort("id")
+    row_of = pl.zeros(joined.len(), columns.ROW, eager=True)
+    row_of.scatter(nodes["person"], pl.int_range(nodes.height, dtype=columns.ROW, eager=True))
+    nodes = nodes.select("id", name=pl.coalesce("name", "id"))
+    nodes = columns.with_aliases(nodes, keys.select("key", node=row_of.gather(keys["person"])))
+    wrote = named.select("paper", "position", author=row_of.gather(named["person"]))
+    pair = pl.col("paper").cast(pl.UInt64) * (1 << 32) + pl.col("author")
+    wrote = wrote.with_columns(pair=pair).sort("pair", maintain_order=True)
+    return Authors(nodes, wrote.filter(pl.col("pair").diff().ne_missing(0)), issued)
+
+
+def new_id(name: str, seed: str) -> str:
+    """An id for a person who came without one, such as "ada-example-3f2a1c9b"."""
+    return "-".join([*names.words(names.display(name))[:6], columns.digest(seed)[:8]])
+
+
+def _public(keys: pl.DataFrame) -> pl.DataFrame:
+    several = keys["person"].is_duplicated()
+    best = keys.filter(several).sort("merit", "key").unique("person", keep="first")
+    return pl.concat([keys.filter(~several), best]).select("person", id="key")
+
+
+def _derived_ids(named: pl.DataFrame, keys: pl.DataFrame, papers: pl.DataFrame) -> pl.DataFrame:
+    """Name people without ids after their earliest paper, which new papers seldom displace."""
+    unknown = named.join(keys, on="person", how="anti")
+    unknown = unknown.hstack(papers["id", "year"][unknown["paper"]])
+    first = unknown.sort("year", "paper", "position", nulls_last=True).unique(
+        "person", keep="first"
+    )
+    rows = first["name", "id", "position"].iter_rows()
+    made = pl.Series([new_id(name, f"{id_} {place}") for name, id_, place in rows], dtype=pl.String)
+    return first.select(key=made, person="person", merit=pl.lit(mentions.DERIVED, pl.Int32))
+
+
+def _lost_ids(
+    earlier: pl.DataFrame, keys: pl.DataFrame, named: pl.DataFrame, paper_keys: pl.DataFrame
+) -> pl.DataFrame:
+    """Lead ids that nobody has any more to whoever now stands where their person stood."""
+    lost = earlier.join(keys, left_on="id", right_on="key", how="anti")
+    lost = lost.select("id", key="paper", was="name").join(paper_keys, on="key")
+    found = mentions.find(lost, named).sort("key", "position").unique("id", keep="first")
+    return found.select(key="id", person="person", merit=pl.lit(mentions.LOST, pl.Int32))
+
+
+def _issued(
+    earlier: pl.DataFrame, keys: pl.DataFrame, named: pl.DataFrame, papers: pl.DataFrame
+) -> pl.DataFrame:
+    """Tie each id that is or was public to its person's first and last paper."""
+    public = pl.concat([_public(keys)["id"], earlier["id"]]).implode()
+    ends = pl.col("person").is_first_distinct() | pl.col("person").is_last_distinct()
+    places = named.drop_nulls("name").filter(ends)
+    places = places.select("person", "name", paper=papers["id"].gather(places["paper"]))
+    current = keys.filter(pl.col("key").is_in(public)).join(places, on="person")
+    dormant = earlier.join(keys, left_on="id", right_on="key", how="anti")
+    return pl.concat([dormant, current.select(id="key", paper="paper", name="name")])
+
+
+def _shown_names(named: pl.DataFrame) -> pl.DataFrame:
+    """Of a person's common spellings, the one with the most names written out."""
+    uses = named.select("person", "name").drop_nulls().group_by("person", "name").len()
+    inverted = uses["name"].str.contains(",", literal=True)
+    turned = uses.filter(inverted)
+    turned = turned.with_columns(name=columns.mapped(turned["name"], names.display))
+    uses = pl.concat([uses.filter(~inverted), turned])
+    several = uses["person"].is_duplicated()
+    name = pl.col("name")
+    written_out = name.str.count_matches(r"\p{L}\p{Ll}+").clip(upper_bound=2)
+    best = (
+        uses.filter(several)
+        .group_by("person", "name")
+        .agg(pl.col("len").sum())
+        .with_columns(common=pl.col("len") >= _COMMON * pl.col("len").max().over("person"))
+        .sort("common", written_out, "len", name.str.len_bytes(), "name", descending=True)
+        .unique("person", keep="first")
+    )
+    return pl.concat([uses.filter(~several)["person", "name"], best["person", "name"]])

@@ -1,0 +1,83 @@
+"""Whole-column operations that the steps of the merge share."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+import xxhash
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+ROW = pl.UInt32()
+
+# Namespaces whose ids mean the same in every file, best first.
+REGISTRIES = ("doi", "orcid", "arxiv", "pmid", "openalex", "s2", "dblp", "acl", "wos", "scopus")
+DERIVED = "paper"  # the namespace of ids made from a record's content
+
+
+def namespace(key: pl.Expr) -> pl.Expr:
+    """`graphrec.ids.namespace`, for a column."""
+    prefix = key.str.extract(r"^([A-Za-z][\w-]*):").fill_null("")
+    return pl.when(is_doi(key)).then(pl.lit("doi")).otherwise(prefix)
+
+
+def is_doi(key: pl.Expr) -> pl.Expr:
+    return key.str.starts_with("10.") & key.str.contains("/", literal=True)
+
+
+def registry_rank(space: pl.Expr) -> pl.Expr:
+    """How good an id of this namespace is to show; lower is better."""
+    ranks = {name: rank for rank, name in enumerate(REGISTRIES, 1)} | {DERIVED: 99}
+    return space.replace_strict(ranks, default=50, return_dtype=pl.Int32)
+
+
+def folded(text: pl.Expr) -> pl.Expr:
+    """Only the letters and digits, without case or accents; null if there are none."""
+    key = text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]+", "")
+    return pl.when(key != "").then(key)
+
+
+def digest(text: str) -> str:
+    """A hash that no upgrade changes, for ids."""
+    return xxhash.xxh3_64_hexdigest(text.encode())
+
+
+def mapped(values: pl.Series, function: Callable[[str], str | None]) -> pl.Series:
+    """`function` of each value, called once for each distinct one."""
+    distinct = values.drop_nulls().unique()
+    results = pl.Series([function(value) for value in distinct.to_list()], dtype=pl.String)
+    return values.replace_strict(distinct, results, default=None, return_dtype=pl.String)
+
+
+def flat(frame: pl.DataFrame, column: str, *kept: str | pl.Expr) -> pl.DataFrame:
+    """A row for each item of a list column, beside the `kept` columns."""
+    return frame.select(*kept, column).drop_nulls(column).explode(column).drop_nulls(column)
+
+
+def links(frame: pl.DataFrame, node: str, *shared: str) -> pl.DataFrame:
+    """Pairs (a, b) that connect all the nodes that have equal values in `shared`."""
+    pairs = frame.select(a=pl.col(node), b=pl.col(node).min().over(shared))
+    return pairs.filter(pl.col("a") != pl.col("b"))
+
+
+def components(count: int, *pairs: pl.DataFrame) -> pl.Series:
+    """For each of `count` nodes, the number of its group when all `pairs` are connected."""
+    ends = np.concatenate([frame.to_numpy().astype(np.int32) for frame in pairs])
+    graph = coo_array((np.ones(len(ends), bool), (ends[:, 0], ends[:, 1])), shape=(count, count))
+    return pl.Series(connected_components(graph, directed=False)[1], dtype=ROW)
+
+
+def edges(frame: pl.DataFrame, first: str, second: str) -> pl.DataFrame:
+    """The distinct pairs of two columns of row numbers, sorted."""
+    packed = frame[first].to_numpy().astype(np.uint64) << 32 | frame[second].to_numpy()
+    packed.sort()
+    packed = np.concatenate([packed[:1], packed[1:][packed[1:] != packed[:-1]]])
+    return pl.DataFrame({first: (packed >> 32).astype(np.uint32), second: packed.astype(np.uint32)})
+
+
+def with_aliases(nodes: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    """Add to `nodes` the keys in `known` (key, node), other than each node's own id."""
+    others = known.filter(known["key"] != nodes["id"].gather(known["node"]))
+    lists = others.unique().sort("node", "key").group_by("node").agg(aliases="key")
+    joined = nodes.with_row_index("node").join(lists, on="node", how="left", maintain_order="left")
+    return joined.drop("node").with_columns(pl.col("aliases").fill_null([]))

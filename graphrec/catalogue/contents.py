@@ -1,0 +1,46 @@
+"""A catalogue in memory: its records, their merge, and the step from one state to the next."""
+
+import dataclasses
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+from msgspec.structs import replace
+
+from graphrec.catalogue import storage
+from graphrec.catalogue.manifest import Corrections, Manifest
+from graphrec.catalogue.merge import Merged, merge
+
+
+class Contents:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder = folder
+        self.manifest = manifest
+        self.records = storage.read_records(folder, manifest)
+        self.issued = storage.read_issued(folder, manifest)
+
+    @cached_property
+    def merged(self) -> Merged:
+        merged = merge(self.records, self.manifest.corrections, self.issued)
+        # Polars may hash differently after an upgrade, though the graph is the same.
+        revision = self.manifest.revision or merged.tables.revision
+        return dataclasses.replace(
+            merged, tables=dataclasses.replace(merged.tables, revision=revision)
+        )
+
+    def commit(
+        self,
+        records: pl.DataFrame | None = None,
+        corrections: Corrections | None = None,
+        issued: pl.DataFrame | None = None,
+    ) -> None:
+        """Replace whatever is given, on disk and here."""
+        records = self.records if records is None else records
+        corrections = corrections or self.manifest.corrections
+        merged = merge(records, corrections, self.issued if issued is None else issued)
+        revision = merged.tables.revision if records.height else None
+        manifest = replace(self.manifest, revision=revision, corrections=corrections)
+        self.manifest, self.records = storage.commit(
+            self.folder, manifest, self.records, records, merged.issued
+        )
+        self.issued, self.merged = merged.issued, merged

@@ -1,0 +1,183 @@
+"""From the sources of one load to rows of the catalogue, with one spelling for each id."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import msgspec
+import polars as pl
+
+from graphrec import ids
+from graphrec.catalogue import columns
+from graphrec.catalogue.report import MAX_LISTED
+from graphrec.catalogue.schema import FIELDS, OWN_FORMAT
+from graphrec.errors import InputError
+from graphrec.progress import Progress
+from graphrec.records import Record, Skipped, Source
+
+LOCAL = "local:"
+_BATCH = 10_000
+
+
+@dataclass
+class Problems:
+    """What a load could not use. If `strict`, the first bad entry ends the load."""
+
+    strict: bool
+    listed: list[Skipped] = field(default_factory=list)
+    counts: Counter[bool] = field(default_factory=Counter)  # by `Skipped.bad`
+    failed: list[str] = field(default_factory=list)
+
+    def skip(self, entry: Skipped) -> None:
+        if self.strict and entry.bad:
+            raise InputError(f"{_describe(entry)} (strict, so nothing was loaded)")
+        self.counts[entry.bad] += 1
+        if self.counts[entry.bad] <= MAX_LISTED:
+            self.listed.append(entry)
+
+    def refuse_if_any(self) -> None:
+        """For a load that gave no record: fail, unless its sources were simply empty."""
+        bad = [_describe(entry) for entry in self.listed if entry.bad]
+        if self.failed:
+            raise InputError("\n".join(self.failed))
+        if bad:
+            raise InputError(f"No record could be read. {bad[0]}")
+
+
+def _describe(entry: Skipped) -> str:
+    return f"{entry.file}, {entry.place}: {entry.cause}"
+
+
+def read(
+    sources: Iterable[Source], namespace: str | None, problems: Problems, progress: Progress
+) -> pl.DataFrame:
+    """All the records of `sources`, in order. A source that fails keeps none of its records."""
+    frames = [_frame(b"", Source("", "", ()), None)]
+    count = 0
+    for source in sources:
+        space = (namespace or "") if source.format == OWN_FORMAT else None
+        batches = []
+        try:
+            for lines in _batches(source, problems):
+                batches.append(_frame(lines, source, space))
+                count += batches[-1].height
+                progress("Reading", count)
+        except InputError as error:
+            if problems.strict:
+                raise
+            problems.failed.append(str(error))
+        else:
+            frames += batches
+    return _identified(_respelled(pl.concat(frames), namespace))
+
+
+def _batches(source: Source, problems: Problems) -> Iterable[bytes]:
+    """JSON Lines, which is the quickest way from Python objects to columns."""
+    encoder = msgspec.json.Encoder()
+    batch: list[Record] = []
+    for number, item in enumerate(source.items, 1):
+        if isinstance(item, Skipped):
+            problems.skip(item)
+        elif item.title or item.id or item.ids:
+            batch.append(item)
+        else:
+            problems.skip(Skipped(source.name, f"record {number}", "no title and no id"))
+        if len(batch) == _BATCH:
+            yield encoder.encode_lines(batch)
+            batch.clear()
+    if batch:
+        yield encoder.encode_lines(batch)
+
+
+def _frame(lines: bytes, source: Source, space: str | None) -> pl.DataFrame:
+    frame = pl.read_ndjson(lines, schema=FIELDS) if lines else pl.DataFrame(schema=FIELDS)
+    return frame.with_columns(
+        pl.col("retracted").fill_null(False),
+        source=pl.lit(source.name),
+        format=pl.lit(source.format),
+        space=pl.lit(space, pl.String),
+    )
+
+
+def _respelled(records: pl.DataFrame, namespace: str | None) -> pl.DataFrame:
+    """Make ids canonical. The own format's `id`s stay as given, but for the `namespace`."""
+    own = pl.col("space").is_not_null()
+    parts = [
+        _respell(records.with_row_index("sequence").filter(rows), is_own, prefix)
+        for rows, is_own, prefix in [(own, True, namespace), (~own, False, None)]
+    ]
+    return pl.concat(parts).cast({"sequence": pl.Int64}).sort("sequence")
+
+
+def _respell(records: pl.DataFrame, own: bool, prefix: str | None) -> pl.DataFrame:
+    people = columns.flat(records, "authors").unnest("authors")
+    values = pl.concat(
+        [records["id"], people["id"], columns.flat(people, "ids")["ids"]]
+        + [columns.flat(records, name)[name] for name in ("ids", "references")]
+    )
+    old, new, renamed = [], [], {}
+    for value in values.unique().drop_nulls().to_list():
+        key = ids.canonical(value)
+        if prefix and not key.startswith(LOCAL) and ids.namespace(key) not in columns.REGISTRIES:
+            key = renamed[value] = f"{prefix}:{key}"
+        if key != value:
+            old.append(value)
+            new.append(key)
+    if not old:
+        return records.with_columns(handle="id")
+
+    def key_of(id_: pl.Expr) -> pl.Expr:
+        return id_.replace(pl.Series(old), pl.Series(new))
+
+    def shown(id_: pl.Expr) -> pl.Expr:
+        if not own:
+            return key_of(id_)
+        return id_.replace(renamed) if renamed else id_
+
+    person_id, person_ids = pl.element().struct["id"], pl.element().struct["ids"]
+    if own and people["id"].is_in(old).any():  # the canonical spelling has to match others
+        person_ids = pl.concat_list(person_ids.fill_null([]), person_id).list.drop_nulls()
+    person = pl.struct(
+        name=pl.element().struct["name"],
+        id=shown(person_id),
+        ids=person_ids.list.eval(key_of(pl.element())),
+    )
+    return records.rechunk().with_columns(
+        pl.col("ids", "references").list.eval(key_of(pl.element())),
+        pl.col("authors").list.eval(person),
+        id=shown(pl.col("id")),
+        handle=key_of(pl.col("id")),
+    )
+
+
+def _identified(records: pl.DataFrame) -> pl.DataFrame:
+    """Set local keys aside, and give a fingerprint to each record that is left without an id."""
+    is_local = pl.col("id").str.starts_with(LOCAL).fill_null(False)
+    records = records.with_columns(
+        pl.when(~is_local).then(pl.col("id", "handle")),
+        local=pl.when(is_local).then("id"),
+        title_key=columns.folded(pl.col("title")),
+    )
+    # An id alone says only that the paper exists.
+    bare = pl.when(pl.col("title").is_null()).then(pl.col("ids").list.min())
+    records = records.with_columns(handle=pl.coalesce("handle", bare))
+    unnamed = records["handle"].is_null() & records["title"].is_not_null()
+    content = records.filter(unnamed).select(
+        pl.concat_str(
+            pl.coalesce("title_key", "title"),
+            pl.col("authors").list.eval(pl.element().struct["name"]).list.join(";"),
+            pl.col("ids").list.sort().list.join(";"),
+            "year",
+            "venue",
+            "volume",
+            "pages",
+            separator="|",
+            ignore_nulls=True,
+        )
+    )
+    prints = [f"{columns.DERIVED}:{columns.digest(text)}" for text in content.to_series()]
+    fingerprint = pl.repeat(None, records.height, dtype=pl.String, eager=True)
+    fingerprint.scatter(unnamed.arg_true(), pl.Series(prints, dtype=pl.String))
+    return records.with_columns(fingerprint=fingerprint).with_columns(
+        handle=pl.coalesce("handle", "fingerprint")
+    )

@@ -1,0 +1,89 @@
+"""One load: read, compare with what is stored, commit, and report."""
+
+import re
+from collections.abc import Iterable
+
+import polars as pl
+
+from graphrec.catalogue import columns, intake, local_keys, versions
+from graphrec.catalogue.contents import Contents
+from graphrec.catalogue.merge import Merged
+from graphrec.catalogue.report import LoadReport
+from graphrec.catalogue.schema import RECORDS
+from graphrec.errors import UsageError
+from graphrec.progress import Progress
+from graphrec.records import Source
+
+_RESERVED = (*columns.REGISTRIES, columns.DERIVED, "local", "cited", "zotero")
+
+
+def load(
+    contents: Contents,
+    sources: Iterable[Source],
+    namespace: str | None,
+    overwrite: bool,
+    strict: bool,
+    progress: Progress,
+) -> LoadReport:
+    _check_namespace(namespace)
+    problems = intake.Problems(strict)
+    stored = contents.records
+    start = stored.select(pl.col("sequence").max().fill_null(-1)).item() + 1
+    new = intake.read(sources, namespace, problems, progress)
+    progress("Merging")
+    new = new.with_columns(pl.col("sequence") + start)
+    new = local_keys.resolve(versions.inherit_handles(stored, new), problems)
+    new = new.select(*RECORDS, part=pl.lit(None, pl.String))
+    if new.is_empty():
+        problems.refuse_if_any()
+    if not overwrite:
+        versions.refuse_unrelated(stored, new)
+    kept, added = versions.upsert(stored, new)
+    if added.height:
+        contents.commit(pl.concat([kept, added]))
+    return _report(contents.merged, stored, new, added, problems)
+
+
+def _check_namespace(namespace: str | None) -> None:
+    if namespace is None:
+        return
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", namespace):
+        raise UsageError("A namespace is a letter followed by letters, digits, - or _.")
+    if namespace.lower() in _RESERVED:
+        raise UsageError(f'The namespace "{namespace}" has a meaning already; choose another.')
+
+
+def _report(
+    merged: Merged,
+    before: pl.DataFrame,
+    read: pl.DataFrame,
+    added: pl.DataFrame,
+    problems: intake.Problems,
+) -> LoadReport:
+    papers = merged.tables.papers
+
+    def rows_of(records: pl.DataFrame) -> pl.Series:
+        found = records.select("handle").join(merged.handles, on="handle", maintain_order="left")
+        return found["paper"]
+
+    touched = rows_of(read).unique(maintain_order=True)
+    touched = touched.filter(~papers["stub"].gather(touched))
+    known = rows_of(before.select("handle", "title").drop_nulls())
+    new = (~touched.is_in(known.implode())).sum()
+    stubs = papers["stub"].gather(rows_of(added)).sum()
+    citing = touched.is_in(merged.tables.cites["source"].unique().implode()).sum()
+    return LoadReport(
+        sources=read["source"].n_unique(),
+        read=read.height,
+        new=int(new),
+        merged=int(added.height - new - stubs),
+        unchanged=read.height - added.height,
+        stubs=int(stubs),
+        bad=problems.counts[True],
+        ignored=problems.counts[False],
+        skipped=tuple(problems.listed),
+        failed=tuple(problems.failed),
+        abstract_share=papers["abstract"].gather(touched).count() / max(touched.len(), 1),
+        reference_share=citing / max(touched.len(), 1),
+        papers=tuple(papers["id"].gather(touched).to_list()),
+    )

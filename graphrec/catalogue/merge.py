@@ -1,0 +1,92 @@
+"""The merge: one function from source records and corrections to node and edge tables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import xxhash
+
+from graphrec.catalogue import authors, columns, papers, references, versions
+from graphrec.catalogue.manifest import Corrections
+from graphrec.records import MAX_COAUTHORS
+from graphrec.tables import SCHEMAS, Tables
+
+
+@dataclass(frozen=True)
+class Merged:
+    tables: Tables
+    handles: pl.DataFrame  # (handle, paper): the row of `tables.papers` that each record is in
+    issued: pl.DataFrame
+
+
+def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Merged:
+    found = papers.identify(versions.fold(records), corrections, issued)
+    cited = references.resolve(found, corrections)
+    stubs = cited.stubs.with_columns(
+        retracted=False, doi=pl.when(columns.is_doi(pl.col("id"))).then("id")
+    )
+    nodes = pl.concat([found.details, stubs], how="diagonal").sort("id")
+    row_of = nodes["paper"].arg_sort()  # from the numbers used so far to rows of the table
+
+    def placed(frame: pl.DataFrame, *names: str) -> pl.DataFrame:
+        return frame.with_columns(row_of.gather(frame[name]).alias(name) for name in names)
+
+    keys = placed(pl.concat([found.keys.filter("shown").drop("shown"), cited.aliases]), "paper")
+    nodes = columns.with_aliases(nodes, keys.select("key", node="paper"))
+    nodes = nodes.with_columns(stub=pl.col("title").is_null())
+    cites = columns.edges(placed(cited.pairs, "source", "target"), "source", "target")
+    cites = cites.filter(pl.col("source") != pl.col("target"))
+    entries = placed(found.records, "paper")
+    people = authors.identify(entries, nodes, keys, cites, corrections, issued)
+    keywords, has_keyword = _keywords(entries)
+    frames = {
+        "papers": nodes,
+        "authors": people.authors,
+        "keywords": keywords,
+        "cites": cites,
+        "wrote": people.wrote,
+        "has_keyword": has_keyword,
+        "coauthored": _coauthored(people.wrote, nodes["year"]),
+    }
+    frames = {
+        name: frame.select(pl.col(column).cast(kind) for column, kind in SCHEMAS[name].items())
+        for name, frame in frames.items()
+    }
+    return Merged(
+        Tables(_revision(frames), **frames),
+        entries.select("handle", "paper").unique("handle"),
+        pl.concat([found.issued, people.issued]),
+    )
+
+
+def _keywords(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Keywords that differ only in case or spacing are one, under the commonest spelling."""
+    uses = columns.flat(records, "keywords", "paper")
+    spellings = uses.group_by("keywords").len()
+    name = columns.mapped(spellings["keywords"], lambda text: " ".join(text.split()) or None)
+    spellings = spellings.with_columns(name=name, id=columns.mapped(name, str.casefold))
+    spellings = spellings.drop_nulls().sort("id", "len", "name", descending=[False, True, False])
+    spellings = spellings.with_columns(keyword=pl.col("id").rle_id())
+    pairs = uses.join(spellings.select("keywords", "keyword"), on="keywords")
+    nodes = spellings.filter(pl.col("keyword").is_first_distinct())
+    return nodes, columns.edges(pairs, "paper", "keyword")
+
+
+def _coauthored(wrote: pl.DataFrame, years: pl.Series) -> pl.DataFrame:
+    teams = wrote.select("paper", "author").filter(pl.len().over("paper") <= MAX_COAUTHORS)
+    pairs = teams.join(teams, on="paper").filter(pl.col("author") < pl.col("author_right"))
+    pair = pl.col("author").cast(pl.UInt64) * (1 << 32) + pl.col("author_right")
+    pairs = pairs.select(pair=pair, year=years.gather(pairs["paper"]))
+    counts = pairs.group_by("pair").agg(papers=pl.len(), last_year=pl.col("year").max())
+    return counts.sort("pair").with_columns(
+        source=pl.col("pair") // (1 << 32), target=pl.col("pair") % (1 << 32)
+    )
+
+
+def _revision(frames: dict[str, pl.DataFrame]) -> str:
+    digest = xxhash.xxh3_128()
+    for name, frame in frames.items():
+        digest.update(f"{name} {frame.height}".encode())
+        texts = frame.with_columns(pl.col(pl.List(pl.String)).list.join("\n"))
+        digest.update(np.ascontiguousarray(texts.hash_rows().to_numpy()).data)
+    return digest.hexdigest()

@@ -1,0 +1,173 @@
+"""Which records are one paper, what that paper is called, and which ids lead to it."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphrec.catalogue import columns, matching
+from graphrec.catalogue.manifest import Corrections
+from graphrec.catalogue.schema import DETAILS
+
+
+@dataclass(frozen=True)
+class Papers:
+    records: pl.DataFrame  # with their `paper`, and their `rank` in it; 0 is the best
+    details: pl.DataFrame  # a row for each `paper`, in order
+    keys: pl.DataFrame  # (key, paper, shown): each key once; a shown one is an id or an alias
+    issued: pl.DataFrame
+
+
+def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Papers:
+    """`records` has one row for each handle and format."""
+    records = records.with_row_index("row").with_columns(preprint=matching.is_preprint())
+    claims = pl.concat(
+        [
+            records.select("row", key="handle", is_handle=True),
+            columns.flat(records, "ids", "row").select("row", key="ids", is_handle=False),
+        ]
+    )
+    records = _ranked(records.with_columns(paper=_group(records, claims, corrections)))
+    claims = _rated(claims, records)
+    keys = _owners(claims)
+    details = _details(records).with_columns(
+        id=_best(keys.with_columns(key=pl.coalesce("given", "key")))["key"]
+    )
+    dois = _best(claims.filter(columns.is_doi(pl.col("key")))).select("paper", doi="key")
+    details = details.join(dois, on="paper", how="left", maintain_order="left")
+    keys = _with_lost(keys.select("key", "paper", "shown"), corrections, issued)
+    return Papers(records, details, keys, _issued(records, details, keys, issued))
+
+
+def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections) -> pl.Series:
+    """Connect records by their ids, and leave every group that is in doubt to `matching`."""
+    by_id = columns.links(claims.filter(pl.col("key").is_duplicated()), "row", "key")
+    rows = records.select(
+        "row",
+        "handle",
+        "title_key",
+        "preprint",
+        space=pl.when(pl.col("id").is_not_null()).then("space"),
+        group=columns.components(records.height, by_id),
+    )
+    joined = rows.filter(pl.col("group").is_duplicated())
+    odd_titles = pl.col("title_key").drop_nulls().n_unique() > 1
+    own_ids = pl.col("handle").filter(pl.col("space").is_not_null()).n_unique() > 1
+    doubts = joined.group_by("group").agg(doubt=odd_titles | own_ids).filter("doubt")
+
+    titled = rows.drop_nulls("title_key").filter(pl.col("title_key").is_duplicated())
+    # Two own-format ids are two papers, but for a preprint and its published version.
+    mixed = pl.col("space").has_nulls() | (pl.struct("space", "preprint").n_unique() > 1)
+    titles = titled.group_by("title_key").agg(doubt=mixed & (pl.col("group").n_unique() > 1))
+    namesakes = titled.join(titles.filter("doubt"), on="title_key", how="semi")
+
+    named = [key for group in corrections.same_papers for key in group]
+    named += [key for split in corrections.different_papers for side in split for key in side]
+    corrected = rows["group"].gather(claims.filter(pl.col("key").is_in(named))["row"])
+
+    in_doubt = rows["group"].is_in(
+        pl.concat([doubts["group"], namesakes["group"], corrected]).implode()
+    )
+    doubtful = records.filter(in_doubt).sort("handle", "format")
+    pairs = matching.settle(matching.entries(doubtful), corrections)
+    settled = pl.DataFrame(pairs, schema=dict.fromkeys("ab", columns.ROW), orient="row")
+    settled = settled.select(pl.lit(doubtful["row"]).gather(pl.col(end)).alias(end) for end in "ab")
+    return columns.components(records.height, by_id.filter(~in_doubt.gather(by_id["a"])), settled)
+
+
+def _ranked(records: pl.DataFrame) -> pl.DataFrame:
+    """The published version speaks first, then the own format, then the fullest record."""
+    several = records.filter(pl.col("paper").is_duplicated())
+    fields = pl.sum_horizontal(pl.col(*DETAILS, "references", "ids").is_not_null())
+    several = several.sort(
+        pl.col("title").is_null(),
+        "preprint",
+        pl.col("space").is_null(),
+        pl.col("title") == pl.col("title").str.to_uppercase(),
+        -fields.cast(pl.Int32),
+        "handle",
+        "format",
+    )
+    ranks = several.select(pl.int_range(pl.len(), dtype=columns.ROW).over("paper")).to_series()
+    rank = pl.zeros(records.height, columns.ROW, eager=True).scatter(several["row"], ranks)
+    return records.with_columns(rank=rank)
+
+
+def _details(records: pl.DataFrame) -> pl.DataFrame:
+    records = records.select("paper", "rank", "retracted", *DETAILS)
+    several = records["paper"].is_duplicated()
+    first = pl.col(*DETAILS).drop_nulls().first()
+    year = pl.col("year").drop_nulls().first().cast(pl.String)
+    combined = (
+        records.filter(several)
+        .sort("rank")
+        .with_columns(  # a preprint's date does not go with the journal's year
+            date=pl.when(pl.col("date").str.starts_with(year.over("paper")).fill_null(True)).then(
+                "date"
+            )
+        )
+        .group_by("paper")
+        .agg(pl.col("retracted").any(), first)
+    )
+    return pl.concat([records.filter(~several).drop("rank"), combined]).sort("paper")
+
+
+def _rated(claims: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    """Add how good each key would be as its paper's public id; lower `merit` is better."""
+    own = pl.when(pl.col("space").is_not_null()).then("id")
+    lone = pl.col("ids").list.len().fill_null(0) == 0
+    about = records.select("paper", "rank", "handle", given=own, lone=lone)[claims["row"]]
+    claims = claims.hstack(about).with_columns(
+        given=pl.when("is_handle").then("given"), space=columns.namespace(pl.col("key"))
+    )
+    registry = columns.registry_rank(pl.col("space"))
+    return claims.with_columns(
+        merit=pl.when(pl.col("given").is_null()).then(registry).otherwise(0),
+        shown=(pl.col("space") != columns.DERIVED) | pl.col("lone") | ~pl.col("is_handle"),
+    )
+
+
+def _owners(claims: pl.DataFrame) -> pl.DataFrame:
+    """Give a key that several papers claim to one: at best, to the one whose handle it is."""
+    shared = claims["key"].is_duplicated()
+    order = claims.filter(shared).sort(~pl.col("is_handle"), "merit", "rank", "handle")
+    return pl.concat([claims.filter(~shared), order.unique("key", keep="first")])
+
+
+def _best(claims: pl.DataFrame) -> pl.DataFrame:
+    """Each paper's best key, in the order of papers."""
+    several = claims["paper"].is_duplicated()
+    best = claims.filter(several).sort("merit", "rank", "key").unique("paper", keep="first")
+    return pl.concat([claims.filter(~several), best]).sort("paper")
+
+
+def _with_lost(keys: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> pl.DataFrame:
+    """Add ids that no record has any more, and stubs that a user merged into a paper."""
+    told = [(key, other) for group in corrections.same_papers for key in group for other in group]
+    leads = pl.concat(
+        [
+            pl.DataFrame(told, schema=dict.fromkeys(["id", "key"], pl.String), orient="row"),
+            issued.filter(pl.col("name").is_null()).select("id", key="paper").sort("key"),
+        ]
+    )
+    if leads.is_empty():
+        return keys
+    lost = leads.join(keys, left_on="id", right_on="key", how="anti", maintain_order="left")
+    lost = lost.join(keys, on="key", maintain_order="left").unique("id", keep="first")
+    keys = keys.with_columns(shown=pl.col("shown") | pl.col("key").is_in(leads["id"].implode()))
+    return pl.concat([keys, lost.select(key="id", paper="paper", shown=True)])
+
+
+def _issued(
+    records: pl.DataFrame, details: pl.DataFrame, keys: pl.DataFrame, issued: pl.DataFrame
+) -> pl.DataFrame:
+    """Tie each id that is or was public to every record of its paper, as any of them may go."""
+    earlier = issued.filter(pl.col("name").is_null())
+    handles = records.select("paper", "handle")
+    shown = keys.filter("shown")
+    candidates = pl.concat([earlier["id"], details["id"], handles["handle"]]).implode()
+    several = pl.col("paper").is_in(keys.filter(pl.col("paper").is_duplicated())["paper"].implode())
+    ties = shown.filter(several).filter(pl.col("key").is_in(candidates))
+    ties = ties.join(handles, on="paper").filter(pl.col("key") != pl.col("handle"))
+    dormant = earlier.join(keys, left_on="id", right_on="key", how="anti")
+    current = ties.select(id="key", paper="handle", name=pl.lit(None, pl.String)).unique()
+    return pl.concat([dormant, current])

@@ -1,0 +1,70 @@
+"""What a name says about who a person could be."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from graphrec import names
+
+_PARTICLES = frozenset(
+    "al da das de del della den der di do dos du el la le ten ter van von".split()
+)
+_SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
+
+
+class Name(NamedTuple):
+    family: str  # its last word, on which sources agree however they divide a name
+    given: tuple[str, ...]  # words or initials
+
+    @property
+    def block(self) -> str:
+        """What all compatible spellings share."""
+        return f"{self.family} {self.given[0][0] if self.given else ''}"
+
+    @property
+    def text(self) -> str:
+        return " ".join([*self.given, self.family])
+
+
+@lru_cache(maxsize=1 << 16)
+def parse(name: str) -> Name:
+    """Read "Given Family", "Family, Given", "Family, GH" or "Family GH"."""
+    parts = names.display(name).split()
+    if "," not in name and len(parts) > 1 and _is_initials(parts[-1]) and not parts[0].isupper():
+        if parts[-1].lower() not in _SUFFIXES:
+            parts = [parts[-1], *parts[:-1]]
+    if len(parts) > 1 and _is_initials(parts[0]) and (len(parts[0]) < 3 or not name.isupper()):
+        parts[0] = " ".join(parts[0])
+    words = [word for word in names.words(" ".join(parts)) if not word.isdigit()]
+    while len(words) > 2 and words[-1] in _SUFFIXES:
+        words.pop()
+    if not words:
+        return Name(name, ())
+    *given, family = words
+    return Name(family, (*given[:1], *(word for word in given[1:] if word not in _PARTICLES)))
+
+
+def _is_initials(part: str) -> bool:
+    return part.isupper() and len(part.replace(".", "").replace("-", "")) <= 3
+
+
+def compatible(one: Name, other: Name) -> bool:
+    """Whether both could spell one person's name: "J. M. Doe" and "Jane Doe", not "John Doe"."""
+    if one.block != other.block:
+        return False
+    if "".join(one.given) == "".join(other.given):  # "Kwan-Liu" and "Kwanliu"
+        return True
+    return all(
+        a == b or (a[0] == b[0] and 1 in (len(a), len(b)))
+        for a, b in zip(one.given, other.given, strict=False)
+    )
+
+
+def nearness(one: str, other: str) -> float:
+    """How likely two names on one paper are one person's; 0 if they are not."""
+    a, b = parse(one), parse(other)
+    likeness = fuzz.token_sort_ratio(a.text, b.text) / 100
+    if a.block == b.block:
+        return 1 + compatible(a, b) + likeness
+    return likeness if likeness >= 0.85 else 0.0

@@ -1,0 +1,112 @@
+"""From reference lists to citations. What no record describes becomes a stub."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphrec.catalogue import columns, people
+from graphrec.catalogue.manifest import Corrections
+from graphrec.catalogue.papers import Papers
+
+_SHORT_TITLE = 12  # letters; a shorter title needs the exact year
+
+
+@dataclass(frozen=True)
+class Citations:
+    pairs: pl.DataFrame  # (source, target), with repeats
+    stubs: pl.DataFrame  # (paper, id), numbered after the papers that have records
+    aliases: pl.DataFrame  # (key, paper)
+
+
+def resolve(papers: Papers, corrections: Corrections) -> Citations:
+    by_id = columns.flat(papers.records, "references", "paper")
+    by_id = by_id.select(source="paper", key="references")
+    by_text, described = _described(papers)
+    known = papers.keys.select("key", "paper")
+    described = described.join(known, on="key", how="anti")
+    wanted = pl.concat([by_id, by_text]).join(pl.concat([known, described]), on="key", how="left")
+
+    missing = wanted.filter(pl.col("paper").is_null()).drop("paper")
+    same = {key: group[0] for group in corrections.same_papers for key in group}
+    stubs = missing.select(pl.col("key").unique())
+    stubs = stubs.with_columns(id=pl.col("key").replace(same) if same else "key")
+    numbers = stubs.select(pl.col("id").unique()).with_row_index("paper", papers.details.height)
+    stubs = stubs.join(numbers, on="id").select("key", "paper")
+    pairs = pl.concat([wanted.drop_nulls("paper"), missing.join(stubs, on="key")])
+    aliases = pl.concat([described, stubs.filter(pl.col("key").is_in(list(same)))])
+    return Citations(pairs.select("source", target="paper"), numbers, aliases)
+
+
+def _described(papers: Papers) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """References without ids: (source, key) for each, and (key, paper) for those that we have."""
+    cited = columns.flat(papers.records, "cited", pl.col("paper").alias("source")).unnest("cited")
+    if cited.is_empty():
+        nothing = papers.keys.clear()
+        return nothing.select(source="paper", key="key"), nothing.select("key", "paper")
+    cited = _clues(cited.with_columns(title_key=columns.folded(pl.col("title"))))
+    loose = pl.concat_str(
+        "family", "year", columns.folded(pl.col("venue")), "volume", "page",
+        separator="|", ignore_nulls=True,
+    )  # fmt: skip
+    vague = pl.col("venue").is_null() | (pl.col("family").is_null() & pl.col("page").is_null())
+    # Strings with a title share a stub with those that have only its volume and page.
+    placed = pl.col("by_title").min().over("by_place")
+    clue = pl.coalesce(
+        "by_title",
+        pl.when(pl.col("by_place").is_not_null()).then(placed),
+        "by_place",
+        pl.when(pl.col("title_key").str.len_chars() > _SHORT_TITLE).then("title_key"),
+        pl.when(~vague).then(loose),
+    )
+    cited = cited.with_columns(clue=clue).drop_nulls("clue")
+    cited = cited.with_columns(
+        key=columns.mapped(cited["clue"], lambda text: f"cited:{columns.digest(text)}")
+    )
+    return cited.select("source", "key"), _matches(cited, papers)
+
+
+def _matches(cited: pl.DataFrame, papers: Papers) -> pl.DataFrame:
+    """For each key, the one paper that its strongest clue fits."""
+    records = papers.records.select(
+        "paper",
+        "title_key",
+        "year",
+        "volume",
+        page="pages",
+        author=pl.col("authors").list.first().struct["name"],
+    )
+    plausible = pl.col("title_key").is_in(cited["title_key"].implode()) | _number("page").is_in(
+        cited["page"].implode()
+    )
+    records = _clues(records.filter(plausible))
+    cited = cited.drop("source").unique()
+    near = (pl.col("year") - pl.col("year_right")).abs().fill_null(0) <= 1
+    long = pl.col("title_key").str.len_chars() > _SHORT_TITLE
+    attempts = [
+        cited.join(records, on=["by_title", "by_place"]),
+        cited.join(records, on="by_title"),
+        cited.join(records, on="by_place"),
+        cited.filter(long).join(records, on=["family", "title_key"]).filter(near),
+    ]
+    fits = [
+        attempt.select("key", "paper").unique().filter(pl.col("key").is_unique())
+        for attempt in attempts
+    ]
+    return pl.concat(fits).unique("key", keep="first")
+
+
+def _clues(works: pl.DataFrame) -> pl.DataFrame:
+    """Add the two ways to name a work; each is null if a part of it is unknown."""
+    works = works.with_columns(
+        _number("volume"),
+        _number("page"),
+        family=columns.mapped(works["author"], lambda name: people.parse(name).family),
+    )
+    return works.with_columns(
+        by_title=pl.concat_str("family", "year", "title_key", separator="|"),
+        by_place=pl.concat_str("family", "year", "volume", "page", separator="|"),
+    )
+
+
+def _number(column: str) -> pl.Expr:
+    return pl.col(column).str.extract(r"0*(\d+)")
