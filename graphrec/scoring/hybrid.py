@@ -117,7 +117,6 @@ class Hybrid:
         kinds = np.searchsorted(starts, model.columns, side="right") - 1
         columns = model.columns - starts[kinds]
         shown = model.preferences > 0
-        shown &= (kinds != 0) | ~np.isin(columns, subject.authors)
         shown &= (kinds != 3) | np.isin(columns, columns_of(corpus.references, subject.seeds))
         authors, keywords, title_terms, references = (
             Favorites(columns[chosen], model.preferences[chosen])
@@ -137,6 +136,7 @@ class Hybrid:
         signs = np.repeat(np.array([1, -1], np.float32), [len(liked), len(subject.disliked)])
         shares = features[marked].T @ signs / max(len(marked), 1)
         shares[subject.followed] = 1
+        shares[subject.authors] = 0  # or everyone would be their own favourite
         columns = np.flatnonzero(shares)
         preferences = shares[columns] * hybrid_rarity(corpus)[columns]
         sums = features @ _by_facet(corpus, columns, preferences) * hybrid_scale(corpus)

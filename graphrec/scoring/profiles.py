@@ -86,6 +86,24 @@ def unit_contexts(corpus: Corpus, rows: Rows) -> Matrix:
     return vectors
 
 
+def mean_similarities(corpus: Corpus, rows: Rows) -> Floats:
+    """For each paper, the mean of sim(F(paper), F(row)) over `rows`."""
+    scale = reciprocal(tf_context_norms(corpus))
+    weights = np.zeros(len(corpus), np.float32)
+    weights[rows] = scale[rows] / len(rows)
+    return _dots(corpus, [_vector(corpus, weights)])[:, 0] * scale
+
+
+def _vector(corpus: Corpus, weights: Floats) -> Floats:
+    """Σ w·F(p), over terms."""
+    return weighted_sum(corpus.terms, weighted_sum(tf_context(corpus), weights))
+
+
+def _dots(corpus: Corpus, vectors: list[Floats]) -> Floats:
+    """Papers × vectors: F(p)·vector."""
+    return np.asarray(tf_context(corpus) @ (corpus.terms @ np.column_stack(vectors)))
+
+
 def _length(vector: Floats) -> float:
     return float(np.sqrt(np.square(vector, dtype=np.float64).sum()))
 
@@ -123,7 +141,6 @@ class ProfileScorer:
 
     def __init__(self, corpus: Corpus, options: Options, others: Neighborhood | None = None):
         self._corpus, self._options, self._others = corpus, options, others
-        self._context = tf_context(corpus)
         self._paper_scale = reciprocal(tf_context_norms(corpus))
 
     @property
@@ -135,7 +152,7 @@ class ProfileScorer:
         size = max(1, min(BATCH, BATCH_VALUES // widest))
         for start in range(0, len(subjects), size):
             batch = subjects[start : start + size]
-            dots = self._dots([profile.vector for profile in self._profiles(batch)])
+            dots = _dots(self._corpus, [profile.vector for profile in self._profiles(batch)])
             for subject, column in zip(batch, dots.T, strict=True):
                 scores = column * self._paper_scale
                 rows = no_rows()
@@ -146,7 +163,7 @@ class ProfileScorer:
     def explain(self, subject: Subject, row: int) -> dict[str, float]:
         (profile,) = self._profiles([subject])
         paper = unit_contexts(self._corpus, np.array([row])).toarray()[0]
-        dots = self._dots([paper])[:, 0].astype(np.float64)
+        dots = _dots(self._corpus, [paper])[:, 0].astype(np.float64)
         parts = {}
         written = np.intersect1d(subject.seeds, subject.own)
         liked = np.setdiff1d(subject.seeds, written)
@@ -163,10 +180,10 @@ class ProfileScorer:
 
     def _profiles(self, subjects: Sequence[Subject]) -> list[_Profile]:
         weights = [self._own_weights(subject) for subject in subjects]
-        vectors = [self._vector(own) for own in weights]
+        vectors = [_vector(self._corpus, own) for own in weights]
         groups: list[list[Group]] = [[] for _ in subjects]
         if self._others:
-            dots = self._author_weights @ self._dots(vectors)
+            dots = self._author_weights @ _dots(self._corpus, vectors)
             for i, (subject, vector) in enumerate(zip(subjects, vectors, strict=True)):
                 similarities = dots[:, i] * self._author_scale / (_length(vector) or 1)
                 groups[i] = self._others.groups(subject, similarities)
@@ -175,7 +192,7 @@ class ProfileScorer:
     def _mixed(self, own: Floats, vector: Floats, groups: list[Group]) -> _Profile:
         own_scale = added_scale = 1.0
         if groups:
-            added = self._vector(self._papers_of(groups))
+            added = _vector(self._corpus, self._papers_of(groups))
             if (share := self._options.neighbor_share) is not None and added.any():
                 own_scale = (1 - share) / (_length(vector) or 1)
                 added_scale = share / _length(added)
@@ -199,14 +216,6 @@ class ProfileScorer:
         for group in groups:
             weights[group.authors] = group.weights
         return weighted_sum(self._author_weights, weights)
-
-    def _vector(self, weights: Floats) -> Floats:
-        """Σ w·F(p), over terms."""
-        return weighted_sum(self._corpus.terms, weighted_sum(self._context, weights))
-
-    def _dots(self, vectors: list[Floats]) -> Floats:
-        """Papers × vectors: F(p)·vector."""
-        return np.asarray(self._context @ (self._corpus.terms @ np.column_stack(vectors)))
 
     @cached_property
     def _author_weights(self) -> Matrix:

@@ -80,6 +80,11 @@ def test_a_followed_author_is_a_favourite():
     assert next(scorer.rank([Subject(followed=rows(1))], 1)).rows.tolist() == [1]
 
 
+def test_nobody_is_their_own_favourite():
+    scorer = Hybrid(corpus_from([Paper([0], authors=[0, 1]), Paper([1], authors=[1])]))
+    assert scorer.learned(Subject(authors=rows(0), own=rows(0))).authors.columns.tolist() == [1]
+
+
 def test_a_reader_without_marks_has_no_favourites():
     learned = Hybrid(corpus_from(random_papers(0))).learned(Subject())
     assert len(learned.authors.columns) == len(learned.title_terms.columns) == 0
