@@ -20,6 +20,17 @@ YEARS = range(1000, 2200)
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
 _YEAR_AND_MONTH = re.compile(r"(\d{4})[ /-]([A-Za-z]{3,9}|\d\d(?!\d))")
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
+ARXIV_MENTION = re.compile(
+    r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|^abs/)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})",
+    re.IGNORECASE,
+)
+_NOTED_ID = re.compile(r"(?:^|(?<=\s)(?=PMID|DOI))((?:arxiv|doi|pmid): ?\S+)", re.I | re.M)
+_FRONT_MATTER = re.compile(
+    r"\[?(?:(?:front|back) ?matter(?:,.*)?|(?:table of )?contents|(?:front |back )?cover"
+    r"|(?:title|copyright) page(?: i+)?|(?:author |subject )?index|editorial board|masthead"
+    r"|issue information)\]?\.?",
+    re.IGNORECASE,
+)
 _URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 _DASH = re.compile(r"\s?[-‐‑–—]+\s?")
 _PLACEHOLDER = re.compile(r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|others|et al\.?", re.I)
@@ -97,7 +108,7 @@ class Fields:
         self._getters = [(name, at(w) if isinstance(w, str) else w) for name, w in where.items()]
 
     def __call__(self, entry: Any, **known: Any) -> Record:
-        if not isinstance(entry, dict):
+        if entry is None or isinstance(entry, str | int | float | list):
             raise ValueError(f"expected an object with a paper's fields, not {str(entry)[:40]!r}")
         return record(self._clean, **{name: get(entry) for name, get in self._getters} | known)
 
@@ -105,8 +116,9 @@ class Fields:
 def record(clean: Cleaner, **given: Any) -> Record:
     """A Record from loosely typed values for its own fields, and for these:
 
-    `doi` (text that holds one), `key` (an id within the file), `month`, `last_page`, and
-    `cited`, which may mix ids with Citations. ValueError says why there is no record.
+    `doi` (text that holds one), `key` (an id within the file), `month`, `last_page`, `cited`
+    (which may mix ids with Citations) and `verbatim` (leave headings and front matter in).
+    ValueError says why there is no record.
     """
     get = given.get
 
@@ -120,13 +132,16 @@ def record(clean: Cleaner, **given: Any) -> Record:
     ids = _ids([*(find_dois(scalar(get("doi"), "doi"))[:1]), *many(get("ids"))], "ids")
     if not (title or own_id or ids):
         raise ValueError("it has neither a title nor an id")
+    if not get("verbatim") and _FRONT_MATTER.fullmatch(title):
+        if "matter" in title.lower() or not get("authors"):
+            raise NotAPaper("front matter, not a paper")
     if key := scalar(get("key"), "key"):
         ids += (f"local:{text.plain(key)}",)
     year, date = _when(get("year"), get("date"), get("month"))
     abstract = cleaned("abstract")
-    if clean is not text.plain and (heading := _HEADING.match(abstract)):
+    if not get("verbatim") and (heading := _HEADING.match(abstract)):
         abstract = abstract[heading.end() :]
-    cited = many(get("cited"))
+    pages, cited = cleaned("pages"), many(get("cited"))
     return Record(
         title=title,
         id=own_id,
@@ -136,7 +151,7 @@ def record(clean: Cleaner, **given: Any) -> Record:
         date=date,
         venue=cleaned("venue") or None,
         volume=cleaned("volume") or None,
-        pages=_pages(cleaned("pages"), cleaned("last_page"), clean),
+        pages=(pages if get("verbatim") else _page_range(pages, cleaned("last_page"))) or None,
         kind=scalar(get("kind"), "kind") or None,
         url=url,
         open_access_url=link(get("open_access_url")),
@@ -227,6 +242,23 @@ def registry_id(value: Any, *registries: str) -> str | None:
     return id_ if spelled else None
 
 
+def eprints(*values: Any) -> list[str]:
+    """The DOI, arXiv and PubMed ids that fields such as a URL or a journal's name give away."""
+    found = []
+    for value in filter(None, map(scalar, values)):
+        if arxiv := ARXIV_MENTION.search(value):
+            found.append(canonical(f"arxiv:{arxiv[1]}"))
+        elif value.startswith("http") and (id_ := registry_id(value, "doi", "pmid")):
+            found.append(id_)
+    return found
+
+
+def noted_ids(note: Any) -> list[str]:
+    """Ids on lines of their own, as in Zotero's Extra field. Those in prose are other papers'."""
+    lines = _NOTED_ID.findall(scalar(note)) if note else []
+    return [id_ for line in lines if (id_ := registry_id(line, "doi", "arxiv", "pmid"))]
+
+
 def link(value: Any) -> str | None:
     """The first http(s) address, if `value` starts with one."""
     found = _URL.match(text.plain(scalar(value, "url"))) if value else None
@@ -243,6 +275,12 @@ def person(family: Any, given: Any = None, suffix: Any = None) -> str:
     return ", ".join(
         filter(None, (scalar(part, "a name").strip() for part in (family, given, suffix)))
     )
+
+
+def uninverted(index: Any) -> str:
+    """A text from its map of words to positions."""
+    words = {position: word for word, positions in (index or {}).items() for position in positions}
+    return " ".join([words[position] for position in sorted(words)])
 
 
 def _ids(values: list[Any], field: str) -> tuple[str, ...]:
@@ -266,10 +304,10 @@ def _people(authors: list[Any], clean: Cleaner) -> Iterator[Person]:
             yield Person(name, own_id or None, ids)
 
 
-def _pages(first: str, last: str, clean: Cleaner) -> str | None:
+def _page_range(first: str, last: str) -> str:
     if first and last and last != first:
         first = f"{first}-{last}"
-    return (first if clean is text.plain else _DASH.sub("-", first)) or None
+    return _DASH.sub("-", first)
 
 
 def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | None, str | None]:

@@ -1,13 +1,161 @@
-"""Which format a file is in, told from its content."""
+"""Which format a file is in, told from its content. Only that format's module is imported."""
 
+import re
 from collections.abc import Callable, Iterator
+from importlib import import_module
+from itertools import islice
+from typing import Any
 
-from graphrec.loaders import native
-from graphrec.loaders.textfile import TextFile
+from graphrec.loaders import jsonvalues, tabular, text
+from graphrec.loaders.fields import converted
+from graphrec.loaders.textfile import NoPapers, TextFile
 from graphrec.records import Record, Skipped
 
 Reader = Callable[[TextFile], Iterator[Record | Skipped]]
 
+# Format, reader, and how its records begin. The earliest match in the file wins.
+_TEXT = [
+    ("bibtex", "bibtex.read", r"^[ \t]*@[A-Za-z]+[ \t]*[{(]"),
+    ("ris", "ris.read", r"^[ \t]*TY {1,2}- ?[A-Za-z]"),
+    ("pubmed", "pubmed.read_medline", r"^PMID- ?\d"),
+    ("wos", "wos.read_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
+    ("aminer", "aminer.read_text", r"^#(?:\*.*\n+#[@tcy]|index.*\n+#\*)"),
+    ("aan", "aan.read_metadata", r"^id ?= ?\{.*\}\s+(?:author|title) ?= ?\{"),
+    ("aan", "aan.read_links", r"^\S+ ==> \S+ *$"),
+]
+_XML = {
+    "feed": ("arxiv", "arxiv.read"),
+    "rss": ("arxiv", "arxiv.read"),
+    "RDF": ("arxiv", "arxiv.read"),
+    "dblp": ("dblp", "dblp.read"),
+    "dblpperson": ("dblp", "dblp.read"),
+    "PubmedArticleSet": ("pubmed", "pubmed.read_xml"),
+}
+# Format, mapping, and fields of which an entry has at least one. The first that fits wins.
+_JSON = [
+    ("openalex", "openalex.work", "authorships abstract_inverted_index referenced_works"),
+    ("semantic-scholar", "semantic_scholar.paper", "paperId citedPaper citingPaper"),
+    ("semantic-scholar", "semantic_scholar.paper", "externalids citingcorpusid"),
+    ("zotero", "zotero.item", "itemType"),
+    ("arxiv", "arxiv.snapshot_line", "authors_parsed journal-ref submitter"),
+    ("aminer", "aminer.paper", "n_citation indexed_abstract fos"),
+    ("crossref", "crossref.work", "reference-count references-count is-referenced-by-count member"),
+    ("csl-json", "csl.item", "issued container-title citation-key"),
+]
+_OWN = "graphrec"
+_JSON_START = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:\]|null|"10\.|$))|\s*\[\[\[')
+_UNKNOWN = "not in a format that graphrec reads (docs/formats.md lists them)"
+_BINARY = {
+    "PK\x03\x04": "a zip archive or a spreadsheet: unpack it, or save the sheet as CSV",
+    "%PDF-": "a PDF: export its record from a reference manager, or list its DOI in a text file",
+    "SQLite format": "a database: export the library as BibTeX, RIS or CSL-JSON",
+}
+
 
 def recognise(file: TextFile) -> tuple[str, Reader]:
-    return "graphrec", native.read
+    """The format's name and its reader. InputError if graphrec has none."""
+    head = file.head
+    if not head.strip():
+        raise NoPapers(f"{file.name}: the file is empty")
+    for start, what in _BINARY.items():
+        if head.startswith(start):
+            raise NoPapers(f"{file.name}: {what}")
+    if "\0" in head[:1000]:
+        raise NoPapers(f"{file.name}: not a text file")
+    if _JSON_START.match(head):
+        return _json(file)
+    if re.match(r"\s*<[?!A-Za-z]", head):
+        return _xml(file)
+    matches = [
+        (found.start(), name, reader)
+        for name, reader, start in _TEXT
+        if (found := re.search(start, head, re.MULTILINE))
+    ]
+    earliest = min(matches, default=None)
+    from graphrec.loaders import sheets
+
+    if table := sheets.recognise(file, tabular.headers(head[: earliest[0]] if earliest else head)):
+        return table
+    if earliest and "```" not in head[: earliest[0]]:  # a README's example is no library
+        return earliest[1], _imported(earliest[2])
+    if re.search(r'^\{"', head, re.MULTILINE) and "```" not in head:  # its first line is broken
+        return _json(file)
+    from graphrec.loaders import idlist
+
+    if idlist.fits(head):
+        return "id-list", idlist.read
+    raise NoPapers(f"{file.name}: {sheets.near_miss(head) or _UNKNOWN}")
+
+
+def _imported(name: str) -> Any:
+    module, _, function = name.partition(".")
+    return getattr(import_module(f"graphrec.loaders.{module}"), function)
+
+
+def _xml(file: TextFile) -> tuple[str, Reader]:
+    from graphrec.loaders.xmlrecords import root_tag
+
+    root = root_tag(file.head)
+    name, reader = _XML.get(root, ("", ""))
+    if root.lower() == "html":
+        raise NoPapers(f"{file.name}: a web page, not an export of papers")
+    if not name or (name == "arxiv" and "arxiv" not in file.head.lower()):
+        raise NoPapers(f"{file.name}: {_UNKNOWN}")
+    return name, _imported(reader)
+
+
+def _json(file: TextFile) -> tuple[str, Reader]:
+    """The first entries decide, so that one odd entry cannot mislead."""
+    objects: list[dict[str, Any]] = []
+    broken = None
+    for line, entry in islice(jsonvalues.entries(file), 1000):
+        if isinstance(entry, dict):
+            objects.append(entry)
+        elif isinstance(entry, ValueError):
+            broken = broken or file.error(line, str(entry))
+        if len(objects) == 20:
+            break
+    if broken and not objects:
+        raise broken
+    kinds = [kind for entry in objects if (kind := _json_kind(entry))]
+    if objects and not kinds:
+        raise NoPapers(f"{file.name}: {_not_papers(objects[0])}")
+    foreign = [kind for kind in kinds if kind[0] != _OWN]
+    if 4 * len(foreign) < len(kinds):
+        return _OWN, _imported("native.read")
+    name, mapping = max(foreign, key=foreign.count, default=("json", "semantic_scholar.paper"))
+    return name, lambda file: converted(_imported(mapping), jsonvalues.entries(file), file.name)
+
+
+def _json_kind(entry: dict[str, Any]) -> tuple[str, str] | None:
+    fields = entry["data"] if isinstance(entry.get("data"), dict) else entry
+    if re.match(r"https://openalex\.org/[^W]", str(fields.get("id"))):
+        return None
+    for name, mapping, telling in _JSON:
+        if not fields.keys().isdisjoint(telling.split()):
+            return name, mapping
+    if "authors" not in fields:
+        if (
+            str(fields.get("id")).startswith("https://openalex.org/W")
+            and "references" not in fields
+        ):
+            return "openalex", "openalex.work"
+        if "DOI" in fields and isinstance(fields.get("title"), list):
+            return "crossref", "crossref.work"
+        if "type" in fields and not fields.keys().isdisjoint(("author", "DOI", "URL")):
+            return "csl-json", "csl.item"
+    keys = {key.strip().lower() for key in fields}
+    is_stub = bool(keys & {"id", "ids", "doi"}) and not keys & {"name", "display_name"}
+    return (_OWN, "") if "title" in keys or is_stub else None
+
+
+def _not_papers(entry: dict[str, Any]) -> str:
+    if "error" in entry or "message" in entry:
+        said = "; ".join(str(entry[key]) for key in ("error", "message") if key in entry)
+        return f"an error reply from a service, not papers: {text.plain(repr(said[:200]))}"
+    id_ = str(entry.get("id"))
+    if id_.startswith("https://openalex.org/A") or "authorId" in entry:
+        return "it describes authors, not papers; `graphrec fetch` gets an author's papers"
+    if id_.startswith("https://openalex.org/"):
+        return "it holds OpenAlex institutions, sources or topics, not works"
+    return f"JSON without papers: no entry has a title or an id (fields: {list(entry)[:8]})"

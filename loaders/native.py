@@ -194,4 +194,4 @@ _PAPER = Fields(
 def paper(entry: Any) -> Record:
     if isinstance(entry, dict):
         entry = {key.strip().lower(): value for key, value in entry.items()}
-    return _PAPER(entry)
+    return _PAPER(entry, verbatim=True)

@@ -1,0 +1,79 @@
+"""AMiner's citation networks: the `#*` text layout, and JSON from version 10 on."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from graphrec.loaders import tagged
+from graphrec.loaders.fields import (
+    Fields,
+    at,
+    converted,
+    id_at,
+    kind_at,
+    many,
+    parts_of,
+    prefixed,
+    registry_id,
+    uninverted,
+)
+from graphrec.loaders.textfile import TextFile
+from graphrec.records import Person, Record, Skipped
+
+_LINE = re.compile(r"#(index|year|conf|citation|arnetid|[*@tco%!])(.*)")
+
+
+def _references(field: str) -> Any:
+    return lambda entry: [prefixed("aminer", id_) for id_ in parts_of(field)(entry)]
+
+
+_TEXT = Fields(
+    id=id_at("aminer", "index"),
+    title=lambda entry: " ".join(entry.get("*", ())),
+    abstract=lambda entry: " ".join(entry.get("!", ())),
+    year="t|year",
+    venue="c|conf",
+    authors=parts_of("@", ";,"),
+    references=_references("%"),
+)
+
+
+def read_text(file: TextFile) -> Iterator[Record | Skipped]:
+    entries = tagged.entries(file, _LINE, first={"*", "index"}, once=True)
+    return converted(lambda entry: _TEXT(tagged.by_tag(entry)), entries, file.name)
+
+
+def _author(author: Any) -> Any:
+    if not isinstance(author, dict):
+        return author
+    orcid = registry_id(author.get("orcid"), "orcid")
+    id_ = prefixed("aminer", author.get("id") or author.get("_id"))
+    return Person(author.get("name", ""), id_, (orcid,) if orcid else ())
+
+
+def _abstract(entry: dict[str, Any]) -> Any:
+    return entry.get("abstract") or uninverted(at("indexed_abstract.InvertedIndex")(entry))
+
+
+def _venue(entry: dict[str, Any]) -> Any:
+    venue = entry.get("venue")
+    return at("raw|name|name_d")(venue) if isinstance(venue, dict) else venue
+
+
+paper = Fields(
+    id=id_at("aminer", "id|_id"),
+    doi="doi",
+    title="title",
+    abstract=_abstract,
+    year="year",
+    venue=_venue,
+    volume="volume",
+    pages="page_start",
+    last_page="page_end",
+    kind=kind_at("doc_type"),
+    url="url",
+    open_access_url="pdf",
+    authors=lambda entry: [_author(author) for author in many(entry.get("authors"))],
+    keywords="keywords|fos.name|fos",
+    references=_references("references"),
+)

@@ -1,0 +1,62 @@
+"""Semantic Scholar papers, from its Graph API and its datasets."""
+
+from typing import Any
+
+from graphrec.loaders.fields import Fields, NotAPaper, at, kind_of, many, prefixed, scalar
+from graphrec.records import Person, Record
+
+_REGISTRIES = {"ArXiv": "arxiv", "PubMed": "pmid", "DBLP": "dblp", "ACL": "acl"}
+_external = at("externalIds|externalids")
+_corpus_id = at("corpusId|corpusid|externalIds.CorpusId")
+
+
+def _ids(paper: dict[str, Any]) -> list[str | None]:
+    external = _external(paper) or {}
+    return [
+        prefixed("s2", paper.get("paperId")),
+        prefixed("corpusid", _corpus_id(paper)),
+        prefixed("arxiv", paper.get("arxivId")),
+        *(prefixed(prefix, external.get(name)) for name, prefix in _REGISTRIES.items()),
+    ]
+
+
+def _kind(paper: dict[str, Any]) -> str | None:
+    types = many(paper.get("publicationTypes") or paper.get("publicationtypes"))
+    return "conference" if "Conference" in types else kind_of(scalar(types))
+
+
+_PAPER = Fields(
+    # A reply holds only the fields asked for, so a bare mention must not replace a full record.
+    id=lambda paper: prefixed("s2", paper.get("paperId")) if "authors" in paper else None,
+    ids=_ids,
+    doi="externalIds.DOI|externalids.DOI|doi",
+    title="title",
+    abstract="abstract",
+    year="year",
+    date="publicationDate|publicationdate",
+    venue="venue|journal.name|publicationVenue.name",
+    volume="journal.volume",
+    pages="journal.pages",
+    kind=_kind,
+    url="url",
+    open_access_url="openAccessPdf.url",
+    authors=lambda paper: [
+        Person(author.get("name"), prefixed("s2", author.get("authorId")))
+        for author in many(paper.get("authors"))
+    ],
+    keywords="fieldsOfStudy|s2FieldsOfStudy.category|s2fieldsofstudy.category",
+    references=lambda paper: [
+        prefixed("s2", cited.get("paperId")) for cited in many(paper.get("references")) if cited
+    ],
+)
+
+
+def paper(entry: Any) -> Record:
+    if entry is None:
+        raise NotAPaper("null: Semantic Scholar did not know the id that was asked for")
+    if "citingcorpusid" in entry:
+        citing, cited = (
+            prefixed("corpusid", entry.get(f"{end}corpusid")) for end in ("citing", "cited")
+        )
+        return _PAPER({}, ids=[citing], references=[cited])
+    return _PAPER(entry.get("citedPaper") or entry.get("citingPaper") or entry)

@@ -1,0 +1,101 @@
+"""Zotero items, from its API, its CSV export and Better BibTeX JSON."""
+
+from typing import Any
+
+from graphrec.loaders.fields import (
+    Fields,
+    NotAPaper,
+    eprints,
+    id_at,
+    kind_at,
+    many,
+    noted_ids,
+    parts_of,
+    person,
+    prefixed,
+    split,
+)
+from graphrec.records import Record
+
+_NO_PAPERS = ("note", "attachment", "annotation")
+_NO_AUTHORS = {
+    "editor",
+    "seriesEditor",
+    "translator",
+    "contributor",
+    "reviewedAuthor",
+    "bookAuthor",
+}
+
+
+def _authors(data: dict[str, Any]) -> list[str]:
+    creators = many(data.get("creators"))
+    chosen = [creator for creator in creators if creator.get("creatorType") not in _NO_AUTHORS]
+    if not chosen and data.get("itemType") == "book":
+        chosen = creators
+    return [c.get("name") or person(c.get("lastName"), c.get("firstName")) for c in chosen]
+
+
+_ITEM = Fields(
+    id=id_at("zotero", "key|itemKey"),
+    title="title|caseName|nameOfAct|subject",
+    doi="DOI",
+    ids=lambda data: [
+        prefixed("pmid", data.get("PMID")),
+        *eprints(*map(data.get, ("url", "archiveID", "publicationTitle"))),
+        *noted_ids(data.get("extra")),
+    ],
+    abstract="abstractNote",
+    venue="publicationTitle|proceedingsTitle|bookTitle|conferenceName|repository|university"
+    "|institution|encyclopediaTitle|websiteTitle|blogTitle|publisher",
+    volume="volume",
+    pages="pages",
+    kind=kind_at("itemType"),
+    url="url",
+    authors=_authors,
+    keywords=lambda data: [t["tag"] if isinstance(t, dict) else t for t in many(data.get("tags"))],
+)
+
+
+def item(entry: Any) -> Record:
+    """An item of the API, with or without the wrapper around its `data`."""
+    data = entry.get("data") or entry
+    _check_type(data.get("itemType"))
+    if data.get("deleted"):
+        raise NotAPaper("it is in Zotero's trash")
+    if "itemType" not in data:
+        raise NotAPaper("a Zotero collection or search, not a paper")
+    return _ITEM(data, date=(entry.get("meta") or {}).get("parsedDate") or data.get("date"))
+
+
+_ROW = Fields(
+    id=id_at("zotero", "key"),
+    title="title",
+    doi="doi",
+    ids=lambda row: [
+        *eprints(*map(row.get, ("url", "number", "publicationtitle"))),
+        *noted_ids(row.get("extra")),
+    ],
+    abstract="abstractnote",
+    year="publicationyear",
+    date="date",
+    venue="publicationtitle|conferencename|publisher",
+    volume="volume",
+    pages="pages",
+    kind=kind_at("itemtype"),
+    url="url",
+    authors=lambda row: parts_of("author|editor" if row.get("itemtype") == "book" else "author")(
+        row
+    ),
+    keywords=lambda row: split([row.get("manualtags"), row.get("automatictags")]),
+)
+
+
+def row(cells: dict[str, str]) -> Record:
+    _check_type(cells.get("itemtype"))
+    return _ROW(cells)
+
+
+def _check_type(item_type: str | None) -> None:
+    if item_type in _NO_PAPERS:
+        raise NotAPaper(f"a Zotero {item_type}, not a paper")
