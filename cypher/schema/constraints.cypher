@@ -1,0 +1,2 @@
+// The names of the constraints that exist.
+SHOW CONSTRAINTS YIELD name

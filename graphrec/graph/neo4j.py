@@ -1,0 +1,104 @@
+"""The graph store on a Neo4j server or cluster."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from graphrec import cypher
+from graphrec.errors import StoreError
+from graphrec.graph import neo4j_query
+from graphrec.graph.neo4j_connection import Connection, Transaction, run
+from graphrec.graph.neo4j_stamp import Ownership
+from graphrec.graph.store import Row
+from graphrec.progress import Progress
+from graphrec.settings import Neo4jSettings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from graphrec.tables import Tables
+
+EXPORT_BATCH = 20_000
+
+
+@dataclass(frozen=True)
+class TakeOverPlan:
+    """Whose graph it is, and how much of it a take-over and a sync would delete."""
+
+    owner: str
+    papers: int
+    authors: int
+    keywords: int
+    readers: int
+    recommendations: int
+
+
+class Neo4jStore:
+    dialect = "neo4j"
+
+    def __init__(self, settings: Neo4jSettings, owner: str) -> None:
+        """`owner` is the home's id, a space, and words that tell people which home it is."""
+        self.connection = Connection(settings)
+        self.ownership = Ownership(self.connection, owner)
+
+    def describe(self) -> str:
+        database = self.connection.settings.database
+        return f"Neo4j at {self.connection.address}" + (f", database {database}" * bool(database))
+
+    def revision(self) -> str | None:
+        stamp = self.ownership.read_stamp()
+        return stamp.revision if stamp else None
+
+    def check_writable(self) -> None:
+        self.connection.reading(self.ownership.check_writable)
+
+    def mirror(self, tables: "Tables", progress: Progress) -> None:
+        from graphrec.graph.neo4j_mirror import mirror
+
+        mirror(self.ownership, tables, progress)
+
+    def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
+        return self.connection.read(cypher.text(f"read/{name}", hops=hops), parameters)
+
+    def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:
+        import pyarrow as pa
+
+        before = self.ownership.read_stamp()
+        if not (before and before.writer):
+            with self.connection.session() as session:
+                result = session.run(cypher.text(f"read/{name}"))
+                while records := list(itertools.islice(result, EXPORT_BATCH)):
+                    columns = dict(zip(result.keys(), zip(*records, strict=True), strict=True))
+                    yield pa.table(columns, schema)
+            if self.ownership.read_stamp() == before:
+                return
+        raise StoreError(
+            f"the graph in {self.describe()} is being loaded, or its last load was cut short; "
+            "wait, or run `graphrec sync` in the home that owns it"
+        )
+
+    def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
+        return neo4j_query.query(self.connection, text, parameters)
+
+    def take_over_plan(self, tables: "Tables") -> TakeOverPlan | None:
+        """None if no other home owns the graph."""
+
+        def plan(transaction: Transaction) -> TakeOverPlan | None:
+            stamp = self.ownership.stamp(transaction)
+            self.ownership.check_labels(transaction)
+            if not stamp or self.ownership.is_ours(stamp):
+                return None
+            (held,) = run(transaction, "schema/contents")
+            for table in ("papers", "authors", "keywords"):
+                held[table] = len(set(held[table]).difference(getattr(tables, table)["id"]))
+            return TakeOverPlan(stamp.owner_label, **held)
+
+        return self.connection.reading(plan)
+
+    def take_over(self) -> None:
+        """Become the owner, and delete what the other home published. `mirror` does the rest."""
+        self.ownership.take_over()
+
+    def close(self) -> None:
+        self.connection.close()
