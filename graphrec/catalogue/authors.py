@@ -14,19 +14,19 @@ _COMMON = 0.2  # of the uses of a person's commonest spelling; rarer ones may be
 @dataclass(frozen=True)
 class Authors:
     authors: pl.DataFrame
-    wrote: pl.DataFrame
+    wrote: pl.DataFrame  # with the `name` on each paper
     issued: pl.DataFrame
 
 
 def identify(
     records: pl.DataFrame,
-    papers: pl.DataFrame,
+    context: namesakes.Context,
     paper_keys: pl.DataFrame,
-    cites: pl.DataFrame,
     corrections: Corrections,
     issued: pl.DataFrame,
 ) -> Authors:
-    """`records` and `paper_keys` name rows of `papers`."""
+    """`records` and `paper_keys` name rows of the context's papers."""
+    papers = context.papers
     paper_keys = pl.concat(
         [paper_keys, papers.select(key="id").with_row_index("paper")["key", "paper"]]
     )
@@ -34,14 +34,16 @@ def identify(
     claims = mentions.apply_splits(named, claims, paper_keys, corrections.different_authors)
     person, keys = mentions.join_by_id(named.height, claims)
     named = named.with_columns(person=person)
-    joined = namesakes.join(named, keys, papers, cites)
+    joined = namesakes.join(named, keys, context)
     named = named.with_columns(person=joined.gather(named["person"]))
     keys = keys.with_columns(person=joined.gather(keys["person"]))
 
     keys = pl.concat([keys.select("key", "person", "merit"), _derived_ids(named, keys, papers)])
     earlier = issued.drop_nulls("name")
     keys = pl.concat([keys, _lost_ids(earlier, keys, named, paper_keys)])
-    issued = _issued(earlier, keys, named, papers)
+    dormant = earlier.join(keys, left_on="id", right_on="key", how="anti").unique()
+    ever_public = pl.concat([_public(keys)["id"], earlier["id"]])
+    issued = pl.concat([dormant, ties(ever_public, keys, named, papers)])
 
     told = [(n, key) for n, group in enumerate(corrections.same_authors) for key in group]
     groups = pl.DataFrame(told, schema={"group": pl.Int64, "key": pl.String}, orient="row")
@@ -56,7 +58,7 @@ def identify(
     row_of.scatter(nodes["person"], pl.int_range(nodes.height, dtype=columns.ROW, eager=True))
     nodes = nodes.select("id", name=pl.coalesce("name", "id"))
     nodes = columns.with_aliases(nodes, keys.select("key", node=row_of.gather(keys["person"])))
-    wrote = named.select("paper", "position", author=row_of.gather(named["person"]))
+    wrote = named.select("paper", "position", "name", author=row_of.gather(named["person"]))
     pair = pl.col("paper").cast(pl.UInt64) * (1 << 32) + pl.col("author")
     wrote = wrote.with_columns(pair=pair).sort("pair", maintain_order=True)
     return Authors(nodes, wrote.filter(pl.col("pair").diff().ne_missing(0)), issued)
@@ -95,17 +97,15 @@ def _lost_ids(
     return found.select(key="id", person="person", merit=pl.lit(mentions.LOST, pl.Int32))
 
 
-def _issued(
-    earlier: pl.DataFrame, keys: pl.DataFrame, named: pl.DataFrame, papers: pl.DataFrame
+def ties(
+    wanted: pl.Series, keys: pl.DataFrame, named: pl.DataFrame, papers: pl.DataFrame
 ) -> pl.DataFrame:
-    """Tie each id that is or was public to its person's first and last paper."""
-    public = pl.concat([_public(keys)["id"], earlier["id"]]).implode()
+    """Tie each of the `wanted` ids to its person's first and last paper."""
     ends = pl.col("person").is_first_distinct() | pl.col("person").is_last_distinct()
     places = named.drop_nulls("name").filter(ends)
     places = places.select("person", "name", paper=papers["id"].gather(places["paper"]))
-    current = keys.filter(pl.col("key").is_in(public)).join(places, on="person")
-    dormant = earlier.join(keys, left_on="id", right_on="key", how="anti")
-    return pl.concat([dormant, current.select(id="key", paper="paper", name="name")])
+    tied = keys.filter(pl.col("key").is_in(wanted.implode())).join(places, on="person")
+    return tied.select(id="key", paper="paper", name="name")
 
 
 def _shown_names(named: pl.DataFrame) -> pl.DataFrame:

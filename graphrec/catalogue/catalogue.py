@@ -1,6 +1,6 @@
 """The catalogue's public face. Importing it and asking for the revision loads no Polars."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +49,45 @@ class Catalogue:
         from graphrec.catalogue.loading import load
 
         return load(self._contents(), sources, namespace, overwrite, strict, progress)
+
+    def merge_papers(self, ids: Sequence[str]) -> str:
+        """Make these one paper, and return its id."""
+        from graphrec.catalogue.corrections import merge_papers
+
+        return merge_papers(self._contents(), ids)
+
+    def merge_authors(self, ids: Sequence[str]) -> str:
+        """Make these one person, and return their id."""
+        from graphrec.catalogue.corrections import merge_authors
+
+        return merge_authors(self._contents(), ids)
+
+    def split_paper(self, id_: str, parts: Sequence[str] = ()) -> list[str]:
+        """Take out the records that `parts` name by id or source; return the papers' ids.
+
+        Without `parts`, undo the user's merge, or else make each record a paper.
+        """
+        from graphrec.catalogue.corrections import split_paper
+
+        return split_paper(self._contents(), id_, parts)
+
+    def split_author(self, id_: str, papers: Sequence[str] = ()) -> list[str]:
+        """Give `papers` to a namesake, or without any undo the user's merge. Returns the ids."""
+        from graphrec.catalogue.corrections import split_author
+
+        return split_author(self._contents(), id_, papers)
+
+    def remove_papers(self, ids: Sequence[str]) -> int:
+        """Delete every record of these papers, and count the papers."""
+        from graphrec.catalogue.corrections import remove_papers
+
+        return remove_papers(self._contents(), ids)
+
+    def remove_source(self, name: str) -> int:
+        """Delete, and count, the records of a service, a file, or the files in a folder."""
+        from graphrec.catalogue.corrections import remove_source
+
+        return remove_source(self._contents(), name)
 
     def _contents(self) -> "Contents":
         from graphrec.catalogue.contents import Contents

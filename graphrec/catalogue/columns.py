@@ -56,13 +56,17 @@ def flat(frame: pl.DataFrame, column: str, *kept: str | pl.Expr) -> pl.DataFrame
 
 def links(frame: pl.DataFrame, node: str, *shared: str) -> pl.DataFrame:
     """Pairs (a, b) that connect all the nodes that have equal values in `shared`."""
-    pairs = frame.select(a=pl.col(node), b=pl.col(node).min().over(shared))
-    return pairs.filter(pl.col("a") != pl.col("b"))
+    ends = frame.select(a=pl.col(node), b=pl.col(node).min().over(shared))
+    return ends.filter(pl.col("a") != pl.col("b"))
 
 
-def components(count: int, *pairs: pl.DataFrame) -> pl.Series:
-    """For each of `count` nodes, the number of its group when all `pairs` are connected."""
-    ends = np.concatenate([frame.to_numpy().astype(np.int32) for frame in pairs])
+def pairs(rows: list[tuple[int, int]]) -> pl.DataFrame:
+    return pl.DataFrame(rows, schema=dict.fromkeys("ab", ROW), orient="row")
+
+
+def components(count: int, *linked: pl.DataFrame) -> pl.Series:
+    """For each of `count` nodes, the number of its group when the `linked` pairs are joined."""
+    ends = np.concatenate([frame.to_numpy().astype(np.int32) for frame in linked])
     graph = coo_array((np.ones(len(ends), bool), (ends[:, 0], ends[:, 1])), shape=(count, count))
     return pl.Series(connected_components(graph, directed=False)[1], dtype=ROW)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 from msgspec.structs import replace
 
-from graphrec.catalogue import storage
+from graphrec.catalogue import papers, storage, versions
 from graphrec.catalogue.manifest import Corrections, Manifest
 from graphrec.catalogue.merge import Merged, merge
 
@@ -27,6 +27,11 @@ class Contents:
         return dataclasses.replace(
             merged, tables=dataclasses.replace(merged.tables, revision=revision)
         )
+
+    def preview(self, corrections: Corrections, handles: list[str]) -> set[int]:
+        """The papers that the records with `handles` would be in, under other corrections."""
+        found = papers.identify(versions.fold(self.records), corrections, self.issued).records
+        return set(found.filter(pl.col("handle").is_in(handles))["paper"])
 
     def commit(
         self,

@@ -13,13 +13,12 @@ NAME = "manifest.json"
 
 
 class AuthorSplit(Struct, frozen=True):
-    """`author` did not write `papers`; a namesake did, who goes by `new_id`."""
+    """Some papers of `author` are a namesake's. Each is given with the name that it bears."""
 
     author: str
-    name: str
-    papers: tuple[str, ...]
-    kept: str  # a paper that `author` did write
+    kept: tuple[str, str]  # one that `author` did write
     new_id: str
+    moved: tuple[tuple[str, str], ...]
 
 
 class Corrections(Struct, frozen=True):

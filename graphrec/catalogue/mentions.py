@@ -18,7 +18,7 @@ def collect(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     A paper's list is that of its best record with the most authors. Its other records add their
     ids and fuller names for the same people.
     """
-    lists = records.drop_nulls("authors").select("paper", "rank", "authors", "source", "space")
+    lists = records.drop_nulls("authors").select("paper", "rank", "authors", "space")
     size = pl.col("authors").list.len().cast(pl.Int32)
     lists = lists.sort("paper", -size, "rank").with_columns(
         main=pl.col("paper").is_first_distinct(), position=pl.int_ranges(1, size + 1)
@@ -34,7 +34,7 @@ def collect(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         others = _numbered(others, "paper", "rank").join(places, on=["paper", "block", "nth"])
         claims = pl.concat([claims, _added(claims, _claims(others))])
         named = _fuller(named, others)
-    return named.select("mention", "paper", "position", "name", "source"), claims.drop("rank")
+    return named.select("mention", "paper", "position", "name"), claims.drop("rank")
 
 
 def _numbered(rows: pl.DataFrame, *lists: str) -> pl.DataFrame:
@@ -97,8 +97,8 @@ def apply_splits(
     splits: Sequence[AuthorSplit],
 ) -> pl.DataFrame:
     """Give each mention that a user split off the namesake's id in place of its own."""
-    pins = [(paper, s.name, s.new_id, True) for s in splits for paper in s.papers]
-    pins += [(s.kept, s.name, s.author, False) for s in splits]
+    pins = [(*place, split.new_id, True) for split in splits for place in split.moved]
+    pins += [(*split.kept, split.author, False) for split in splits]
     if not pins:
         return claims
     wanted = pl.DataFrame(pins, schema=["key", "was", "id", "moved"], orient="row")
@@ -169,4 +169,4 @@ def _settle(pairs: pl.DataFrame, strict: pl.DataFrame) -> pl.DataFrame:
         one += other
         groups.update(dict.fromkeys(other, one))
         joined.append((lead, node))
-    return pl.DataFrame(joined, schema=dict.fromkeys("ab", columns.ROW), orient="row")
+    return columns.pairs(joined)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import xxhash
 
-from graphrec.catalogue import authors, columns, papers, references, versions
+from graphrec.catalogue import authors, columns, namesakes, papers, references, versions
 from graphrec.catalogue.manifest import Corrections
 from graphrec.records import MAX_COAUTHORS
 from graphrec.tables import SCHEMAS, Tables
@@ -16,6 +16,7 @@ from graphrec.tables import SCHEMAS, Tables
 class Merged:
     tables: Tables
     handles: pl.DataFrame  # (handle, paper): the row of `tables.papers` that each record is in
+    mentions: pl.DataFrame  # `tables.wrote`, with the `name` that each paper gives
     issued: pl.DataFrame
 
 
@@ -37,7 +38,10 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
     cites = columns.edges(placed(cited.pairs, "source", "target"), "source", "target")
     cites = cites.filter(pl.col("source") != pl.col("target"))
     entries = placed(found.records, "paper")
-    people = authors.identify(entries, nodes, keys, cites, corrections, issued)
+    handles = entries.select("handle", "paper").unique("handle")
+    files = records.lazy().select("handle", "source").join(handles.lazy(), on="handle")
+    context = namesakes.Context(nodes, cites, files.select("paper", "source").unique())
+    people = authors.identify(entries, context, keys, corrections, issued)
     keywords, has_keyword = _keywords(entries)
     frames = {
         "papers": nodes,
@@ -54,7 +58,8 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
     }
     return Merged(
         Tables(_revision(frames), **frames),
-        entries.select("handle", "paper").unique("handle"),
+        handles,
+        people.wrote,
         pl.concat([found.issued, people.issued]),
     )
 

@@ -68,8 +68,7 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
         pl.concat([doubts["group"], namesakes["group"], corrected]).implode()
     )
     doubtful = records.filter(in_doubt).sort("handle", "format")
-    pairs = matching.settle(matching.entries(doubtful), corrections)
-    settled = pl.DataFrame(pairs, schema=dict.fromkeys("ab", columns.ROW), orient="row")
+    settled = columns.pairs(matching.settle(matching.entries(doubtful), corrections))
     settled = settled.select(pl.lit(doubtful["row"]).gather(pl.col(end)).alias(end) for end in "ab")
     return columns.components(records.height, by_id.filter(~in_doubt.gather(by_id["a"])), settled)
 

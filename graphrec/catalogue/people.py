@@ -11,6 +11,19 @@ _PARTICLES = frozenset(
     "al da das de del della den der di do dos du el la le ten ter van von".split()
 )
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
+# Family names so widespread in research that even a small library holds namesakes.
+_COMMON = """
+    wang li zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo he lin gao luo zheng liang
+    xie song tang han feng deng cao peng zeng xiao tian dong yuan pan cai jiang yu du ye cheng wei
+    su lu ding ren shen yao jin fu zhong cui tan fan shi yan qian chang chan wong lam ng ho
+    kim lee park choi jung kang cho yoon nguyen tran le pham
+    sato suzuki takahashi tanaka watanabe ito yamamoto nakamura kobayashi kato
+    kumar singh sharma gupta patel shah das khan ali ahmed ahmad mohamed
+    smith johnson williams brown jones miller davis wilson taylor anderson thomas martin moore
+    garcia rodriguez martinez lopez gonzalez hernandez perez sanchez fernandez silva santos
+    oliveira muller schmidt meyer schneider fischer weber jensen hansen nielsen ivanov rossi cohen
+"""
+COMMON_FAMILIES = frozenset(_COMMON.split())
 
 
 class Name(NamedTuple):
@@ -21,6 +34,11 @@ class Name(NamedTuple):
     def block(self) -> str:
         """What all compatible spellings share."""
         return f"{self.family} {self.given[0][0] if self.given else ''}"
+
+    @property
+    def first(self) -> str | None:
+        """The first given name, if it is written out."""
+        return self.given[0] if self.given and len(self.given[0]) > 1 else None
 
     @property
     def text(self) -> str:
