@@ -121,37 +121,36 @@ def record(clean: Cleaner, **given: Any) -> Record:
     ValueError says why there is no record.
     """
     get = given.get
+    verbatim = get("verbatim")
 
     def cleaned(field: str) -> str:
         value = get(field)
         found = clean(scalar(value, field)) if value else ""
-        return "" if found[:1] == "[" and _PLACEHOLDER.fullmatch(found) else found
+        return "" if found[:1] == "[" and not verbatim and _PLACEHOLDER.fullmatch(found) else found
 
     title, url = cleaned("title"), link(get("url"))
     own_id = text.plain(scalar(get("id"), "id")) or None
     ids = _ids([*(find_dois(scalar(get("doi"), "doi"))[:1]), *many(get("ids"))], "ids")
     if not (title or own_id or ids):
         raise ValueError("it has neither a title nor an id")
-    if not get("verbatim") and _FRONT_MATTER.fullmatch(title):
+    if not verbatim and _FRONT_MATTER.fullmatch(title):
         if "matter" in title.lower() or not get("authors"):
             raise NotAPaper("front matter, not a paper")
-    if key := scalar(get("key"), "key"):
-        ids += (f"local:{text.plain(key)}",)
     year, date = _when(get("year"), get("date"), get("month"))
     abstract = cleaned("abstract")
-    if not get("verbatim") and (heading := _HEADING.match(abstract)):
+    if not verbatim and (heading := _HEADING.match(abstract)):
         abstract = abstract[heading.end() :]
     pages, cited = cleaned("pages"), many(get("cited"))
     return Record(
         title=title,
-        id=own_id,
+        id=own_id or prefixed("local", get("key")),
         ids=tuple(id_ for id_ in ids if id_ != own_id),
         abstract=abstract,
         year=year,
         date=date,
         venue=cleaned("venue") or None,
         volume=cleaned("volume") or None,
-        pages=(pages if get("verbatim") else _page_range(pages, cleaned("last_page"))) or None,
+        pages=(pages if verbatim else _page_range(pages, cleaned("last_page"))) or None,
         kind=scalar(get("kind"), "kind") or None,
         url=url,
         open_access_url=link(get("open_access_url")),
@@ -296,7 +295,7 @@ def _people(authors: list[Any], clean: Cleaner) -> Iterator[Person]:
         if not isinstance(author, Person):
             author = Person(author)
         name = clean(scalar(author.name, "an author's name"))
-        if _PLACEHOLDER.fullmatch(name):
+        if not author.id and _PLACEHOLDER.fullmatch(name):
             continue
         own_id = text.plain(scalar(author.id, "an author's id")) if author.id is not None else ""
         ids = _ids(list(author.ids), "an author's ids") if author.ids else ()

@@ -43,6 +43,7 @@ _JSON = [
     ("csl-json", "csl.item", "issued container-title citation-key"),
 ]
 _OWN = "graphrec"
+_OUR_LIST = re.compile(r"^ *graphrec-id *=|^DB  - graphrec$", re.MULTILINE)  # its ids are our own
 _JSON_START = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:\]|null|"10\.|$))|\s*\[\[\[')
 _UNKNOWN = "not in a format that graphrec reads (docs/formats.md lists them)"
 _BINARY = {
@@ -77,7 +78,8 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
     if table := sheets.recognise(file, tabular.headers(head[: earliest[0]] if earliest else head)):
         return table
     if earliest and "```" not in head[: earliest[0]]:  # a README's example is no library
-        return earliest[1], _imported(earliest[2])
+        ours = _OUR_LIST.search(head, earliest[0], earliest[0] + 400)
+        return _OWN if ours else earliest[1], _imported(earliest[2])
     if re.search(r'^\{"', head, re.MULTILINE) and "```" not in head:  # its first line is broken
         return _json(file)
     from graphrec.loaders import idlist

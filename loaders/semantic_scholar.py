@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graphrec.loaders.fields import Fields, NotAPaper, at, kind_of, many, prefixed, scalar
+from graphrec.loaders.fields import Fields, NotAPaper, at, id_at, kind_of, many, prefixed, scalar
 from graphrec.records import Person, Record
 
 _REGISTRIES = {"ArXiv": "arxiv", "PubMed": "pmid", "DBLP": "dblp", "ACL": "acl"}
@@ -13,7 +13,6 @@ _corpus_id = at("corpusId|corpusid|externalIds.CorpusId")
 def _ids(paper: dict[str, Any]) -> list[str | None]:
     external = _external(paper) or {}
     return [
-        prefixed("s2", paper.get("paperId")),
         prefixed("corpusid", _corpus_id(paper)),
         prefixed("arxiv", paper.get("arxivId")),
         *(prefixed(prefix, external.get(name)) for name, prefix in _REGISTRIES.items()),
@@ -26,8 +25,7 @@ def _kind(paper: dict[str, Any]) -> str | None:
 
 
 _PAPER = Fields(
-    # A reply holds only the fields asked for, so a bare mention must not replace a full record.
-    id=lambda paper: prefixed("s2", paper.get("paperId")) if "authors" in paper else None,
+    id=id_at("s2", "paperId"),
     ids=_ids,
     doi="externalIds.DOI|externalids.DOI|doi",
     title="title",

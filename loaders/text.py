@@ -39,6 +39,7 @@ _MATH = r"\$\$?(?P<math>(?:[^$\\]|\\.){1,500}+)\$\$?(?!\d)"
 _MACRO = r"\\(?P<macro>[A-Za-z]+)(?P<gap>\{\}| ?)|\\(?P<escaped>.)"
 _IN_MATH = re.compile(rf"(?P<accent>{_ACCENT})|{_MACRO}|[{{}}~]")
 _IN_TEXT = re.compile(rf"(?=[\\${{}}~`'-])(?:{_MATH}|{_IN_MATH.pattern}|---?|``|'')")
+_ESCAPE = re.compile(rf"{_MACRO}|[{{}}]")
 _TEX_SIGN = re.compile(r"[\\${}~`]|--")
 _LINK = re.compile(r"\\href\{[^{}]*\}|\\(?:cite[pt]?|label|[hv]space|textcolor)\{[^{}]*\}")
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
@@ -94,6 +95,11 @@ def from_latex(text: str) -> str:
             text = _FRACTION.sub(r"\1/\2", _LINK.sub("", text))
         text = _IN_TEXT.sub(_replacement, plain(text))
     return plain(text)
+
+
+def from_latex_escapes(text: str) -> str:
+    """For URLs and DOIs, where `~` and `--` mean themselves but some programs escape `_`."""
+    return plain(_ESCAPE.sub(_replacement, text))
 
 
 def from_latex_and_html(text: str) -> str:

@@ -1,0 +1,45 @@
+"""The ACL Anthology Network: acl-metadata.txt, and link files of "citing ==> cited" lines."""
+
+import re
+from collections.abc import Iterator
+
+from graphrec.loaders import tabular, tagged, text
+from graphrec.loaders.fields import Fields, converted, id_at, prefixed, split
+from graphrec.loaders.textfile import TextFile
+from graphrec.records import Record, Skipped
+
+_LINE = re.compile(r"\s*(id|author|title|venue|year) ?= ?(.*)")
+_ANTHOLOGY_ID = re.compile(r"[A-Z]\d\d-\d{4}|\d{4}\.[\w-]+\.\d+")
+
+_PAPER = Fields(
+    id=id_at("acl", "id"),
+    title="title",
+    year="year",
+    venue="venue",
+    url=lambda entry: f"https://aclanthology.org/{entry['id']}/" if entry.get("id") else None,
+    authors=lambda entry: [  # entities end in the sign that separates the names
+        re.sub(",(?! )", ", ", name) for name in split(text.from_html(entry.get("author", "")))
+    ],
+)
+_LINK = Fields(ids="citing", references="cited")
+
+
+def read_metadata(file: TextFile) -> Iterator[Record | Skipped]:
+    return converted(_paper, tagged.entries(file, _LINE, first={"id"}), file.name)
+
+
+def _paper(lines: tagged.Entry) -> Record:
+    values = tagged.by_tag(lines).items()
+    return _PAPER({tag: found[0].removeprefix("{").removesuffix("}") for tag, found in values})
+
+
+def read_links(file: TextFile) -> Iterator[Record | Skipped]:
+    return converted(_link, tabular.listed(file.lines()), file.name)
+
+
+def _link(line: str) -> Record:
+    ends = [end.strip() for end in line.split("==>")]
+    if len(ends) != 2 or not all(ends) or any(" " in end for end in ends):
+        raise ValueError(f"expected two paper ids around ==>, not {line[:60]!r}")
+    citing, cited = (prefixed("acl", end) if _ANTHOLOGY_ID.fullmatch(end) else end for end in ends)
+    return _LINK({"citing": citing, "cited": cited})

@@ -1,0 +1,78 @@
+"""DBLP XML: the whole dump, a person's page, or a single record."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from graphrec.loaders import xmlrecords
+from graphrec.loaders.fields import (
+    Fields,
+    NotAPaper,
+    converted,
+    eprints,
+    kind_of,
+    prefixed,
+    registry_id,
+)
+from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.xmlrecords import content, texts
+from graphrec.records import Person, Record, Skipped
+
+_RECORDS = (
+    *("article", "inproceedings", "proceedings", "book", "incollection"),
+    *("phdthesis", "mastersthesis", "data", "www"),
+)
+_NAMESAKE_NUMBER = re.compile(r" \d{4}$")
+_links = texts("ee")
+
+
+def read(file: TextFile) -> Iterator[Record | Skipped]:
+    with file.open() as stream:
+        yield from converted(_paper, xmlrecords.records(stream, file.name, _RECORDS), file.name)
+
+
+def _author(element: Element) -> Person:
+    """The dump has no person ids, but numbers namesakes: "Wei Wang 0001" is one person."""
+    numbered = " ".join(content(element).split())
+    name = _NAMESAKE_NUMBER.sub("", numbered)
+    ids = [
+        prefixed("dblp", element.get("pid")),
+        f"dblp:{numbered.replace(' ', '_')}" if name != numbered else None,
+    ]
+    own, *others = [id_ for id_ in ids if id_] or [None]
+    orcid = registry_id(element.get("orcid"), "orcid")
+    return Person(name, own, tuple(filter(None, [*others, orcid])))
+
+
+def _kind(record: Element) -> str | None:
+    if record.findtext("journal") == "CoRR":
+        return "preprint"
+    return "book" if record.tag == "proceedings" else kind_of(record.tag)
+
+
+_RECORD = Fields(
+    id=lambda record: prefixed("dblp", record.get("key")),
+    ids=lambda record: eprints(*_links(record), record.findtext("volume")),
+    title=lambda record: content(record.find("title")).removesuffix("."),
+    year=texts("year"),
+    month=texts("month"),
+    venue=texts("journal|booktitle|school|publisher"),
+    volume=texts("volume"),
+    pages=texts("pages"),
+    kind=_kind,
+    url=_links,
+    open_access_url=texts("ee[@type='oa']"),
+    retracted=lambda record: "withdrawn" in record.get("publtype", ""),
+    authors=lambda record: [
+        _author(each) for each in record.findall("author") or record.findall("editor")
+    ],
+    references=lambda record: [
+        prefixed("dblp", key) for key in texts("cite")(record) if key != "..."
+    ],
+)
+
+
+def _paper(record: Element) -> Record:
+    if record.tag == "www":
+        raise NotAPaper("a person's page or a web site, not a paper")
+    return _RECORD(record)

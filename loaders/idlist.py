@@ -1,0 +1,39 @@
+"""A list of DOIs, arXiv ids or other registries' ids, one a line. Each becomes a stub."""
+
+import re
+from collections.abc import Iterator
+
+from graphrec.loaders import tabular, text
+from graphrec.loaders.fields import converted, registry_id
+from graphrec.loaders.textfile import TextFile
+from graphrec.records import Record, Skipped
+
+_BULLET = re.compile(r"^(?:[-*•]|\d{1,5}[.)])\s+")
+_HEADER = re.compile(r"(?:dois?|arxiv)?[ _]?(?:ids?)?|papers?|urls?|links?", re.IGNORECASE)
+
+
+def fits(head: str) -> bool:
+    entries = [entry for _, entry in tabular.listed(enumerate(head.split("\n", 200)[:200]))]
+    found = sum(bool(_ids(entry)) for entry in entries)
+    return found > 0 and 2 * found >= len(entries) - 1
+
+
+def read(file: TextFile) -> Iterator[Record | Skipped]:
+    lines = (line for line in tabular.listed(file.lines()) if not _HEADER.fullmatch(line[1]))
+    entries = (
+        (number, id_)
+        for number, entry in lines
+        for id_ in _ids(entry) or [ValueError(f"{entry[:60]!r} is not a DOI or an arXiv id")]
+    )
+    return converted(lambda id_: Record(ids=(text.plain(id_),)), entries, file.name)
+
+
+def _ids(entry: str) -> list[str]:
+    """The line's id or, if it holds nothing else, its several ids."""
+    entry = re.sub(r"(?i)\b(doi|arxiv|pmid):? +", r"\1:", _BULLET.sub("", entry.partition(" #")[0]))
+    words = re.split(r"\s+|[,;](?=10\.\d{4,9}/|\d{4}\.\d{4})", entry.strip())
+    found = [
+        registry_id(word.strip("<>\"',;").rstrip("."), "doi", "arxiv", "pmid", "openalex") or ""
+        for word in words
+    ]
+    return found if all(found) else []
