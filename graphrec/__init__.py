@@ -7,12 +7,13 @@ from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
     from graphrec.library import Library
+    from graphrec.subjects import Who
 
-__all__ = ["GraphrecError", "Library"]
+__all__ = ["GraphrecError", "Library", "Who"]
 
 
 def __getattr__(name: str) -> object:
     # Imported on first use, so that `graphrec --help` does not wait for NumPy.
-    if name == "Library":
-        return import_module("graphrec.library").Library
+    if name in ("Library", "Who"):
+        return getattr(import_module("graphrec.library"), name)
     raise AttributeError(f"module 'graphrec' has no attribute {name!r}")

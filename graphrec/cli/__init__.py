@@ -1,0 +1,96 @@
+"""The `graphrec` command. A subcommand's module is imported only when it runs."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from graphrec.errors import GraphrecError, UsageError
+from graphrec.text import printable
+
+# Section → command → (module:function, summary)
+SECTIONS = {
+    "Start": {
+        "demo": ("load:demo", "Print a list from a generated corpus."),
+        "init": ("fetch:init", "From an ORCID or a library file to a first list."),
+        "serve": ("serve:serve", "Start the web app."),
+    },
+    "Papers": {
+        "load": ("load:load", "Load files or folders of papers."),
+        "fetch": ("fetch:fetch", "Load from OpenAlex, arXiv or Zotero."),
+        "merge": ("curate:merge", "Make several papers or authors one."),
+        "split": ("curate:split", "Take a paper or author apart."),
+        "remove": ("curate:remove", "Delete papers or a source."),
+    },
+    "Lists": {
+        "recommend": ("recommend:recommend", "List what someone should read."),
+        "explain": ("recommend:explain", "Show why a paper scores as it does."),
+        "reader": ("readers:reader", "Add, change and inspect readers."),
+        "mark": ("readers:mark", "Mark papers for a reader."),
+        "train": ("load:train", "Refit the default method to your data."),
+        "evaluate": ("evaluate:evaluate", "Compare methods on your data."),
+        "job": ("job:job", "Send digests on a schedule."),
+    },
+    "Graph": {
+        "search": ("explore:search", "Find papers and authors."),
+        "show": ("explore:show", "Show a paper or an author."),
+        "neighbors": ("explore:neighbors", "List citations or co-authors."),
+        "path": ("explore:path", "Find the shortest chain of co-authors."),
+        "query": ("explore:query", "Run read-only Cypher."),
+        "browse": ("browse:browse", "Open Neo4j Browser on a person or paper."),
+        "stats": ("explore:stats", "Count what is loaded."),
+    },
+    "Upkeep": {
+        "status": ("status:status", "Check the store, the index and the jobs."),
+        "sync": ("sync:sync", "Bring the store up to the catalogue."),
+        "export": ("backup:export", "Back up the graph and all reader data."),
+        "import": ("backup:import_", "Restore a backup."),
+    },
+}
+COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, function = COMMANDS[cmd_name][0].split(":")
+        command: click.Command = getattr(import_module(f"graphrec.cli.{module}"), function)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:<9}", entry[1]) for name, entry in section.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            for argument in ctx.args:
+                argument.encode()
+            return super().invoke(ctx)
+        except UnicodeEncodeError as error:
+            raise click.UsageError(f"{error.object!a} cannot be written as text here") from None
+        except GraphrecError as error:
+            failure = click.ClickException(printable(str(error)))
+            failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
+            raise failure from None
+        except BrokenPipeError:  # as in `graphrec … | head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(printable(f"{place}{error.strerror or error}")) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="graphrec")
+def main() -> None:
+    """Find what a researcher should read, and say why.
+
+    Data lives in GRAPHREC_HOME. With NEO4J_URI set, the graph is in Neo4j.
+    """

@@ -30,7 +30,7 @@ class Store(Protocol):
     def mirror(self, tables: "Tables", progress: Progress) -> None:
         """Make the graph equal to `tables`. If cut short, a second call completes it."""
 
-    def read(self, name: str, **parameters: object) -> list[Row]:
+    def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         """Run `cypher/read/<name>.cypher`."""
 
     def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:

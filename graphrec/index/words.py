@@ -53,3 +53,8 @@ def _pairs(token: str) -> Iterator[tuple[str, str]]:
 
 def stems(text: str) -> list[str]:
     return [stem for token in text.split() for _, stem in analyse(token)]
+
+
+def spellings(text: str) -> dict[str, str]:
+    """For each stem in `text`, the word that first has it."""
+    return {stem: word for token in reversed(text.split()) for word, stem in analyse(token)}

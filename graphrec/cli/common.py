@@ -1,0 +1,179 @@
+"""What the commands share: opening the library, options, and talking to the user."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from graphrec.scoring import options as scoring
+from graphrec.settings import Settings
+from graphrec.text import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+    from graphrec.library import Library
+    from graphrec.results import Recommendations
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class ProgressBar:
+    """Shows the current stage on a terminal's standard error, and leaves no trace."""
+
+    def __init__(self) -> None:
+        self._bar: Progress | None = None
+        self._task: tuple[str, TaskID] | None = None
+
+    def __call__(self, stage: str, done: int = 0, total: int | None = None) -> None:
+        if not sys.stderr.isatty():
+            return
+        bar = self._bar = self._bar or self._start()
+        if not self._task or self._task[0] != stage:
+            if self._task:
+                bar.remove_task(self._task[1])
+            self._task = stage, bar.add_task(printable(stage), total=total, count="")
+        count = f"{done:,}" if done and not total else ""
+        bar.update(self._task[1], completed=done, total=total, count=count)
+
+    def stop(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar = self._task = None
+
+    def _start(self) -> "Progress":
+        from rich import progress
+        from rich.console import Console
+
+        bar = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TextColumn("{task.fields[count]}"),
+            progress.TimeElapsedColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
+        bar.start()
+        return bar
+
+
+def progress_bar() -> ProgressBar:
+    """The running command's bar."""
+    context = click.get_current_context().find_root()
+    if "progress" not in context.meta:
+        context.meta["progress"] = ProgressBar()
+        context.call_on_close(context.meta["progress"].stop)
+    bar: ProgressBar = context.meta["progress"]
+    return bar
+
+
+def open_library(settings: Settings | None = None) -> "Library":
+    """The library of the environment's home. It shows progress, and closes with the command."""
+    from graphrec.library import Library
+
+    library = Library(settings=settings, progress=progress_bar())
+    return click.get_current_context().with_resource(library)
+
+
+def say(message: str) -> None:
+    """A message for the user, on standard error."""
+    progress_bar().stop()
+    click.echo(printable(message), err=True)
+
+
+def print_note(found: "Recommendations") -> None:
+    if found.note:
+        say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.")
+
+
+def emit(data: str) -> None:
+    """Data that is already safe to show, on standard output."""
+    progress_bar().stop()
+    click.echo(data, nl=False)
+
+
+def emit_json(value: object) -> None:
+    from graphrec.lists import as_json
+
+    emit(as_json(value))
+
+
+def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    """Several options as one decorator."""
+
+    def apply(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """`--format`, passed as `format_`; a table unless told otherwise."""
+    choice = click.Choice(["table", *formats], case_sensitive=False)
+    return click.option("--format", "format_", type=choice, default="table", show_default=True)
+
+
+def _three_numbers(_: click.Context, __: click.Parameter, text: str | None) -> object:
+    try:
+        if text is None:
+            return None
+        authors, keywords, references = map(float, text.split(","))
+    except ValueError:
+        raise click.BadParameter("give three numbers, such as 0.2,0.5,0.3") from None
+    return authors, keywords, references
+
+
+def method_parameters(command: F) -> F:
+    """The fields of `Options` but the method; each is None unless given."""
+    default = scoring.Options()
+    weightings = [name for names in scoring.WEIGHTINGS.values() for name in names]
+
+    def number(name: str, kind: type, help_: str) -> Callable[[F], F]:
+        value = getattr(default, name.replace("-", "_"))
+        note = "" if value is None else f"  [default: {value:g}]"
+        return click.option(f"--{name}", type=kind, help=help_ + note)
+
+    return stacked(
+        number(
+            "explore", float, f"blend: share of discoveries.  [default: {scoring.DEFAULT_EXPLORE}]"
+        ),
+        number("gamma", float, "basic, du*, can: yearly decay of older papers."),
+        number("k", float, "du*, can: the constant in reciprocal weights."),
+        number("users", int, "du*: dissimilar users.  [default: 12 for juniors, 9 for seniors]"),
+        number("threshold", float, "du-sim: the similarity that users stay below."),
+        number("max-path", int, "can: the largest co-authorship distance."),
+        number("neighbor-share", float, "du*, can: other people's share of the profile."),
+        click.option(
+            "--weighting",
+            type=click.Choice(weightings, case_sensitive=False),
+            help="can: the first four (rcp-plsim); hybrid: the rest (variance).",
+        ),
+        click.option(
+            "--weights",
+            metavar="A,K,R",
+            callback=_three_numbers,
+            help="hybrid: fixed weights of authors, keywords and references.",
+        ),
+        click.option("--diversify", type=click.Choice(scoring.DIVERSIFIERS, case_sensitive=False)),
+        number("diversity", float, "How much --diversify favours variety, 0 to 1."),
+    )(command)
+
+
+def filter_options(command: F) -> F:
+    """The fields of `Filters`."""
+    return stacked(
+        click.option("--since", metavar="DATE", help="Only papers from this year or day on."),
+        click.option("--until", metavar="DATE", help="Only papers up to this year or day."),
+        click.option("--word", "words", multiple=True, help="Only papers with one such phrase."),
+        click.option("--without", multiple=True, help="No papers with this phrase."),
+        click.option("--venue", "venues", multiple=True, help="Only papers from one such venue."),
+    )(command)
+
+
+def train_option(command: F) -> F:
+    help_ = "Refit the default method if the data has grown by a fifth."
+    return click.option("--train/--no-train", default=True, help=help_)(command)

@@ -1,0 +1,177 @@
+"""Commands that look at the graph."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from graphrec.cli import tables
+from graphrec.cli.common import emit, emit_json, format_option, open_library, say
+from graphrec.cli.tables import facts, heading, papers_table, plain, table
+from graphrec.lists import as_csv
+from graphrec.results import Paper, PaperNeighbors
+from graphrec.text import plural
+
+
+@click.command()
+@format_option("json")
+def stats(format_: str) -> None:
+    """Count what is loaded.
+
+    \b
+    Example:
+      graphrec stats --format json
+    """
+    counts = open_library().stats()
+    if format_ == "json":
+        emit_json(counts)
+    else:
+        tables.show(facts({name.replace("_", " "): n for name, n in asdict(counts).items()}))
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--top", type=int, default=10, show_default=True)
+@format_option("json")
+def search(words: tuple[str, ...], top: int, format_: str) -> None:
+    """Find papers by id, words or author, and authors by name.
+
+    \b
+    Example:
+      graphrec search maldacena large N limit
+    """
+    found = open_library().search(" ".join(words), top)
+    if not (found.authors or found.papers):
+        say("No paper or author matches.")
+    if format_ == "json":
+        return emit_json(found)
+    if found.authors:
+        rows = ((plain(a.id, "cyan"), a.name, plural(a.papers, "paper")) for a in found.authors)
+        tables.show(heading("Authors"), table(["", "", ""], rows), "")
+    if found.papers:
+        tables.show(heading("Papers"), papers_table(found.papers))
+    return None
+
+
+@click.command()
+@click.argument("what", metavar="PAPER|AUTHOR")
+@format_option("json")
+def show(what: str, format_: str) -> None:
+    """Show a paper, by id or title, or an author, by id or name.
+
+    \b
+    Example:
+      graphrec show hep-th/9711200
+    """
+    found = open_library().show(what)
+    if format_ == "json":
+        emit_json(found)
+    elif isinstance(found, Paper):
+        details = {
+            "id": found.id,
+            "other ids": ", ".join(found.aliases),
+            "authors": ", ".join(author.name for author in found.authors),
+            "date": found.date or found.year,
+            "venue": found.venue,
+            "keywords": "; ".join(found.keywords),
+            "cited by": plural(found.citations, "paper"),
+            "retracted": "yes" if found.retracted else None,
+            "link": found.link,
+            "library": found.resolver_link,
+            "abstract": found.abstract,
+        }
+        tables.show(heading(found.title or "A paper that is cited but not loaded"), facts(details))
+    else:
+        details = {"id": found.id, "other ids": ", ".join(found.aliases[:10])}
+        title = heading(f"\n{plural(len(found.papers), 'paper')}")
+        tables.show(heading(found.name), facts(details), title, papers_table(found.papers))
+
+
+@click.command()
+@click.argument("what", metavar="PAPER|AUTHOR")
+@click.option("--depth", type=int, default=1, help="For an author: how many co-authorships away.")
+@format_option("json")
+def neighbors(what: str, depth: int, format_: str) -> None:
+    """List a paper's references and citers, or an author's co-authors by distance.
+
+    \b
+    Example:
+      graphrec neighbors "Juan Maldacena" --depth 2
+    """
+    found = open_library().neighbors(what, depth)
+    if format_ == "json":
+        emit_json(found)
+    elif isinstance(found, PaperNeighbors):
+        tables.show(heading(found.paper.title or found.paper.id))
+        for label, papers in (("Cites", found.references), ("Cited by", found.citers)):
+            tables.show(heading(f"\n{label} {plural(len(papers), 'paper')}"), papers_table(papers))
+    elif found.coauthors:
+        rows = ((other.distance, plain(other.id, "cyan"), other.name) for other in found.coauthors)
+        tables.show(heading(found.author.name), table(["distance", "id", "name"], rows))
+    else:
+        say(f"{found.author.name} has no co-authors.")
+
+
+@click.command()
+@click.argument("source", metavar="AUTHOR")
+@click.argument("target", metavar="AUTHOR")
+@format_option("json")
+def path(source: str, target: str, format_: str) -> None:
+    """Find the shortest chain of co-authors, with the papers that link each pair.
+
+    \b
+    Example:
+      graphrec path "Juan Maldacena" "Stephen Hawking"
+    """
+    steps = open_library().path(source, target)
+    if not steps:
+        say("Both are the same author.")
+    if format_ == "json":
+        emit_json(steps)
+    else:
+        for step in steps:
+            pair = heading(f"{step.source.name} → {step.target.name}")
+            tables.show(pair, papers_table(step.papers), "")
+
+
+def _parameters(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, object]:
+    parameters: dict[str, object] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write NAME=VALUE; got {pair!r}")
+        try:
+            parameters[name] = json.loads(value)
+        except (ValueError, RecursionError):
+            parameters[name] = value
+    return parameters
+
+
+@click.command()
+@click.argument("cypher")
+@click.option(
+    "--param",
+    "parameters",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_parameters,
+    help="The value of $NAME: JSON, or else text.",
+)
+@format_option("json", "csv")
+def query(cypher: str, parameters: dict[str, object], format_: str) -> None:
+    """Run read-only Cypher; "-" reads it from standard input.
+
+    \b
+    Example:
+      graphrec query 'MATCH (p:Paper {year: $y}) RETURN count(p)' --param y=1998
+    """
+    text = click.get_text_stream("stdin").read() if cypher == "-" else cypher
+    rows = open_library().query(text, parameters)
+    if format_ == "json":
+        emit_json(rows)
+    elif not rows:
+        say("The query gave no rows.")
+    elif format_ == "csv":
+        emit(as_csv([rows[0].keys(), *(row.values() for row in rows)]))
+    else:
+        tables.show(table(list(rows[0]), (row.values() for row in rows)))

@@ -1,0 +1,99 @@
+"""`load`, `demo` and `train`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphrec.cli import common
+from graphrec.cli.common import open_library, say
+from graphrec.settings import Settings
+
+DEMO_PAPERS = 2000
+DEMO_AUTHOR = "invented-8"
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--reader", metavar="NAME", help="Mark the papers for this reader, new or not.")
+@click.option(
+    "--as",
+    "mark",
+    type=click.Choice(["relevant", "known"], case_sensitive=False),
+    help="The mark that --reader gives.  [default: relevant]",
+)
+@click.option("--strict", is_flag=True, help="Load nothing if any record is bad.")
+@click.option("--namespace", metavar="NAME", help="Keep these files' own ids apart from others'.")
+@click.option("--overwrite", is_flag=True, help="Replace unrelated papers that have the same ids.")
+@click.option("--sync/--no-sync", default=True, help="Update the graph too, or only the catalogue.")
+@common.train_option
+@common.format_option("json")
+def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any) -> None:
+    """Load files or folders of papers. The format is recognised by content.
+
+    \b
+    Examples:
+      graphrec load corpus.jsonl.gz
+      graphrec load library.bib --reader ada
+    """
+    from graphrec.cli.load_report import print_report
+
+    if mark and options["reader"] is None:
+        raise click.UsageError("--as needs --reader")
+    report = open_library().load(paths, mark=mark or "relevant", **options)
+    if format_ == "json":
+        common.emit_json(report)
+    else:
+        print_report(report)
+
+
+@click.command()
+def demo() -> None:
+    """Print a list from a generated corpus, in a home of its own. Your data is not touched.
+
+    \b
+    Example:
+      graphrec demo
+    """
+    import shlex
+
+    import platformdirs
+
+    from graphrec import synthetic
+    from graphrec.cli.tables import print_list
+    from graphrec.records import Source
+
+    home = platformdirs.user_cache_path("graphrec") / "demo"
+    library = open_library(Settings(home))
+    library.add([Source("demo", "graphrec", synthetic.papers(DEMO_PAPERS))], train=False)
+    found = library.recommend(DEMO_AUTHOR)
+    say(f"The demo's {DEMO_PAPERS:,} papers and all their authors are invented.\n")
+    print_list(found)
+    say(
+        f"To look around: GRAPHREC_HOME={shlex.quote(str(home))} NEO4J_URI= graphrec serve\n"
+        "For your own papers: graphrec init --help"
+    )
+
+
+@click.command()
+@common.format_option("json")
+def train(format_: str) -> None:
+    """Refit the default method to your papers and marks. A fit is kept only if it wins.
+
+    \b
+    Example:
+      graphrec train
+    """
+    from graphrec.cli.tables import show, table
+
+    outcomes = open_library().train().outcomes
+    if format_ == "json":
+        common.emit_json(outcomes)
+    elif outcomes:
+        rows = (
+            (o.situation, o.lists, f"{o.before:.3f}", f"{o.after:.3f}", "yes" if o.kept else "no")
+            for o in outcomes
+        )
+        show(table(["situation", "held-out lists", "nDCG before", "after", "kept"], rows))
+    if not outcomes:
+        say("There are too few citations and marks to learn from; the shipped weights stay.")

@@ -1,0 +1,190 @@
+"""`reader` and `mark`."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphrec.cli import common
+from graphrec.cli.common import F, emit_json, format_option, open_library, say
+from graphrec.readers import MARKS
+from graphrec.text import plural
+
+
+@click.group()
+def reader() -> None:
+    """Add, change and inspect readers. A reader is one named interest.
+
+    \b
+    Example:
+      graphrec reader add ada --author "Ada Example"
+    """
+
+
+def _settings(command: F) -> F:
+    author = "ID|NAME"
+    return common.stacked(
+        click.option(
+            "--author", "authors", metavar=author, multiple=True, help="Their own record."
+        ),
+        click.option(
+            "--follow", "followed", metavar=author, multiple=True, help="Favour an author."
+        ),
+        click.option("--mute", "muted", metavar=author, multiple=True, help="Hide an author."),
+        click.option("--person", help="Whose interest this is.  [default: the reader's name]"),
+        common.filter_options,
+        click.option(
+            "--publish/--no-publish",
+            default=None,
+            help="Copy marks and lists to Neo4j, where every database user can see them.",
+        ),
+    )(command)
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed; an empty value clears a list."""
+    return {
+        name: tuple(filter(None, value)) if isinstance(value, tuple) else value
+        for name, value in settings.items()
+        if value not in (None, ())
+    }
+
+
+@reader.command()
+@click.argument("name")
+@_settings
+def add(name: str, **settings: Any) -> None:
+    """Add a reader.
+
+    \b
+    Example:
+      graphrec reader add ada --author "Ada Example" --since 2020
+    """
+    say(f"Added {open_library().readers.add(name, **_given(settings)).name}.")
+
+
+@reader.command()
+@click.argument("current", metavar="NAME")
+@click.option("--name", help="A new name.")
+@_settings
+def edit(current: str, **settings: Any) -> None:
+    """Change a reader. An option replaces the whole setting, and "" clears it.
+
+    \b
+    Example:
+      graphrec reader edit ada --word holography --word "black hole" --since ""
+    """
+    if not (given := _given(settings)):
+        raise click.UsageError("give a setting to change")
+    say(f"Changed {open_library().readers.edit(current, **given).name}.")
+
+
+@reader.command("list")
+@format_option("json")
+def list_(format_: str) -> None:
+    """List the readers.
+
+    \b
+    Example:
+      graphrec reader list
+    """
+    from graphrec.cli.tables import show, table
+
+    readers = open_library().readers.all()
+    if format_ == "json":
+        emit_json(readers)
+    elif readers:
+        rows = ((r.name, r.person, ", ".join(r.authors), "yes" * r.publish) for r in readers)
+        show(table(["reader", "person", "author ids", "published"], rows))
+    else:
+        say("There are no readers; add one with `graphrec reader add`.")
+
+
+@reader.command("show")
+@click.argument("name")
+@format_option("json")
+def show_(name: str, format_: str) -> None:
+    """Show a reader's settings and marks, and what was learned from them.
+
+    \b
+    Example:
+      graphrec reader show ada
+    """
+    from graphrec.cli.tables import facts, heading, show, table
+
+    library = open_library()
+    found, marks, taste = library.readers.get(name), library.marks(name), library.taste(name)
+    if format_ == "json":
+        return emit_json(asdict(found) | {"marks": marks, "learned": taste})
+    settings = asdict(found) | asdict(found.filters)
+    del settings["name"], settings["filters"]
+    counts = Counter(mark.mark for mark in marks)
+    details = {k: ", ".join(v) if isinstance(v, tuple) else v for k, v in settings.items()} | {
+        "publish": "yes" if found.publish else "no",
+        "marks": ", ".join(f"{count} {mark}" for mark, count in counts.items()) or "none",
+        "weights": ", ".join(f"{facet} {weight:.2f}" for facet, weight in taste.weights.items()),
+    }
+    show(heading(found.name), facts(details))
+    for facet in ("authors", "keywords", "references"):
+        if rows := [(f"{preference:.2f}", what) for what, preference in getattr(taste, facet)]:
+            show(heading(f"\nFavourite {facet}"), table(["", ""], rows))
+    return None
+
+
+@reader.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask, even if marks would be lost.")
+def remove(name: str, yes: bool) -> None:
+    """Delete a reader with their marks.
+
+    \b
+    Example:
+      graphrec reader remove ada
+    """
+    library = open_library()
+    if not yes and (count := len(library.marks(name))):
+        click.confirm(f"Delete this reader and {plural(count, 'mark')}?", abort=True, err=True)
+    library.readers.remove(name)
+    say(f"Removed {name}.")
+
+
+@click.command()
+@click.argument("name", metavar="READER", required=False)
+@click.argument("papers", metavar="PAPER…", nargs=-1)
+@click.option("--as", "kind", type=click.Choice(MARKS, case_sensitive=False), help="The mark.")
+@click.option("--undo", is_flag=True, help="Take back the reader's last marking.")
+@click.option(
+    "--from",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A table with the columns reader, paper and mark; creates missing readers.",
+)
+@common.train_option
+def mark(
+    name: str | None,
+    papers: tuple[str, ...],
+    kind: str | None,
+    undo: bool,
+    file: Path | None,
+    train: bool,
+) -> None:
+    """Mark papers for a reader. Their next list takes it into account.
+
+    Serendipitous is relevant and a surprise; known only hides a paper; none removes a mark.
+
+    \b
+    Examples:
+      graphrec mark ada hep-th/9711200 --as relevant
+      graphrec mark ada --undo
+      graphrec mark --from marks.csv
+    """
+    if file and not (name or kind or undo):
+        say(f"Changed {plural(open_library().mark_from(file, train=train), 'mark')}.")
+    elif name and undo and not (papers or kind or file):
+        say(f"Took back {plural(len(open_library().undo(name)), 'mark')}.")
+    elif name and papers and kind and not (undo or file):
+        say(f"Changed {plural(open_library().mark(name, papers, kind), 'mark')}.")
+    else:
+        raise click.UsageError("give READER PAPER… --as MARK, or READER --undo, or --from FILE")

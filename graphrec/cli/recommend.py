@@ -1,0 +1,153 @@
+"""`recommend` and `explain`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphrec.cli import common
+from graphrec.cli.common import F, emit, emit_json, open_library, say
+from graphrec.errors import AmbiguousError, InputError, NotFoundError
+from graphrec.scoring.options import METHODS
+
+if TYPE_CHECKING:
+    from graphrec.results import Recommendations
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _subject_and_method(command: F) -> F:
+    return common.stacked(
+        click.option("--author", metavar="ID|NAME", help="For this author."),
+        click.option("--reader", metavar="NAME", help="For this reader."),
+        click.option("--like", metavar="PAPER…", multiple=True, help="Like these papers."),
+        click.option(
+            "--method",
+            type=click.Choice(METHODS, case_sensitive=False),
+            default=METHODS[0],
+            show_default=True,
+        ),
+    )(command)
+
+
+@click.command()
+@click.argument("more_papers", nargs=-1, metavar="")
+@_subject_and_method
+@click.option("--authors-from", type=FILE, help="For each author in this file, one a line.")
+@click.option("--all-readers", is_flag=True, help="For every reader.")
+@click.option("--top", type=int, help="Papers in each list.  [default: 10; all with --among]")
+@click.option("--among", type=FILE, help="Rank exactly these papers, one id a line.")
+@common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
+@click.option("--publish", is_flag=True, help="Also copy the list to Neo4j, for Browser.")
+@common.filter_options
+@common.method_parameters
+def recommend(
+    author: str | None,
+    reader: str | None,
+    like: tuple[str, ...],
+    more_papers: tuple[str, ...],
+    authors_from: Path | None,
+    all_readers: bool,
+    among: Path | None,
+    format_: str,
+    publish: bool,
+    **options: Any,
+) -> None:
+    """List what someone should read.
+
+    \b
+    Examples:
+      graphrec recommend --author "Juan Maldacena"
+      graphrec recommend --reader ada --since 2024 --format bibtex
+      graphrec recommend --like hep-th/9711200 hep-th/9802150
+    """
+    subjects = [author is not None, reader is not None, like, authors_from, all_readers]
+    if sum(map(bool, subjects)) != 1 or (more_papers and not like):
+        raise click.UsageError(
+            "give one of --author, --authors-from, --reader, --all-readers and --like, "
+            "and put quotes around a name with spaces"
+        )
+    from graphrec import Who
+    from graphrec.lists import WRITERS
+
+    library = open_library()
+    if authors_from:
+        whos = [Who(id_) for id_ in _ids_in(authors_from, lambda a: library.get_author(a).id)]
+    elif all_readers:
+        if not (whos := [Who(reader=each.name) for each in library.readers.all()]):
+            say("There are no readers; add one with `graphrec reader add`.")
+    else:
+        whos = [Who(author, reader, like + more_papers)]
+    ranked = _ids_in(among, library.get_loaded_id) if among else None
+    details = format_ != "trec" or publish
+    lists = library.recommend_many(whos, among=ranked, details=details, **options)
+    if publish:
+        lists = _passing_through(lists, library.browser.publish)
+    if format_ == "table":
+        from graphrec.cli.tables import print_list
+
+        for found in lists:
+            print_list(found)
+    else:
+        for piece in WRITERS[format_](_passing_through(lists, common.print_note)):
+            emit(piece)
+
+
+def _passing_through(
+    lists: Iterable["Recommendations"], visit: Callable[["Recommendations"], object]
+) -> Iterator["Recommendations"]:
+    for found in lists:
+        visit(found)
+        yield found
+
+
+def _ids_in(path: Path, resolve: Callable[[str], str]) -> list[str]:
+    from graphrec.loaders.tabular import read_lines
+
+    ids = []
+    for line, text in read_lines(path):
+        try:
+            ids.append(resolve(text))
+        except (NotFoundError, AmbiguousError) as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    if not ids:
+        raise InputError(f"{path}: the file lists nothing")
+    return list(dict.fromkeys(ids))
+
+
+@click.command()
+@click.argument("papers", nargs=-1, required=True, metavar="PAPER")
+@_subject_and_method
+@common.format_option("json")
+@common.method_parameters
+def explain(papers: tuple[str, ...], like: tuple[str, ...], format_: str, **options: Any) -> None:
+    """Show the parts of a paper's score, and its ties to a person. It need not be listed.
+
+    \b
+    Example:
+      graphrec explain --author "Juan Maldacena" hep-th/9802109
+    """
+    if len(papers) > 1 and not like:
+        raise click.UsageError("give one paper, and put quotes around a name with spaces")
+    why = open_library().explain(papers[-1], like=like + papers[:-1], **options)
+    if format_ == "json":
+        return emit_json(why)
+    from graphrec.cli.tables import heading, papers_table, plain, show, table
+    from graphrec.lists import byline
+
+    parts = [(f"{value:+.4f}", name) for name, value in why.contributions.items() if value]
+    show(
+        heading(why.paper.title),
+        plain(byline(why.paper)),
+        heading(f"\nScore for {why.name} ({why.method}): {why.score:.4f}"),
+        table(["", ""], parts),
+        heading("\nEvidence"),
+    )
+    for evidence in why.evidence:
+        show(
+            plain(evidence.text, "green"), *[papers_table(evidence.papers)][: len(evidence.papers)]
+        )
+    if why.note:
+        say(f"This paper is {why.note}.")
+    return None

@@ -1,0 +1,112 @@
+"""Lists as text, in the formats that other programs read."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from urllib.parse import quote
+
+import msgspec
+
+from graphrec import text
+from graphrec.results import Entry, Paper, Recommendations
+
+Lists = Iterable[Recommendations]
+BYLINE_NAMES = 4
+
+
+def byline(paper: Paper) -> str:
+    """Authors, venue and year, on one short line."""
+    names = ", ".join(author.name for author in paper.authors[:BYLINE_NAMES])
+    names += " et al." * (len(paper.authors) > BYLINE_NAMES)
+    return " · ".join(str(part) for part in (names, paper.venue, paper.year) if part)
+
+
+def why(entry: Entry) -> str:
+    return f"Discovery: {entry.reason}" if entry.discovery else entry.reason
+
+
+def as_json(value: object) -> str:
+    """Any result of `Library`. Only ASCII is written, so it is safe on every terminal."""
+    return json.dumps(msgspec.to_builtins(value, enc_hook=str), indent=2) + "\n"
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows(map(text.cell, row) for row in rows)
+    return buffer.getvalue()
+
+
+def _json(lists: Lists) -> Iterator[str]:
+    yield as_json(list(lists))
+
+
+def _csv(lists: Lists) -> Iterator[str]:
+    yield "subject,rank,paper,score,title,authors,year,venue,doi,link,reason,discovery\n"
+    for found in lists:
+        yield as_csv(
+            [
+                *(found.subject, e.rank, e.paper.id, e.score, e.paper.title),
+                "; ".join(author.name for author in e.paper.authors),
+                *(e.paper.year, e.paper.venue, e.paper.doi, e.paper.link, e.reason),
+                str(e.discovery).lower(),
+            ]
+            for e in found.entries
+        )
+
+
+def _trec(lists: Lists) -> Iterator[str]:
+    def word(id_: str) -> str:
+        return re.sub(r"\s", lambda space: quote(space[0]), text.printable(id_))
+
+    for found in lists:
+        subject = word(found.subject)
+        yield "".join(
+            f"{subject} Q0 {word(e.paper.id)} {e.rank} {e.score:.6f} graphrec\n"
+            for e in found.entries
+        )
+
+
+def _markdown(lists: Lists) -> Iterator[str]:
+    def link(label: str, url: str | None) -> str:
+        return f"[{label}]({quote(url, safe=':/?#&=%+@,;~')})" if url else label
+
+    for found in lists:
+        yield f"## Papers for {text.markdown(found.name)}\n\n"
+        for entry in found.entries:
+            paper = entry.paper
+            lines = [
+                f"**{link(text.markdown(paper.title), paper.link)}**",
+                text.markdown(byline(paper)),
+                f"*{text.markdown(why(entry))}*",
+                link("Find at your library", paper.resolver_link) if paper.resolver_link else "",
+            ]
+            marker = f"{entry.rank}. "
+            yield marker + f"\\\n{' ' * len(marker)}".join(filter(None, lines)) + "\n"
+        yield "\n"
+
+
+def _references(style: str) -> Callable[[Lists], Iterator[str]]:
+    def write(lists: Lists) -> Iterator[str]:
+        from graphrec import citations
+
+        noted = {e.paper.id: (e.paper, why(e)) for found in lists for e in found.entries}
+        yield text.printable(getattr(citations, style)(list(noted.values())))
+
+    return write
+
+
+WRITERS: dict[str, Callable[[Lists], Iterator[str]]] = {
+    "json": _json,
+    "csv": _csv,
+    "bibtex": _references("bibtex"),
+    "ris": _references("ris"),
+    "markdown": _markdown,
+    "trec": _trec,
+}
+
+
+def render(lists: Lists, format_: str) -> str:
+    """The lists in one of the formats of `WRITERS`."""
+    return "".join(WRITERS[format_](lists))

@@ -1,0 +1,110 @@
+"""Finding authors by name."""
+
+import numpy as np
+
+from graphrec import names
+from graphrec.errors import AmbiguousError, NotFoundError
+from graphrec.index import Index
+from graphrec.results import Author, AuthorMatch
+from graphrec.scoring.corpus import columns_of, row_of, wrote
+
+LISTED = 10  # candidates in a message
+
+# How well a typed name fits an author's, best first.
+SAME, CONTAINED, BY_INITIALS = range(3)
+
+
+def author_at(index: Index, row: int) -> Author:
+    return Author(index.authors[row], index.author_names[row])
+
+
+def match_at(index: Index, row: int) -> AuthorMatch:
+    papers = len(row_of(wrote(index.corpus), row))
+    return AuthorMatch(index.authors[row], index.author_names[row], papers)
+
+
+def get_author(index: Index, text: str) -> int:
+    """The row of the one author with this id or name."""
+    if (row := index.authors.row(text)) >= 0:
+        return row
+    fits = _fits(index, text)
+    best = [row for row, fit in fits.items() if fit == SAME] or list(fits)
+    if len(best) == 1:
+        return best[0]
+    if best:
+        more = f"\n  and {len(best) - LISTED} more" if len(best) > LISTED else ""
+        raise AmbiguousError(
+            f"{len(best)} authors match {text!r}; give one of these ids:{_list(index, best)}{more}"
+        )
+    if not len(index.papers):
+        raise NotFoundError(f"no author matches {text!r}: no papers are loaded yet")
+    close = suggest_authors(index, text)
+    hint = f"; did you mean:{_list(index, close)}" if close else ""
+    raise NotFoundError(f"no author matches {text!r}{hint}")
+
+
+def find_authors(index: Index, text: str) -> list[int]:
+    """Every author whom `text` may mean: the best fits, then the most prolific, first."""
+    row = index.authors.row(text)
+    return [row] if row >= 0 else list(_fits(index, text))
+
+
+def suggest_authors(index: Index, text: str, limit: int = 5) -> list[int]:
+    """Authors whose names are a few letters away from `text`."""
+    from rapidfuzz import fuzz, process
+
+    typed = names.words(text)[:8]
+    vocabulary = list(index.name_words)
+    found: dict[int, None] = {}
+    for position, word in enumerate(typed):
+        near = process.extract(word, vocabulary, scorer=fuzz.ratio, score_cutoff=75, limit=5)
+        for other, *_ in near if len(word) > 2 else ():
+            corrected = [*typed[:position], other, *typed[position + 1 :]]
+            found |= dict.fromkeys(_fits(index, " ".join(corrected)))
+    return list(found)[:limit]
+
+
+def _list(index: Index, rows: list[int]) -> str:
+    matches = (match_at(index, row) for row in rows[:LISTED])
+    return "".join(
+        f"\n  {m.id}  {m.name} ({m.papers} paper{'s' * (m.papers > 1)})" for m in matches
+    )
+
+
+def _fits(index: Index, text: str) -> dict[int, int]:
+    typed = names.words(text)
+    whole_words = index.name_words.find_all([w for w in typed if len(w) > 1 or len(typed) == 1])
+    fits = {}
+    for row in columns_of(index.named, whole_words[whole_words >= 0]).tolist():
+        if (fit := _fit(typed, names.words(index.author_names[row]))) is not None:
+            fits[row] = fit
+    output = np.diff(wrote(index.corpus).indptr)
+    return dict(sorted(fits.items(), key=lambda item: (item[1], -output[item[0]])))
+
+
+def _fit(typed: list[str], name: list[str]) -> int | None:
+    """How well the words fit, in any order; None if they cannot be one person."""
+    spare, unmatched = list(name), []
+    for word in typed:
+        if word in spare:
+            spare.remove(word)
+        else:
+            unmatched.append(word)
+    if not unmatched:
+        # "J. Smith" is as likely to mean John Smith as a record that says just that.
+        return SAME if not spare and min(map(len, typed)) > 1 else CONTAINED
+    if name[-1] not in typed:  # the family name is never abbreviated
+        return None
+    given = [word for word in typed if word != name[-1]]
+    return BY_INITIALS if _given_names_agree(given, name[:-1]) else None
+
+
+def _given_names_agree(typed: list[str], given: list[str]) -> bool:
+    """Either side may have initials, and either may lack middle names."""
+    if not typed or not given:
+        return False
+    initials = "".join(word[0] for word in given)
+    if len(typed) == 1 and len(typed[0]) <= 3 and typed[0][:2] == initials[:2]:
+        return typed[0].startswith(initials) or initials.startswith(typed[0])  # "JM" for Juan M.
+    pairs = zip(typed, given, strict=False)
+    return all(a == b or (a[0] == b[0] and 1 in (len(a), len(b))) for a, b in pairs)

@@ -1,0 +1,178 @@
+"""Lists and explanations: resolves subjects, scores them, and adds papers and reasons."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, replace
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from graphrec import reasons, training
+from graphrec.errors import UsageError
+from graphrec.home import Home
+from graphrec.neighborhoods import coauthors_of
+from graphrec.papers import describe, get_loaded_paper
+from graphrec.people import author_at
+from graphrec.readers import Filters
+from graphrec.readers.filters import checked, passing
+from graphrec.readers.registry import Readers
+from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
+from graphrec.scoring.base import Ranking, Subject
+from graphrec.scoring.corpus import Mask, Rows
+from graphrec.scoring.evidence import Tie, Ties
+from graphrec.scoring.methods import scorer_for
+from graphrec.scoring.options import Options
+from graphrec.subjects import Resolved, Who, resolve
+
+DEFAULT_TOP = 10
+BATCH = 64
+EVIDENCE_SHOWN = 5
+_FILTERS = {field.name for field in fields(Filters)}
+_OPTIONS = {field.name for field in fields(Options)}
+
+
+class Recommender:
+    """One method and one set of filters, on the index as it is now."""
+
+    def __init__(self, home: Home, readers: Readers, choices: dict[str, Any]) -> None:
+        if unknown := choices.keys() - _FILTERS - _OPTIONS:
+            raise UsageError(f"there is no option {min(unknown)!r}")
+        given = {name: value for name, value in choices.items() if value is not None}
+        self._options = Options(**{name: given[name] for name in _OPTIONS & given.keys()})
+        self._filters = checked(Filters(**{name: given[name] for name in _FILTERS & given.keys()}))
+        self._home, self._readers = home, readers
+        self._index = index = home.index()
+        self._scorer = scorer_for(index.corpus, self._options, training.weights(home))
+        self._allowed = lru_cache(maxsize=BATCH)(self._passing)
+
+    def lists(
+        self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
+    ) -> Iterator[Recommendations]:
+        if top is not None and top < 1:
+            raise UsageError(f"top must be at least 1; got {top}")
+        rows = None
+        if among is not None:
+            found = [get_loaded_paper(self._home, self._index, paper) for paper in among]
+            rows = np.unique(np.array(found, np.int32))
+        top = top or (DEFAULT_TOP if rows is None else max(len(rows), 1))
+        # Everyone is looked up first, so that a wrong name fails before anything is printed.
+        waiting = iter([resolve(self._home, self._index, self._readers, who) for who in whos])
+        while batch := [self._prepared(resolved, rows) for resolved in islice(waiting, BATCH)]:
+            subjects = [r.subject for r in batch if _has_start(r.subject)]
+            rankings = self._scorer.rank(subjects, top)
+            for resolved in batch:
+                ranking = next(rankings) if _has_start(resolved.subject) else None
+                entries = self._entries(resolved, ranking, details) if ranking else ()
+                note = self._shortfall(resolved, len(entries)) if len(entries) < top else None
+                method = self._options.method
+                yield Recommendations(
+                    resolved.id, resolved.name, resolved.kind, method, entries, note
+                )
+
+    def explain(self, who: Who, paper: str) -> Explanation:
+        home, index = self._home, self._index
+        resolved = self._prepared(resolve(home, index, self._readers, who), None)
+        subject, row = resolved.subject, get_loaded_paper(home, index, paper)
+        parts = self._scorer.explain(subject, row) if _has_start(subject) else {}
+        described = describe(home, index, [row])[0]
+        ties = Ties(index.corpus, subject).of(row)
+        return Explanation(
+            resolved.id,
+            resolved.name,
+            self._options.method,
+            described,
+            float(sum(parts.values())),
+            {name: float(parts[name]) for name in sorted(parts, key=lambda name: -parts[name])},
+            tuple(self._evidence(resolved, described, tie) for tie in ties),
+            self._exclusion(resolved, row),
+        )
+
+    def _passing(self, own: Filters) -> Mask:
+        mask = passing(self._index, self._filters)
+        return mask if own == Filters() else mask & passing(self._index, own)
+
+    def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
+        subject = resolved.subject
+        rows, distances = coauthors_of(
+            self._home, self._index, subject.authors, self._scorer.max_path
+        )
+        allowed = self._allowed(resolved.filters)
+        subject = replace(
+            subject, coauthors=rows, distances=distances, allowed=allowed, among=among
+        )
+        return replace(resolved, subject=subject)
+
+    def _entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
+        index, rows = self._index, ranking.rows.tolist()
+        if details:
+            papers = {paper.id: paper for paper in describe(self._home, index, rows)}
+            ties, seeds = Ties(index.corpus, resolved.subject), _seeds(resolved.subject)
+        entries: list[Entry] = []
+        for row, score, discovery in zip(
+            rows, ranking.scores.tolist(), ranking.discoveries.tolist(), strict=True
+        ):
+            id_ = index.papers[row]
+            if not details:
+                entries.append(Entry(len(entries) + 1, Paper(id_), score, "", discovery))
+            elif paper := papers.get(id_):  # a load that is under way may have removed it
+                reason = reasons.reason(index, paper, ties.of(row), seeds)
+                entries.append(Entry(len(entries) + 1, paper, score, reason, discovery))
+        return tuple(entries)
+
+    def _evidence(self, resolved: Resolved, paper: Paper, tie: Tie) -> Evidence:
+        index = self._index
+        return Evidence(
+            tie.kind,
+            reasons.sentence(index, paper, tie, _seeds(resolved.subject)),
+            tuple(describe(self._home, index, tie.papers[:EVIDENCE_SHOWN])),
+            tuple(author_at(index, row) for row in tie.authors[:EVIDENCE_SHOWN].tolist()),
+            tuple(reasons.terms(index, paper, tie)),
+        )
+
+    def _shortfall(self, resolved: Resolved, listed: int) -> str | None:
+        """Why a list is shorter than was asked."""
+        corpus, subject = self._index.corpus, resolved.subject
+        if not len(corpus):
+            return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
+        if not _has_start(subject):
+            return (
+                f"{resolved.name} has no loaded papers of their own and none marked relevant; "
+                "mark some with `graphrec mark`, or name an author with `graphrec reader edit`"
+            )
+        if subject.among is not None:
+            return None if listed else "there are no papers to rank"
+        if subject.allowed is not None and not subject.allowed.any():
+            return f"none of the {len(corpus):,} loaded papers passes the filters"
+        other = "other " * (listed > 0)
+        if np.count_nonzero(subject.eligible(corpus)) > listed:
+            return f"no {other}paper has anything in common with {resolved.name}'s"
+        filtered = "" if subject.allowed is None or subject.allowed.all() else "filtered out or "
+        return f"every {other}paper is {filtered}already written, cited, marked, sent or muted"
+
+    def _exclusion(self, resolved: Resolved, row: int) -> str | None:
+        """Why a paper cannot be in the subject's list."""
+        subject = resolved.subject
+        for cause, applies in (
+            ("it is retracted", self._index.retracted[row]),
+            ("you wrote it", row in subject.own),
+            ("you liked it already", row in subject.liked),
+            ("you marked it irrelevant", row in subject.disliked),
+            ("it is marked known, or an author is muted", row in subject.hidden),
+            ("you cite it already", row in subject.known(self._index.corpus)),
+            ("it does not pass the filters", not self._allowed(resolved.filters)[row]),
+        ):
+            if applies:
+                return f"not listed: {cause}"
+        return None
+
+
+def _has_start(subject: Subject) -> bool:
+    return bool(len(subject.seeds) or len(subject.followed))
+
+
+def _seeds(subject: Subject) -> str:
+    """What a reason calls the subject's seeds."""
+    if len(subject.own) and len(subject.liked):
+        return "papers you wrote or liked"
+    return "your papers" if len(subject.own) else "papers you liked"

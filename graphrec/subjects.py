@@ -1,0 +1,83 @@
+"""From an author, a reader or some papers to the rows that scoring needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import numpy as np
+
+from graphrec.errors import UsageError
+from graphrec.home import Home
+from graphrec.index import Index
+from graphrec.neighborhoods import papers_of
+from graphrec.papers import get_loaded_paper
+from graphrec.people import get_author
+from graphrec.readers import LIKED, Filters, Reader, marks
+from graphrec.readers.registry import Readers
+from graphrec.scoring.base import Subject
+from graphrec.scoring.corpus import columns_of, wrote
+
+
+@dataclass(frozen=True)
+class Who:
+    """Whom a list is for: an author's id or name, a reader's name, or papers to start from."""
+
+    author: str | None = None
+    reader: str | None = None
+    like: Sequence[str] = ()
+    exclude: Sequence[str] = ()  # ids of papers to leave out, such as those already sent
+
+    def __post_init__(self) -> None:
+        if isinstance(self.like, str):
+            object.__setattr__(self, "like", (self.like,))
+        if (self.author is not None) + (self.reader is not None) + bool(self.like) != 1:
+            raise UsageError("give exactly one of an author, a reader, or papers to start from")
+
+
+@dataclass(frozen=True)
+class Resolved:
+    kind: str  # "author", "reader" or "like"
+    id: str
+    name: str
+    subject: Subject
+    filters: Filters = Filters()  # noqa: RUF009  (frozen)
+
+
+def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
+    if who.author is not None:
+        row = get_author(index, who.author)
+        authors = np.array([row])
+        subject = Subject(authors=authors, own=papers_of(home, index, authors))
+        resolved = Resolved("author", index.authors[row], index.author_names[row], subject)
+    elif who.reader is not None:
+        reader = readers.get(who.reader)
+        subject = reader_subject(home, index, reader)
+        resolved = Resolved("reader", reader.name, reader.name, subject, reader.filters)
+    else:
+        liked = np.unique([get_loaded_paper(home, index, paper) for paper in who.like])
+        name = index.papers[liked[0]] if len(liked) == 1 else f"{len(liked)} papers"
+        resolved = Resolved("like", "like", name, Subject(liked=liked))
+    hidden = np.union1d(resolved.subject.hidden, index.papers.found(who.exclude))
+    return replace(resolved, subject=replace(resolved.subject, hidden=hidden))
+
+
+def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
+    with home.state.reading() as db:
+        marked = marks.current(db, index, reader.name).values()
+    liked, disliked, known = (
+        marks.with_mark(marked, *kinds) for kinds in (LIKED, ["irrelevant"], ["known"])
+    )
+    rows = index.papers.rows([mark.paper for mark in liked])
+    days = np.array([datetime.fromisoformat(mark.time).toordinal() for mark in liked], np.float32)
+    loaded = np.argsort(rows)[np.count_nonzero(rows < 0) :]
+    authors = index.authors.found(reader.authors)
+    muted = columns_of(wrote(index.corpus), index.authors.found(reader.muted))
+    return Subject(
+        authors=authors,
+        own=papers_of(home, index, authors),
+        liked=rows[loaded],
+        liked_days=days.max(initial=0) - days[loaded],
+        disliked=index.papers.found([mark.paper for mark in disliked]),
+        hidden=np.union1d(index.papers.found([mark.paper for mark in known]), muted),
+        followed=index.authors.found(reader.followed),
+    )
