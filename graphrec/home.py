@@ -39,7 +39,7 @@ class Home:
         if self.settings.neo4j:
             from graphrec.graph.neo4j import Neo4jStore
 
-            return Neo4jStore(self.settings.neo4j, self._owner())
+            return Neo4jStore(self.settings.neo4j, self.owner())
         from graphrec.graph.embedded import EmbeddedStore
 
         return EmbeddedStore(self.path / "graph")
@@ -90,16 +90,21 @@ class Home:
             catalogue = self.catalogue
             yield catalogue
             if sync:
-                if catalogue.revision() != self.store.revision():
+                # Neo4j's stamp does not show a load that was cut short, so always compare rows.
+                if self.settings.neo4j or self._behind(self.store.revision()):
                     self.store.mirror(catalogue.tables(), self.progress)
                 del catalogue  # its tables are large, and the index needs the memory
                 self._repair()
 
-    def sync(self) -> None:
-        """Compare the store with the catalogue row by row, whatever its stamp says."""
-        with self.changing() as catalogue:
-            if self.settings.neo4j and catalogue.revision():
-                self.store.mirror(catalogue.tables(), self.progress)
+    def owner(self) -> str:
+        """How Neo4j's stamp names this home: a random id, then where the home is."""
+        path = self.path / "id"
+        if not path.exists():
+            with self.locked():
+                if not path.exists():
+                    with replacing(path) as scratch:
+                        scratch.write_text(secrets.token_hex(8))
+        return f"{path.read_text()} {socket.gethostname()}:{self.path}"
 
     def close(self) -> None:
         if "store" in vars(self):
@@ -163,17 +168,6 @@ class Home:
     def _newest_index(self) -> Index | None:
         finished = (self.path / "index").glob(f"{_recipe(self.settings.embeddings)}-*/{CONTENTS}")
         return next(filter(None, (open_index(file.parent) for file in finished)), None)
-
-    def _owner(self) -> str:
-        """How Neo4j's stamp names this home."""
-        path = self.path / "id"
-        if not path.exists():
-            with self.locked():
-                if not path.exists():
-                    with replacing(path) as scratch:
-                        label = f"{socket.gethostname()}:{self.path}"
-                        scratch.write_text(f"{label} ({secrets.token_hex(6)})", "utf-8")
-        return path.read_text("utf-8")
 
     @contextmanager
     def _disk_errors(self) -> Iterator[None]:

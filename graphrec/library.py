@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from graphrec import loaders, neighborhoods, papers, people, training
 from graphrec.catalogue import LoadReport
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from graphrec.curator import Curator
     from graphrec.evaluation import Evaluator
     from graphrec.fetching import Fetcher
+    from graphrec.graph.neo4j import Neo4jStore, TakeOverPlan
     from graphrec.jobs import Jobs
     from graphrec.scoring.blend.training import Training
 
@@ -111,11 +112,30 @@ class Library:
             self.train_if_due()
         return report
 
-    def sync(self) -> None:
-        """Bring the configured store, and what is published in it, up to the catalogue."""
-        self.home.sync()
+    def sync(self, take_over: bool = False) -> None:
+        """Bring the configured store, and what is published in it, up to the catalogue.
+
+        `take_over` claims a Neo4j graph of another home, deleting what this home does not have.
+        """
+        with self.home.locked():
+            if take_over:
+                self._neo4j().take_over()
+            with self.home.changing():
+                pass
         if self.settings.neo4j:
             self.browser.publish_all()
+
+    def take_over_plan(self) -> "TakeOverPlan | None":
+        """What `sync(take_over=True)` would delete; None if the graph is ours already."""
+        with self.home.locked():
+            return self._neo4j().take_over_plan(self.home.catalogue.tables())
+
+    def write_import_files(self, folder: str | Path) -> list[str]:
+        """Write the graph for `neo4j-admin database import`, and return its arguments."""
+        from graphrec.graph.neo4j_import import write_files
+
+        with self.home.locked():
+            return write_files(self.home.catalogue.tables(), self.home.owner(), Path(folder))
 
     def train(self) -> "Training":
         """Refit `blend` to this home's data, keeping what wins on held-out data."""
@@ -336,6 +356,11 @@ class Library:
         from graphrec.backup import Backup
 
         return Backup(self)
+
+    def _neo4j(self) -> "Neo4jStore":
+        if not self.settings.neo4j:
+            raise UsageError("only a graph in Neo4j can be taken over; set NEO4J_URI")
+        return cast("Neo4jStore", self.home.store)
 
     def _mark_all(self, marked: mark_log.Marks) -> int:
         index = self.home.index()

@@ -43,7 +43,8 @@ class Recommender:
         self._filters = checked(Filters(**{name: given[name] for name in _FILTERS & given.keys()}))
         self._home, self._readers = home, readers
         self._index = index = home.index()
-        self._scorer = scorer_for(index.corpus, self._options, training.weights(home))
+        weights = training.weights(home) if self._options.method == "blend" else None
+        self._scorer = scorer_for(index.corpus, self._options, weights)
         self._allowed = lru_cache(maxsize=BATCH)(self._passing)
 
     def lists(
