@@ -1,5 +1,6 @@
 """The catalogue's public face. Importing it and asking for the revision loads no Polars."""
 
+import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -88,6 +89,18 @@ class Catalogue:
         from graphrec.catalogue.corrections import remove_source
 
         return remove_source(self._contents(), name)
+
+    def copy_to(self, folder: Path) -> None:
+        """Make `folder`, which must not exist, an equal catalogue."""
+        current = manifest.read(self.folder)
+        folder.mkdir()
+        for name in current.files:
+            shutil.copyfile(self.folder / name, folder / name)
+        manifest.write(folder, current)
+
+    def restore(self, other: "Catalogue") -> None:
+        """Replace everything by the records and corrections of `other`."""
+        self._contents().take(other._contents())
 
     def _contents(self) -> "Contents":
         from graphrec.catalogue.contents import Contents

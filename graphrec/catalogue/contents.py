@@ -33,6 +33,9 @@ class Contents:
         found = papers.identify(versions.fold(self.records), corrections, self.issued).records
         return set(found.filter(pl.col("handle").is_in(handles))["paper"])
 
+    def take(self, other: "Contents") -> None:
+        self.commit(other.records, other.manifest.corrections, other.issued)
+
     def commit(
         self,
         records: pl.DataFrame | None = None,

@@ -1,22 +1,31 @@
 """From the sources of one load to rows of the catalogue, with one spelling for each id."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import msgspec
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from graphrec import ids
 from graphrec.catalogue import columns
 from graphrec.catalogue.report import MAX_LISTED
-from graphrec.catalogue.schema import FIELDS, OWN_FORMAT
+from graphrec.catalogue.schema import FIELDS, LISTS, OWN_FORMAT
 from graphrec.errors import InputError
 from graphrec.progress import Progress
 from graphrec.records import Record, Skipped, Source
 
 LOCAL = "local:"
 _BATCH = 10_000
+_ARROW = pl.DataFrame(schema=FIELDS).to_arrow().schema
+_values = attrgetter(*FIELDS)
+_EMPTY_AS_NULL = [
+    *(pl.when(pl.col(name) != "").then(name) for name in FIELDS if FIELDS[name] == pl.String),
+    *(pl.when(pl.col(name).list.len() > 0).then(name) for name in LISTS),
+]
 
 
 @dataclass
@@ -52,28 +61,31 @@ def read(
     sources: Iterable[Source], namespace: str | None, problems: Problems, progress: Progress
 ) -> pl.DataFrame:
     """All the records of `sources`, in order. A source that fails keeps none of its records."""
-    frames = [_frame(b"", Source("", "", ()), None)]
+    frames, origins = [pl.DataFrame(schema=FIELDS)], []
     count = 0
     for source in sources:
-        space = (namespace or "") if source.format == OWN_FORMAT else None
         batches = []
         try:
-            for lines in _batches(source, problems):
-                batches.append(_frame(lines, source, space))
-                count += batches[-1].height
+            for batch in _batches(source, problems):
+                batches.append(pl.DataFrame(_table(batch, source, problems)))
+                count += len(batch)
                 progress("Reading", count)
         except InputError as error:
             if problems.strict:
                 raise
             problems.failed.append(str(error))
         else:
+            space = (namespace or "") if source.format == OWN_FORMAT else None
+            origins.append((source.name, source.format, space, sum(map(len, batches))))
             frames += batches
-    return _identified(_respelled(pl.concat(frames), namespace))
+    schema = {**dict.fromkeys(["source", "format", "space"], pl.String), "count": pl.Int64}
+    origin = pl.DataFrame(origins, schema=schema, orient="row")
+    origin = origin.drop("count")[np.repeat(np.arange(origin.height), origin["count"])]
+    records = pl.concat(frames).hstack(origin)
+    return _identified(_respelled(records.with_columns(_EMPTY_AS_NULL), namespace))
 
 
-def _batches(source: Source, problems: Problems) -> Iterable[bytes]:
-    """JSON Lines, which is the quickest way from Python objects to columns."""
-    encoder = msgspec.json.Encoder()
+def _batches(source: Source, problems: Problems) -> Iterator[list[Record]]:
     batch: list[Record] = []
     for number, item in enumerate(source.items, 1):
         if isinstance(item, Skipped):
@@ -83,20 +95,26 @@ def _batches(source: Source, problems: Problems) -> Iterable[bytes]:
         else:
             problems.skip(Skipped(source.name, f"record {number}", "no title and no id"))
         if len(batch) == _BATCH:
-            yield encoder.encode_lines(batch)
-            batch.clear()
+            yield batch
+            batch = []
     if batch:
-        yield encoder.encode_lines(batch)
+        yield batch
 
 
-def _frame(lines: bytes, source: Source, space: str | None) -> pl.DataFrame:
-    frame = pl.read_ndjson(lines, schema=FIELDS) if lines else pl.DataFrame(schema=FIELDS)
-    return frame.with_columns(
-        pl.col("retracted").fill_null(False),
-        source=pl.lit(source.name),
-        format=pl.lit(source.format),
-        space=pl.lit(space, pl.String),
-    )
+def _table(batch: list[Record], source: Source, problems: Problems) -> pa.Table:
+    """Arrow converts Python's objects three times as fast as Polars reads them as JSON."""
+    try:
+        values = dict(zip(FIELDS, zip(*map(_values, batch), strict=True), strict=True))
+        for nested in ("authors", "cited"):
+            values[nested] = msgspec.to_builtins(values[nested])
+        return pa.table([pa.array(values[f.name], f.type) for f in _ARROW], schema=_ARROW)
+    except (ValueError, OverflowError) as error:  # such as half of a surrogate pair
+        if len(batch) == 1:
+            place = ascii((batch[0].id or batch[0].title)[:60])
+            problems.skip(Skipped(source.name, f"record {place}", f"cannot be stored: {error}"))
+            return _ARROW.empty_table()
+    halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+    return pa.concat_tables(_table(half, source, problems) for half in halves)
 
 
 def _respelled(records: pl.DataFrame, namespace: str | None) -> pl.DataFrame:
@@ -171,6 +189,7 @@ def _identified(records: pl.DataFrame) -> pl.DataFrame:
             "venue",
             "volume",
             "pages",
+            "kind",
             separator="|",
             ignore_nulls=True,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from graphrec.catalogue import columns, intake, local_keys, versions
+from graphrec.catalogue import columns, intake, local_keys, storage, versions
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.merge import Merged
 from graphrec.catalogue.report import LoadReport
@@ -41,6 +41,8 @@ def load(
     kept, added = versions.upsert(stored, new)
     if added.height:
         contents.commit(pl.concat([kept, added]))
+    else:
+        storage.sweep(contents.folder)
     return _report(contents.merged, stored, new, added, problems)
 
 

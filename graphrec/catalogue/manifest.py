@@ -1,15 +1,18 @@
 """The one file that says what a catalogue holds. Replacing it commits a change."""
 
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from graphrec.errors import StoreError
 from graphrec.files import replacing
 
 FORMAT = 1
 NAME = "manifest.json"
+
+_File = Annotated[str, Meta(pattern=r"^[\w-]+\.parquet$")]  # never a path out of the folder
 
 
 class AuthorSplit(Struct, frozen=True):
@@ -42,8 +45,8 @@ class _Versioned(Struct, frozen=True):
 
 class Manifest(_Versioned, frozen=True):
     revision: str | None = None  # of the merged tables; None without records
-    parts: tuple[str, ...] = ()  # Parquet files of source records
-    issued: str | None = None  # the Parquet file of ids that must keep resolving
+    parts: tuple[_File, ...] = ()  # Parquet files of source records
+    issued: _File | None = None  # the Parquet file of ids that must keep resolving
     sources: tuple[SourceInfo, ...] = ()
     corrections: Corrections = Corrections()
 

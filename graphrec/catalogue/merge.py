@@ -32,7 +32,7 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
     def placed(frame: pl.DataFrame, *names: str) -> pl.DataFrame:
         return frame.with_columns(row_of.gather(frame[name]).alias(name) for name in names)
 
-    keys = placed(pl.concat([found.keys.filter("shown").drop("shown"), cited.aliases]), "paper")
+    keys = placed(pl.concat([found.keys, cited.aliases]), "paper")
     nodes = columns.with_aliases(nodes, keys.select("key", node="paper"))
     nodes = nodes.with_columns(stub=pl.col("title").is_null())
     cites = columns.edges(placed(cited.pairs, "source", "target"), "source", "target")

@@ -14,7 +14,8 @@ from graphrec.catalogue.mentions import SPLIT_SPACE
 from graphrec.records import MAX_COAUTHORS
 
 ENOUGH = 4
-# For the name, by whether it is written out on both sides, and whether the family name is rare.
+# For the name, by whether it is written out on both sides, and whether it is rare: by its family
+# name, or by a second given name.
 _NAME_POINTS = {(True, True): 4, (True, False): 2, (False, True): 2, (False, False): 0}
 _OWN_FILE, _COAUTHOR, _CITATION, _COMMON_COAUTHOR, _VENUE = 4, 3, 2, 2, 1
 _RARE = 12  # the most given names that a rare family name comes with
@@ -64,13 +65,16 @@ def _parsed(named: pl.DataFrame, spaces: pl.DataFrame) -> tuple[pl.DataFrame, li
     spellings = sorted(set(parsed))
     number = {name: n for n, name in enumerate(spellings)}
     facts = pl.DataFrame(
-        [(n.family, n.block, n.first, n.family in people.COMMON_FAMILIES) for n in spellings],
-        schema={"family": pl.String, "block": pl.String, "first": pl.String, "common": pl.Boolean},
+        [(name.family, name.block, name.first, len(name.given)) for name in spellings],
+        schema={"family": pl.String, "block": pl.String, "first": pl.String, "given": pl.Int64},
         orient="row",
-    ).select(
+    )
+    few_bearers = pl.col("first").n_unique().over("family") <= _RARE
+    facts = facts.select(
         pl.col("block").rank("dense"),
         first=pl.concat_str("family", "first", separator=" ").rank("dense"),
-        rare=~pl.col("common") & (pl.col("first").n_unique().over("family") <= _RARE),
+        rare=(few_bearers & ~pl.col("family").is_in(people.COMMON_FAMILIES))
+        | (pl.col("first").is_not_null() & (pl.col("given") > 1)),
     )
     texts = texts.select("name", spelling=pl.Series([number[n] for n in parsed], dtype=columns.ROW))
     named = named.join(texts.hstack(facts[texts["spelling"]]), on="name")

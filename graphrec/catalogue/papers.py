@@ -13,7 +13,7 @@ from graphrec.catalogue.schema import DETAILS
 class Papers:
     records: pl.DataFrame  # with their `paper`, and their `rank` in it; 0 is the best
     details: pl.DataFrame  # a row for each `paper`, in order
-    keys: pl.DataFrame  # (key, paper, shown): each key once; a shown one is an id or an alias
+    keys: pl.DataFrame  # (key, paper): every id and alias once, in canonical form
     issued: pl.DataFrame
 
 
@@ -34,7 +34,7 @@ def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFra
     )
     dois = _best(claims.filter(columns.is_doi(pl.col("key")))).select("paper", doi="key")
     details = details.join(dois, on="paper", how="left", maintain_order="left")
-    keys = _with_lost(keys.select("key", "paper", "shown"), corrections, issued)
+    keys = _with_lost(keys.select("key", "paper"), corrections, issued)
     return Papers(records, details, keys, _issued(records, details, keys, issued))
 
 
@@ -113,16 +113,10 @@ def _details(records: pl.DataFrame) -> pl.DataFrame:
 def _rated(claims: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     """Add how good each key would be as its paper's public id; lower `merit` is better."""
     own = pl.when(pl.col("space").is_not_null()).then("id")
-    lone = pl.col("ids").list.len().fill_null(0) == 0
-    about = records.select("paper", "rank", "handle", given=own, lone=lone)[claims["row"]]
-    claims = claims.hstack(about).with_columns(
-        given=pl.when("is_handle").then("given"), space=columns.namespace(pl.col("key"))
-    )
-    registry = columns.registry_rank(pl.col("space"))
-    return claims.with_columns(
-        merit=pl.when(pl.col("given").is_null()).then(registry).otherwise(0),
-        shown=(pl.col("space") != columns.DERIVED) | pl.col("lone") | ~pl.col("is_handle"),
-    )
+    about = records.select("paper", "rank", "handle", given=own)[claims["row"]]
+    claims = claims.hstack(about).with_columns(given=pl.when("is_handle").then("given"))
+    registry = columns.registry_rank(columns.namespace(pl.col("key")))
+    return claims.with_columns(merit=pl.when(pl.col("given").is_null()).then(registry).otherwise(0))
 
 
 def _owners(claims: pl.DataFrame) -> pl.DataFrame:
@@ -152,8 +146,7 @@ def _with_lost(keys: pl.DataFrame, corrections: Corrections, issued: pl.DataFram
         return keys
     lost = leads.join(keys, left_on="id", right_on="key", how="anti", maintain_order="left")
     lost = lost.join(keys, on="key", maintain_order="left").unique("id", keep="first")
-    keys = keys.with_columns(shown=pl.col("shown") | pl.col("key").is_in(leads["id"].implode()))
-    return pl.concat([keys, lost.select(key="id", paper="paper", shown=True)])
+    return pl.concat([keys, lost.select(key="id", paper="paper")])
 
 
 def _issued(
@@ -162,10 +155,8 @@ def _issued(
     """Tie each id that is or was public to every record of its paper, as any of them may go."""
     earlier = issued.filter(pl.col("name").is_null())
     handles = records.select("paper", "handle")
-    shown = keys.filter("shown")
-    candidates = pl.concat([earlier["id"], details["id"], handles["handle"]]).implode()
-    several = pl.col("paper").is_in(keys.filter(pl.col("paper").is_duplicated())["paper"].implode())
-    ties = shown.filter(several).filter(pl.col("key").is_in(candidates))
+    public = pl.concat([earlier["id"], details["id"], handles["handle"]]).implode()
+    ties = keys.filter(pl.col("paper").is_duplicated()).filter(pl.col("key").is_in(public))
     ties = ties.join(handles, on="paper").filter(pl.col("key") != pl.col("handle"))
     dormant = earlier.join(keys, left_on="id", right_on="key", how="anti")
     current = ties.select(id="key", paper="handle", name=pl.lit(None, pl.String)).unique()

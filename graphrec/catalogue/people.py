@@ -23,7 +23,7 @@ _COMMON = """
     garcia rodriguez martinez lopez gonzalez hernandez perez sanchez fernandez silva santos
     oliveira muller schmidt meyer schneider fischer weber jensen hansen nielsen ivanov rossi cohen
 """
-COMMON_FAMILIES = frozenset(_COMMON.split())
+COMMON_FAMILIES = _COMMON.split()
 
 
 class Name(NamedTuple):
@@ -37,8 +37,8 @@ class Name(NamedTuple):
 
     @property
     def first(self) -> str | None:
-        """The first given name, if it is written out."""
-        return self.given[0] if self.given and len(self.given[0]) > 1 else None
+        """The first given name that is written out."""
+        return next((word for word in self.given if len(word) > 1), None)
 
     @property
     def text(self) -> str:
@@ -49,9 +49,8 @@ class Name(NamedTuple):
 def parse(name: str) -> Name:
     """Read "Given Family", "Family, Given", "Family, GH" or "Family GH"."""
     parts = names.display(name).split()
-    if "," not in name and len(parts) > 1 and _is_initials(parts[-1]) and not parts[0].isupper():
-        if parts[-1].lower() not in _SUFFIXES:
-            parts = [parts[-1], *parts[:-1]]
+    if "," not in name and _ends_in_initials(parts):
+        parts = [parts[-1], *parts[:-1]]
     if len(parts) > 1 and _is_initials(parts[0]) and (len(parts[0]) < 3 or not name.isupper()):
         parts[0] = " ".join(parts[0])
     words = [word for word in names.words(" ".join(parts)) if not word.isdigit()]
@@ -65,6 +64,16 @@ def parse(name: str) -> Name:
 
 def _is_initials(part: str) -> bool:
     return part.isupper() and len(part.replace(".", "").replace("-", "")) <= 3
+
+
+def _ends_in_initials(parts: list[str]) -> bool:
+    """True of "Berg JP" and "BERG JP", but not of "WEI LI" or "Jan Berg II"."""
+    if len(parts) < 2 or not _is_initials(parts[-1]):
+        return False
+    last = parts[-1].lower()
+    if parts[0].isupper():
+        return len(last.strip(".")) == 1 or (len(last) == 2 and last not in COMMON_FAMILIES)
+    return len(parts) == 2 or last not in _SUFFIXES
 
 
 def compatible(one: Name, other: Name) -> bool:

@@ -22,7 +22,7 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     by_id = columns.flat(papers.records, "references", "paper")
     by_id = by_id.select(source="paper", key="references")
     by_text, described = _described(papers)
-    known = papers.keys.select("key", "paper")
+    known = papers.keys
     described = described.join(known, on="key", how="anti")
     wanted = pl.concat([by_id, by_text]).join(pl.concat([known, described]), on="key", how="left")
 
@@ -42,7 +42,7 @@ def _described(papers: Papers) -> tuple[pl.DataFrame, pl.DataFrame]:
     cited = columns.flat(papers.records, "cited", pl.col("paper").alias("source")).unnest("cited")
     if cited.is_empty():
         nothing = papers.keys.clear()
-        return nothing.select(source="paper", key="key"), nothing.select("key", "paper")
+        return nothing.select(source="paper", key="key"), nothing
     cited = _clues(cited.with_columns(title_key=columns.folded(pl.col("title"))))
     loose = pl.concat_str(
         "family", "year", columns.folded(pl.col("venue")), "volume", "page",

@@ -13,7 +13,7 @@ from graphrec.errors import StoreError
 from graphrec.files import flush_to_disk
 
 PART_ROWS = 100_000  # the most that a change to one record rewrites
-_SMALL = 10_000  # parts below this are folded into the next, so daily loads leave few files
+SMALL_PART = 10_000  # parts below this are folded into the next, so daily loads leave few files
 
 
 def read_records(folder: Path, manifest: Manifest) -> pl.DataFrame:
@@ -45,7 +45,7 @@ def commit(
     intact = sorted(
         part
         for part, size in after["part"].value_counts().iter_rows()
-        if size == sizes.get(part) and size >= _SMALL
+        if part in manifest.parts and size == sizes[part] and size >= SMALL_PART
     )
     stays = pl.col("part").is_in(intact).fill_null(False)
     kept, moved = after.filter(stays), after.filter(~stays)
@@ -67,7 +67,7 @@ def commit(
     except (OSError, pl.exceptions.PolarsError) as error:
         raise StoreError(f"Cannot write the catalogue in {folder}: {error}") from error
     finally:
-        _sweep(folder)
+        sweep(folder)
     written = [rows.with_columns(part=pl.lit(name)) for name, rows in parts.items()]
     return manifest, pl.concat([kept, *written])
 
@@ -88,7 +88,7 @@ def _write(path: Path, frame: pl.DataFrame) -> None:
     flush_to_disk(path)
 
 
-def _sweep(folder: Path) -> None:
+def sweep(folder: Path) -> None:
     """Delete what earlier manifests named, and what interrupted commits left."""
     needed = manifests.read(folder).files
     for path in [*folder.glob("*.parquet"), *folder.glob(".*.partial")]:
