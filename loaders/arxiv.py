@@ -26,7 +26,7 @@ def entries(stream: TextIO, name: str) -> Iterator[Record | Skipped]:
     """The papers in an API reply or a feed. InputError if it is an error reply."""
     for line, element in xmlrecords.records(stream, name, ("entry", "item")):
         if isinstance(element, Element) and "/api/errors" in scalar(_id_of_entry(element)):
-            cause = text.plain(content(element.find("summary")))
+            cause = text.printable(content(element.find("summary")))
             raise NoPapers(f"{name}: an error reply from arXiv, not papers: {cause}")
         yield convert(entry, element, name, f"line {line}")
 

@@ -13,7 +13,7 @@ from graphrec.loaders.fields import (
     at,
     converted,
     eprints,
-    kind_of,
+    kind_at,
     noted_ids,
     prefixed,
     registry_id,
@@ -169,7 +169,7 @@ def _unwrapped(value: str | None) -> str:
 
 
 def _name(name: str) -> str:
-    if "family=" not in name:
+    if "family=" not in name or name.lstrip()[0] == "{":
         return name
     parts = dict(re.findall(r"(\w+)=([^,]*)", name))  # BibLaTeX's extended form
     return f"{parts.get('prefix', '')} {parts.get('family')}, {parts.get('given', '')}".strip(", ")
@@ -224,12 +224,6 @@ def _title(entry: Entry) -> str:
     return ": ".join(entry[field] for field in ("title", "subtitle") if field in entry)
 
 
-def _kind(entry: Entry) -> str | None:
-    kind = kind_of(entry["@type"])
-    on_arxiv = re.match(r"\{?(?:arxiv|corr\b)", _venue(entry) or "", re.IGNORECASE)
-    return "preprint" if on_arxiv and kind in {None, "article"} else kind
-
-
 _ENTRY = Fields(
     text.from_latex_and_html,
     key="@key",
@@ -243,7 +237,7 @@ _ENTRY = Fields(
     venue=_venue,
     volume="volume",
     pages="pages|eid|article-number",
-    kind=_kind,
+    kind=kind_at("@type"),
     url=_url,
     authors=_authors,
     keywords=_keywords,

@@ -45,8 +45,6 @@ def _author(element: Element) -> Person:
 
 
 def _kind(record: Element) -> str | None:
-    if record.findtext("journal") == "CoRR":
-        return "preprint"
     return "book" if record.tag == "proceedings" else kind_of(record.tag)
 
 

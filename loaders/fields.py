@@ -34,6 +34,7 @@ _FRONT_MATTER = re.compile(
 _URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 _DASH = re.compile(r"\s?[-‐‑–—]+\s?")
 _PLACEHOLDER = re.compile(r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|others|et al\.?", re.I)
+_ARXIV_VENUE = re.compile(r"arxiv\b|corr$", re.IGNORECASE)
 _HEADING = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z]))")
 # The first pattern found in a source's name for a type tells the kind.
 _KINDS = [
@@ -63,9 +64,10 @@ def convert(mapper: Callable[[Any], Record], entry: Any, file: str, place: str) 
             raise entry
         return mapper(entry)
     except ValueError as error:
-        return Skipped(file, place, str(error), bad=not isinstance(error, NotAPaper))
-    except (AttributeError, LookupError, TypeError) as error:
-        return Skipped(file, place, f"a field does not have the expected shape ({error})")
+        cause, bad = str(error), not isinstance(error, NotAPaper)
+    except (AttributeError, LookupError, TypeError, RecursionError) as error:
+        cause, bad = f"a field does not have the expected shape ({error})", True
+    return Skipped(file, place, text.printable(cause), bad)
 
 
 def converted(
@@ -103,7 +105,7 @@ class Fields:
     """Maps entries to Records. Each keyword is a parameter of `record`, given as a path for `at`
     or as a function of the entry."""
 
-    def __init__(self, clean: Cleaner = text.from_html, **where: str | Getter) -> None:
+    def __init__(self, clean: Cleaner = text.from_markup, **where: str | Getter) -> None:
         self._clean = clean
         self._getters = [(name, at(w) if isinstance(w, str) else w) for name, w in where.items()]
 
@@ -133,25 +135,19 @@ def record(clean: Cleaner, **given: Any) -> Record:
     ids = _ids([*(find_dois(scalar(get("doi"), "doi"))[:1]), *many(get("ids"))], "ids")
     if not (title or own_id or ids):
         raise ValueError("it has neither a title nor an id")
-    if not verbatim and _FRONT_MATTER.fullmatch(title):
-        if "matter" in title.lower() or not get("authors"):
-            raise NotAPaper("front matter, not a paper")
     year, date = _when(get("year"), get("date"), get("month"))
-    abstract = cleaned("abstract")
-    if not verbatim and (heading := _HEADING.match(abstract)):
-        abstract = abstract[heading.end() :]
-    pages, cited = cleaned("pages"), many(get("cited"))
-    return Record(
+    cited = many(get("cited"))
+    found = Record(
         title=title,
         id=own_id or prefixed("local", get("key")),
         ids=tuple(id_ for id_ in ids if id_ != own_id),
-        abstract=abstract,
+        abstract=cleaned("abstract"),
         year=year,
         date=date,
         venue=cleaned("venue") or None,
         volume=cleaned("volume") or None,
-        pages=(pages if verbatim else _page_range(pages, cleaned("last_page"))) or None,
-        kind=scalar(get("kind"), "kind") or None,
+        pages=cleaned("pages") or None,
+        kind=text.plain(scalar(get("kind"), "kind")) or None,
         url=url,
         open_access_url=link(get("open_access_url")),
         retracted=bool(get("retracted")),
@@ -162,6 +158,22 @@ def record(clean: Cleaner, **given: Any) -> Record:
         ),
         cited=tuple(c for c in cited if isinstance(c, Citation)),
     )
+    return found if verbatim else _tidied(found, cleaned("last_page"))
+
+
+def _tidied(paper: Record, last_page: str) -> Record:
+    """Undo habits that many sources share."""
+    if _FRONT_MATTER.fullmatch(paper.title) and ("atter" in paper.title or not paper.authors):
+        raise NotAPaper("front matter, not a paper")
+    if heading := _HEADING.match(paper.abstract):
+        paper.abstract = paper.abstract[heading.end() :]
+    if paper.pages:
+        ranged = last_page != paper.pages and re.search(r"\d", last_page)
+        paper.pages = _DASH.sub("-", f"{paper.pages}-{last_page}" if ranged else paper.pages)
+    if paper.venue and _ARXIV_VENUE.match(paper.venue):
+        paper.venue = "arXiv"
+        paper.kind = "preprint" if paper.kind in {None, "article"} else paper.kind
+    return paper
 
 
 def scalar(value: Any, field: str = "a field") -> str:
@@ -301,12 +313,6 @@ def _people(authors: list[Any], clean: Cleaner) -> Iterator[Person]:
         ids = _ids(list(author.ids), "an author's ids") if author.ids else ()
         if name or own_id or ids:
             yield Person(name, own_id or None, ids)
-
-
-def _page_range(first: str, last: str) -> str:
-    if first and last and last != first:
-        first = f"{first}-{last}"
-    return _DASH.sub("-", first)
 
 
 def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | None, str | None]:

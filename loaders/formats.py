@@ -37,9 +37,9 @@ _JSON = [
     ("semantic-scholar", "semantic_scholar.paper", "paperId citedPaper citingPaper"),
     ("semantic-scholar", "semantic_scholar.paper", "externalids citingcorpusid"),
     ("zotero", "zotero.item", "itemType"),
-    ("arxiv", "arxiv.snapshot_line", "authors_parsed journal-ref submitter"),
+    ("arxiv", "arxiv.snapshot_line", "authors_parsed journal-ref"),
     ("aminer", "aminer.paper", "n_citation indexed_abstract fos"),
-    ("crossref", "crossref.work", "reference-count references-count is-referenced-by-count member"),
+    ("crossref", "crossref.work", "reference-count references-count is-referenced-by-count"),
     ("csl-json", "csl.item", "issued container-title citation-key"),
 ]
 _OWN = "graphrec"
@@ -77,10 +77,10 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
 
     if table := sheets.recognise(file, tabular.headers(head[: earliest[0]] if earliest else head)):
         return table
-    if earliest and "```" not in head[: earliest[0]]:  # a README's example is no library
+    if earliest:
         ours = _OUR_LIST.search(head, earliest[0], earliest[0] + 400)
         return _OWN if ours else earliest[1], _imported(earliest[2])
-    if re.search(r'^\{"', head, re.MULTILINE) and "```" not in head:  # its first line is broken
+    if re.search(r'^\{"', head, re.MULTILINE):  # its first line is broken
         return _json(file)
     from graphrec.loaders import idlist
 
@@ -125,7 +125,7 @@ def _json(file: TextFile) -> tuple[str, Reader]:
     foreign = [kind for kind in kinds if kind[0] != _OWN]
     if 4 * len(foreign) < len(kinds):
         return _OWN, _imported("native.read")
-    name, mapping = max(foreign, key=foreign.count, default=("json", "semantic_scholar.paper"))
+    name, mapping = max(foreign, key=foreign.count, default=("id-list", "idlist.stub"))
     return name, lambda file: converted(_imported(mapping), jsonvalues.entries(file), file.name)
 
 
@@ -154,7 +154,7 @@ def _json_kind(entry: dict[str, Any]) -> tuple[str, str] | None:
 def _not_papers(entry: dict[str, Any]) -> str:
     if "error" in entry or "message" in entry:
         said = "; ".join(str(entry[key]) for key in ("error", "message") if key in entry)
-        return f"an error reply from a service, not papers: {text.plain(repr(said[:200]))}"
+        return f"an error reply from a service, not papers: {text.printable(said)}"
     id_ = str(entry.get("id"))
     if id_.startswith("https://openalex.org/A") or "authorId" in entry:
         return "it describes authors, not papers; `graphrec fetch` gets an author's papers"

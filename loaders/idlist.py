@@ -8,6 +8,7 @@ from graphrec.loaders.fields import converted, registry_id
 from graphrec.loaders.textfile import TextFile
 from graphrec.records import Record, Skipped
 
+_REGISTRIES = ("doi", "arxiv", "pmid", "openalex")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,5}[.)])\s+")
 _HEADER = re.compile(r"(?:dois?|arxiv)?[ _]?(?:ids?)?|papers?|urls?|links?", re.IGNORECASE)
 
@@ -20,20 +21,19 @@ def fits(head: str) -> bool:
 
 def read(file: TextFile) -> Iterator[Record | Skipped]:
     lines = (line for line in tabular.listed(file.lines()) if not _HEADER.fullmatch(line[1]))
-    entries = (
-        (number, id_)
-        for number, entry in lines
-        for id_ in _ids(entry) or [ValueError(f"{entry[:60]!r} is not a DOI or an arXiv id")]
-    )
-    return converted(lambda id_: Record(ids=(text.plain(id_),)), entries, file.name)
+    entries = ((number, id_) for number, entry in lines for id_ in _ids(entry) or [entry])
+    return converted(stub, entries, file.name)
+
+
+def stub(entry: object) -> Record:
+    if not (id_ := registry_id(entry, *_REGISTRIES)):
+        raise ValueError(f"{str(entry)[:60]!r} is not a DOI or an arXiv id")
+    return Record(ids=(text.plain(id_),))
 
 
 def _ids(entry: str) -> list[str]:
     """The line's id or, if it holds nothing else, its several ids."""
     entry = re.sub(r"(?i)\b(doi|arxiv|pmid):? +", r"\1:", _BULLET.sub("", entry.partition(" #")[0]))
     words = re.split(r"\s+|[,;](?=10\.\d{4,9}/|\d{4}\.\d{4})", entry.strip())
-    found = [
-        registry_id(word.strip("<>\"',;").rstrip("."), "doi", "arxiv", "pmid", "openalex") or ""
-        for word in words
-    ]
+    found = [registry_id(word.strip("<>\"',;").rstrip("."), *_REGISTRIES) or "" for word in words]
     return found if all(found) else []

@@ -20,8 +20,9 @@ _CHUNK = 1 << 18
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _KEY = re.compile(r'"(\w*)"\s*:\s*|"(?:[^"\\\n]|\\.)*+"\s*:\s*')
 _MONGO_NUMBER = re.compile(r'(?<=" : )Number(?:Int|Long)\((-?\d+)\)')  # AMiner 13
-_REPLY = re.compile(  # how OpenAlex, Crossref and Semantic Scholar begin
+_REPLY = re.compile(  # how OpenAlex, Crossref, Semantic Scholar and Better BibTeX begin
     r'"meta"\s*:\s*\{\s*"count"|"status"\s*:\s*"ok",\s*"message-type"|"offset"\s*:\s*\d'
+    r'|"config"\s*:\s*\{\s*"id"'
 )
 _decode = json.JSONDecoder().raw_decode
 
@@ -124,7 +125,7 @@ class _Walker:
             try:
                 value, end = _decode(self._text, self._at)
             except RecursionError:
-                raise self._file.error(self._line_number(), TOO_DEEP) from None
+                raise ValueError("it is nested too deeply") from None
             except json.JSONDecodeError as error:
                 if self._text.startswith("Number", error.pos):
                     self._text, mended = _MONGO_NUMBER.subn(r"\1", self._rest())

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from graphrec.loaders import jsonvalues, text
 from graphrec.loaders.fields import (
@@ -149,7 +149,14 @@ def _references(entry: dict[str, Any]) -> list[Any]:
 def _cited(entry: dict[str, Any]) -> list[Citation]:
     found = msgspec.convert(entry.get("cited") or [], list[Citation], strict=False)
     return [
-        Citation(*(text.plain(part) if isinstance(part, str) else part for part in astuple(each)))
+        Citation(
+            year=year_in(each.year),
+            **{
+                name: text.plain(part)
+                for name, part in asdict(each).items()
+                if isinstance(part, str)
+            },
+        )
         for each in found
     ]
 

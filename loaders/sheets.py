@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from graphrec.loaders import native, pubmed, scopus, tabular, wos, zotero
+from graphrec.loaders import native, pubmed, references, scopus, tabular, wos, zotero
 from graphrec.loaders.fields import convert, kind_of, prefixed, registry_id, scalar, split
 from graphrec.loaders.tabular import Header
 from graphrec.loaders.textfile import TextFile
-from graphrec.records import Record, Skipped
+from graphrec.records import Citation, Record, Skipped
 
 Mapper = Callable[[dict[str, str]], Record]
 Reader = Callable[[TextFile], Iterator[Record | Skipped]]
@@ -23,6 +23,7 @@ _EXPORTS: list[tuple[str, Mapper, str]] = [
     ("scopus", scopus.row, "eid title"),
     ("scopus", scopus.row, "eid titles"),
     ("scopus", scopus.row, "authorsid title"),
+    ("scopus", scopus.row, "title year sourcetitle"),
     ("pubmed", pubmed.row, "pmid title journalbook"),
 ]
 # A plain table's columns. The first name that the table has wins.
@@ -59,36 +60,42 @@ _LINK_COLUMNS = [
     for cited in ("cites", "cited", "citedid", "reference", "referenceid", "references")
 ]
 _MISSING = {"NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
+_PROSE = re.compile(r"\b[A-Za-z]++ [a-z]++ [A-Za-z]")
 _ROW_NUMBER = re.compile(r"\d{1,6}")
 _PYTHON_LIST = re.compile(r"""'([^']*)'|"([^"]*)"|(\d+)""")
 
 
 def recognise(file: TextFile, headers: Iterable[Header]) -> tuple[str, Reader] | None:
-    """Plain tables are graphrec's own format in columns, so their ids stay as given."""
-    lone = None  # one column counts only if no later line is a fuller header
+    """The header is the line with most columns that we know."""
+    plain: list[tuple[int, Header, Mapper]] = []
     for header in headers:
         names = set(header.names)
         for name, mapper, telling in _EXPORTS:
             if names.issuperset(telling.split()):
                 return name, partial(_read, header, mapper)
-        columns = {
-            field: found
-            for field, spellings in _PAPER_COLUMNS.items()
-            if (found := next((name for name in spellings.split() if name in names), None))
-        }
+        columns = _columns(header)
         ends = next((pair for pair in _LINK_COLUMNS if names.issuperset(pair)), None)
         if ends and "title" not in columns:
-            return "graphrec", partial(_read, header, partial(_link, *ends))
-        if columns.keys() & {"title", "doi", "arxiv", "pmid"}:
-            for name in columns.values():
-                if header.names.count(name) > 1:
-                    raise file.error(header.line, f"two columns are named {name!r}")
-            reader = partial(_read, header, partial(_paper, columns))
-            if len(columns) > 1 or (header.line == 1 and len(names) > 1):
-                return "graphrec", reader
-            if header.line == 1 and "title" in columns and file.head[0] not in "#=*":
-                lone = lone or ("graphrec", reader)
-    return lone
+            plain.append((max(2, len(columns)), header, partial(_link, *ends)))
+        elif columns.keys() & {"title", "doi", "arxiv", "pmid"}:
+            alone = len(names) == 1  # a lone DOI column is an id list, and "# Title" is prose
+            if not alone or (header.line == 1 and "title" in columns and file.head[0] != "#"):
+                plain.append((len(columns), header, partial(_paper, columns)))
+    if not plain:
+        return None
+    _, header, mapper = max(plain, key=lambda candidate: candidate[0])
+    for name in _columns(header).values():
+        if header.names.count(name) > 1:
+            raise file.error(header.line, f"two columns are named {name!r}")
+    return "graphrec", partial(_read, header, mapper)  # its ids are the user's own, as in JSON
+
+
+def _columns(header: Header) -> dict[str, str]:
+    return {
+        field: found
+        for field, spellings in _PAPER_COLUMNS.items()
+        if (found := next((name for name in spellings.split() if name in header.names), None))
+    }
 
 
 def near_miss(head: str) -> str | None:
@@ -122,7 +129,7 @@ def _is_quoted(file: TextFile, header: Header, mapper: Mapper) -> bool:
     """In Web of Science's own tab files a quote is text; once saved by a spreadsheet, it is not."""
     if mapper is not wos.row or header.separator != "\t":
         return True
-    return bool(re.search(r'^"|\t"[^\t]*""[^\t]*"\t|\t"[^\t"]*[,;][^\t"]*"\t', file.head))
+    return bool(re.search(r'^"|\t"[^\t"]*+""|\t"[^\t",;]*+[,;][^\t"]*+"\t', file.head))
 
 
 def _id(cell: str) -> str:
@@ -161,7 +168,11 @@ def _paper(columns: dict[str, str], row: dict[str, str]) -> Record:
     for field in entry.keys() & {"authors", "keywords"}:
         if (items := _python_list(entry[field])) is not None:
             entry[field] = items
-    if "references" in entry:
+    if _PROSE.search(entry.get("references", "")):
+        cited = [references.free_text(part) for part in re.split(r";\s|\n", entry["references"])]
+        entry["references"] = [id_ for id_ in cited if isinstance(id_, str)]
+        entry["cited"] = [work for work in cited if isinstance(work, Citation)]
+    elif "references" in entry:
         entry["references"] = _ids(entry["references"])
     if "kind" in entry:
         entry["kind"] = kind_of(entry["kind"])

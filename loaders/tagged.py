@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
+from graphrec.loaders.textfile import DAMAGED, MAX_RECORD, TOO_LONG, TextFile
 
 MAX_LINES = 500_000  # in one record
 
@@ -47,8 +47,10 @@ def entries(
         if entry and (size > MAX_RECORD or number - start > MAX_LINES):
             raise file.error(start, TOO_LONG)
     if entry:
-        cut = ValueError(f"the file ends inside this record, before its {last} line")
-        yield start, cut if last else entry
+        cut = ValueError(
+            f"the file ends inside this record, before its {last} line" if last else DAMAGED
+        )
+        yield start, cut if last or file.damaged else entry
 
 
 def by_tag(entry: Entry, itemised: Collection[str] = ()) -> dict[str, list[str]]:

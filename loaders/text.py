@@ -40,6 +40,10 @@ _MACRO = r"\\(?P<macro>[A-Za-z]+)(?P<gap>\{\}| ?)|\\(?P<escaped>.)"
 _IN_MATH = re.compile(rf"(?P<accent>{_ACCENT})|{_MACRO}|[{{}}~]")
 _IN_TEXT = re.compile(rf"(?=[\\${{}}~`'-])(?:{_MATH}|{_IN_MATH.pattern}|---?|``|'')")
 _ESCAPE = re.compile(rf"{_MACRO}|[{{}}]")
+_SURELY_TEX = re.compile(
+    rf"\\[A-Za-z]+\{{|\{{\\|\\\(|\$[^$]{{0,80}}[\\^_][^$]{{0,200}}\$|\$\w\$|{_ACCENT}"
+)
+_PREAMBLE = re.compile(r"\\documentclass.{0,500}?\\begin\{document\}|\\(?:begin|end)\{\w+\*?\}")
 _TEX_SIGN = re.compile(r"[\\${}~`]|--")
 _LINK = re.compile(r"\\href\{[^{}]*\}|\\(?:cite[pt]?|label|[hv]space|textcolor)\{[^{}]*\}")
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
@@ -49,6 +53,7 @@ _STYLE = re.compile(
     r"|bf|sf|tt|sc|sl|cal|bm|Bbb|frak|[mh]box|ensuremath|boldsymbol|boldmath|operatorname|url|left"
     r"|right|[bB]igg?[lr]?|(?:wide)?(?:hat|tilde)|bar|vec|dot|(?:over|under)line|relax|protect"
     r"|textsu(?:per|b)script|mkbib\w+|enquote|nocase|NoCaseChange|(?:it|sc|up)shape|bfseries|small"
+    r"|[vh]?phantom|(?:display|text|script)style|nolimits|limits|mit|ignorespaces"
 )
 _SYMBOLS = {
     "textasciicircum": "^", "textasciitilde": "~", "textasciigrave": "`", "textbackslash": "\\",
@@ -65,6 +70,11 @@ def plain(text: str) -> str:
             raise ValueError("it holds bytes that are not text; save the file as UTF-8")
         return " ".join(_UNSAFE.sub("", text).split())
     return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def printable(text: str) -> str:
+    """A message that quotes a file's text, made fit to show."""
+    return plain(text[:300].encode(errors="replace").decode())
 
 
 def from_html(text: str) -> str:
@@ -92,7 +102,7 @@ def from_html_and_accents(text: str) -> str:
 def from_latex(text: str) -> str:
     if _TEX_SIGN.search(text):
         if "\\" in text:
-            text = _FRACTION.sub(r"\1/\2", _LINK.sub("", text))
+            text = _FRACTION.sub(r"\1/\2", _LINK.sub("", _PREAMBLE.sub("", text)))
         text = _IN_TEXT.sub(_replacement, plain(text))
     return plain(text)
 
@@ -102,8 +112,15 @@ def from_latex_escapes(text: str) -> str:
     return plain(_ESCAPE.sub(_replacement, text))
 
 
+def from_markup(text: str) -> str:
+    """For sources that use HTML, but pass on what LaTeX they were given."""
+    text = from_html(text)
+    return from_latex(text) if ("\\" in text or "$" in text) and _SURELY_TEX.search(text) else text
+
+
 def from_latex_and_html(text: str) -> str:
-    return from_html(from_latex(text))
+    """Zotero escapes the LaTeX that an abstract came with, so there may be a second layer."""
+    return from_markup(from_latex(text))
 
 
 def _replacement(token: re.Match[str]) -> str:
@@ -120,6 +137,8 @@ def _replacement(token: re.Match[str]) -> str:
             ends_word = token.re is _IN_MATH or len(token["macro"]) > 2
             spaced = symbol and token["gap"] == " " and ends_word and token["macro"][:4] != "text"
             return symbol + " " if spaced else symbol
+    if token[0] == "~" and token.string[token.start() - 1 : token.start()] in {" ", "(", ""}:
+        return "~"  # "about", as in "(~5 km)"
     return _PUNCTUATION[token[0]]
 
 

@@ -13,9 +13,10 @@ import chardet
 
 from graphrec.errors import InputError
 
-MAX_RECORD = 32 << 20  # characters in one line or record
+MAX_RECORD = 16 << 20  # characters in one line or record
 MAX_INFLATION = 250  # bibliographic text shrinks about 5 to 15 times
 TOO_LONG = f"a record is longer than the limit of {MAX_RECORD >> 20} MB"
+DAMAGED = "the gzip data is cut short or damaged"
 
 _SAMPLE = 8 << 20  # bytes that tell the encoding
 _HEAD = 64 << 10  # characters that tell the format
@@ -26,14 +27,6 @@ class NoPapers(InputError):
     """The file is sound, but of a kind that holds no papers."""
 
 
-class DamagedFile(InputError):
-    """The file cannot be read past some point."""
-
-    def __init__(self, path: Path, cause: str) -> None:
-        super().__init__(f"{path}: {cause}")
-        self.cause = cause
-
-
 class TextFile:
     """Bytes that are not valid text come through as lone surrogates, which spoil one record."""
 
@@ -42,21 +35,19 @@ class TextFile:
         self.name = str(path)
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a regular file")
-        sample = bytearray()
-        try:
-            with self._bytes() as stream:
-                while len(sample) < _SAMPLE and (chunk := stream.read1()):
-                    sample += chunk
-        except DamagedFile:
-            if not sample:
-                raise
+        self.damaged = False  # the gzip data was found to break off; the text ends there
+        with self._bytes() as stream:
+            sample = stream.read(_SAMPLE)
+        if self.damaged and not sample:
+            raise InputError(f"{path}: {DAMAGED}")
         found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=2 * _SAMPLE)
         self.encoding = "utf-8-sig" if found["encoding"] in {"ascii", None} else found["encoding"]
-        self.head = self._decoded(io.BytesIO(sample)).read(_HEAD)
+        with self.open() as text:
+            self.head = text.read(_HEAD)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
-        with self._bytes() as stream, self._decoded(stream) as text:
+        with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, "surrogateescape") as text:
             yield text
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -65,30 +56,28 @@ class TextFile:
             for number, line in enumerate(iter(partial(text.readline, MAX_RECORD), ""), 1):
                 if len(line) == MAX_RECORD:
                     raise self.error(number, TOO_LONG)
-                yield number, line
+                if not self.damaged or line[-1] == "\n":
+                    yield number, line
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
-
-    def _decoded(self, stream: Any) -> TextIO:
-        return io.TextIOWrapper(stream, self.encoding, errors="surrogateescape")
 
     @contextmanager
     def _bytes(self) -> Iterator[io.BufferedReader]:
         try:
             with self.path.open("rb") as raw:
                 zipped = raw.peek(2).startswith(b"\x1f\x8b")
-                yield io.BufferedReader(_Inflater(raw), 1 << 16) if zipped else raw
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise DamagedFile(self.path, "the gzip data is cut short or damaged") from error
+                yield io.BufferedReader(_Inflater(raw, self), 1 << 16) if zipped else raw
         except UnicodeDecodeError as error:
-            raise DamagedFile(self.path, f"not valid {error.encoding} text") from error
+            raise InputError(f"{self.name}: not valid {error.encoding} text") from error
         except OSError as error:
             raise InputError(f"{self.name}: {error.strerror}") from error
 
 
 class _Inflater(io.RawIOBase):
-    def __init__(self, raw: io.BufferedReader) -> None:
+    def __init__(self, raw: io.BufferedReader, file: TextFile) -> None:
+        self._file = file
+        self._ended = False
         self._raw = raw
         self._gzip = gzip.GzipFile(fileobj=raw)
         self._given = 0
@@ -97,7 +86,11 @@ class _Inflater(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        count = self._gzip.readinto1(buffer)
+        try:
+            count = 0 if self._ended else self._gzip.readinto1(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            self._ended = self._file.damaged = True
+            return 0
         self._given += count
         if self._given > _SAMPLE // 2 and self._given > MAX_INFLATION * self._raw.tell():
             raise InputError(

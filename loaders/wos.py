@@ -1,6 +1,7 @@
 """Web of Science exports: plain text, tab-delimited, and its Excel sheet saved as CSV."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -62,8 +63,9 @@ def _authors(entry: dict[str, str]) -> list[Person]:
     pairs = (item.rpartition("/") for item in split(entry.get("oi")))
     orcids = {name.lower(): registry_id(orcid, "orcid") for name, _, orcid in pairs}
     found = [orcids.get(name.lower()) for name in names]
+    bearers = Counter(found)
     return [
-        Person(name, None, (orcid,) if orcid and found.count(orcid) == 1 else ())
+        Person(name, None, (orcid,) if orcid and bearers[orcid] == 1 else ())
         for name, orcid in zip(names, found, strict=True)
     ]
 

@@ -21,7 +21,7 @@ MAX_DEPTH = 100
 
 _CHUNK = 1 << 18
 _ENTITY = re.compile(r"&(?!amp;|lt;|gt;)([A-Za-z]\w{1,30};)")
-_ROOT = re.compile(r"<!--.*?-->|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
+_ROOT = re.compile(r"<!--.*?(?:-->|$)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
 
 
 def root_tag(head: str) -> str:
