@@ -48,8 +48,8 @@ class Diversified:
         order = np.empty(count, np.intp)
         for place in range(count):
             allowed = free & (kinds == kinds[place])
-            taken = order[place] = np.argmax(np.where(allowed, gain - delta * redundancy, -np.inf))
-            free[taken] = False
+            taken = int(np.argmax(np.where(allowed, gain - delta * redundancy, -np.inf)))
+            order[place], free[taken] = taken, False
             cosines = vectors @ vectors[taken : taken + 1].toarray()[0]
             if mmr:
                 redundancy = np.maximum(redundancy, cosines)

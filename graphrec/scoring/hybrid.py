@@ -127,7 +127,7 @@ class Hybrid:
 
     def _contributions(self, subject: Subject) -> Floats:
         model = self._model(subject, subject.seeds)
-        return model.sums * self._weights(subject, model).astype(np.float32)
+        return np.asarray(model.sums * self._weights(subject, model).astype(np.float32))
 
     def _model(self, subject: Subject, liked: Rows) -> _Model:
         """Preference = rarity · (liked − disliked papers with the feature) / marked papers."""

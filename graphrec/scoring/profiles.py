@@ -208,7 +208,7 @@ class ProfileScorer:
         days = 0 if subject.liked_days is None else subject.liked_days
         weights[subject.liked] = np.maximum(weights[subject.liked], np.exp(-gamma * days / 365.25))
         weights[subject.disliked] = 0
-        return weights
+        return np.asarray(weights)
 
     def _papers_of(self, groups: list[Group]) -> Floats:
         """The weight of each paper in Σ w·P(v)."""
