@@ -31,9 +31,9 @@ class MailLinks:
     def mark(self, paper: str, mark: str = "relevant") -> str:
         return self._signed(checked_mark(mark), paper)
 
-    def unsubscribe(self, job: str) -> str:
+    def unsubscribe(self) -> str:
         """Also good for List-Unsubscribe: it takes the one-click POST of RFC 8058."""
-        return self._signed(UNSUBSCRIBE, job)
+        return self._signed(UNSUBSCRIBE, "")
 
     def why(self, paper: str) -> str:
         """An ordinary page, which asks for sign-in where the app does."""
@@ -50,7 +50,7 @@ class Grant:
 
     reader: str
     action: str  # a mark, or UNSUBSCRIBE
-    target: str  # a paper's id, or a job's name
+    target: str  # the id of the paper to mark
 
 
 def mail_links(library: "Library", base_url: str, reader: str) -> MailLinks:
