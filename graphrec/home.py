@@ -124,7 +124,7 @@ class Home:
         self._build(revision)
         if index := self._open(revision):
             return index
-        raise StoreError(f"the new index in {self._folder(revision)} cannot be read")
+        raise StoreError(f"the new index in {self.index_folder(revision)} cannot be read")
 
     def _open(self, revision: str | None) -> Index | None:
         if revision is None:
@@ -138,7 +138,7 @@ class Home:
             return corpus_of([])
         index = self._index
         if not index or index.revision != revision:
-            index = open_index(self._folder(revision))
+            index = open_index(self.index_folder(revision))
             self._index = index or self._index
         return index
 
@@ -151,7 +151,7 @@ class Home:
 
             cache = self.path / "embeddings"
             embed = partial(embeddings.embed, model=model, cache=cache, progress=self.progress)
-        folder, previous = self._folder(revision), self._newest_index()
+        folder, previous = self.index_folder(revision), self._newest_index()
         shutil.rmtree(folder, ignore_errors=True)
         save(
             build(revision, self.store.export, previous, embed, self.progress),
@@ -162,7 +162,7 @@ class Home:
             if other != folder:  # whoever has it mapped keeps their view
                 shutil.rmtree(other, ignore_errors=True)
 
-    def _folder(self, revision: str) -> Path:
+    def index_folder(self, revision: str) -> Path:
         return self.path / "index" / f"{_recipe(self.settings.embeddings)}-{_name(revision)}"
 
     def _newest_index(self) -> Index | None:

@@ -16,7 +16,7 @@ from graphrec.readers import marks as mark_log
 from graphrec.readers.registry import Readers, checked_name
 from graphrec.readers.taste import taste_of
 from graphrec.recommender import Recommender
-from graphrec.records import Source
+from graphrec.records import Record, Source
 from graphrec.results import (
     Author,
     AuthorNeighbors,
@@ -260,6 +260,10 @@ class Library:
         index = self.home.index()
         columns = (papers.column_of(index, id_) for id_ in ids)
         return papers.describe(self.home, index, (column for column in columns if column >= 0))
+
+    def recognize(self, records: Iterable[Record]) -> list[str | None]:
+        """The id of the loaded paper that each record is, by id or title. Changes nothing."""
+        return papers.recognize(self.home, self.home.index(), records)
 
     def get_author(self, author: str) -> Author:
         index = self.home.index()

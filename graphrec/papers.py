@@ -13,6 +13,7 @@ from graphrec.ids import canonical, namespace
 from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.people import author_at
+from graphrec.records import Record
 from graphrec.results import Paper
 from graphrec.scoring.base import best
 from graphrec.scoring.corpus import Rows, cited_by, columns_of, row_of, wrote
@@ -33,7 +34,7 @@ def get_paper(home: Home, index: Index, text: str) -> int:
     if (column := column_of(index, text)) >= 0:
         return column
     close = describe(home, index, find_papers(index, text, 10)) if " " in text.strip() else []
-    same = [paper for paper in close if names.words(paper.title) == names.words(text)]
+    same = _titled(close, text)
     if len(same) == 1:
         return index.papers.row(same[0].id)
     listed = "".join(f"\n  {paper.id}  {paper.title}" for paper in same or close[:3])
@@ -76,6 +77,31 @@ def find_papers(index: Index, text: str, limit: int) -> Rows:
     citations = np.diff(cited_by(corpus).indptr[: len(corpus) + 1])
     score *= 1 + 0.03 * np.log1p(citations)
     return best(matched + score / (score + 1), matched > 0, limit)
+
+
+def recognize(home: Home, index: Index, records: Iterable[Record]) -> list[str | None]:
+    """For each record, the paper with one of its ids, or else the only one with its title."""
+    titles = index.corpus.title_terms
+    titled, lengths = titles.T.tocsr(), np.diff(titles.indptr)
+
+    def match(record: Record) -> str | None:
+        if len(rows := index.papers.found([id_ for id_ in (record.id, *record.ids) if id_])):
+            return index.papers[rows[0]]
+        columns = np.unique(index.stems.find_all(stems(record.title)))
+        if not len(columns) or columns[0] < 0:
+            return None
+        rarest_first = sorted((row_of(titled, column) for column in columns.tolist()), key=len)
+        rows = rarest_first[0][lengths[rarest_first[0]] == len(columns)]
+        for holding in rarest_first[1:]:
+            rows = rows[holding[np.searchsorted(holding, rows) % len(holding)] == rows]
+        same = _titled(describe(home, index, rows), record.title)
+        return same[0].id if len(same) == 1 else None
+
+    return [match(record) for record in records]
+
+
+def _titled(papers: Iterable[Paper], title: str) -> list[Paper]:
+    return [paper for paper in papers if names.words(paper.title) == names.words(title)]
 
 
 def describe(home: Home, index: Index, columns: Iterable[int]) -> list[Paper]:

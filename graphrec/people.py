@@ -7,6 +7,7 @@ from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.index import Index
 from graphrec.results import Author, AuthorMatch
 from graphrec.scoring.corpus import columns_of, row_of, wrote
+from graphrec.text import plural
 
 LISTED = 10  # candidates in a message
 
@@ -66,9 +67,7 @@ def suggest_authors(index: Index, text: str, limit: int = 5) -> list[int]:
 
 def _list(index: Index, rows: list[int]) -> str:
     matches = (match_at(index, row) for row in rows[:LISTED])
-    return "".join(
-        f"\n  {m.id}  {m.name} ({m.papers} paper{'s' * (m.papers > 1)})" for m in matches
-    )
+    return "".join(f"\n  {m.id}  {m.name} ({plural(m.papers, 'paper')})" for m in matches)
 
 
 def _fits(index: Index, text: str) -> dict[int, int]:
@@ -95,7 +94,8 @@ def _fit(typed: list[str], name: list[str]) -> int | None:
         return SAME if not spare and min(map(len, typed)) > 1 else CONTAINED
     if name[-1] not in typed:  # the family name is never abbreviated
         return None
-    given = [word for word in typed if word != name[-1]]
+    family = typed.index(name[-1])
+    given = typed[family + 1 :] + typed[:family]
     return BY_INITIALS if _given_names_agree(given, name[:-1]) else None
 
 

@@ -1,9 +1,9 @@
 """Lists and explanations: resolves subjects, scores them, and adds papers and reasons."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,10 @@ import numpy as np
 from graphrec import reasons, training
 from graphrec.errors import UsageError
 from graphrec.home import Home
+from graphrec.index import Index
 from graphrec.neighborhoods import coauthors_of
 from graphrec.papers import describe, get_loaded_paper
+from graphrec.parallel import BATCH, Task, rank_all
 from graphrec.people import author_at
 from graphrec.readers import Filters
 from graphrec.readers.filters import checked, passing
@@ -26,7 +28,6 @@ from graphrec.scoring.options import Options
 from graphrec.subjects import Resolved, Who, resolve
 
 DEFAULT_TOP = 10
-BATCH = 64
 EVIDENCE_SHOWN = 5
 _FILTERS = {field.name for field in fields(Filters)}
 _OPTIONS = {field.name for field in fields(Options)}
@@ -40,12 +41,13 @@ class Recommender:
             raise UsageError(f"there is no option {min(unknown)!r}")
         given = {name: value for name, value in choices.items() if value is not None}
         self._options = Options(**{name: given[name] for name in _OPTIONS & given.keys()})
-        self._filters = checked(Filters(**{name: given[name] for name in _FILTERS & given.keys()}))
+        filters = checked(Filters(**{name: given[name] for name in _FILTERS & given.keys()}))
         self._home, self._readers = home, readers
         self._index = index = home.index()
         weights = training.weights(home) if self._options.method == "blend" else None
-        self._scorer = scorer_for(index.corpus, self._options, weights)
-        self._allowed = lru_cache(maxsize=BATCH)(self._passing)
+        self._make_scorer = partial(scorer_for, options=self._options, weights=weights)
+        self._scorer = self._make_scorer(index.corpus)
+        self._allowed = lru_cache(maxsize=BATCH)(partial(_passing, index, filters))
 
     def lists(
         self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
@@ -58,18 +60,12 @@ class Recommender:
             rows = np.unique(np.array(found, np.int32))
         top = top or (DEFAULT_TOP if rows is None else max(len(rows), 1))
         # Everyone is looked up first, so that a wrong name fails before anything is printed.
-        waiting = iter([resolve(self._home, self._index, self._readers, who) for who in whos])
-        while batch := [self._prepared(resolved, rows) for resolved in islice(waiting, BATCH)]:
-            subjects = [r.subject for r in batch if _has_start(r.subject)]
-            rankings = self._scorer.rank(subjects, top)
-            for resolved in batch:
-                ranking = next(rankings) if _has_start(resolved.subject) else None
-                entries = self._entries(resolved, ranking, details) if ranking else ()
-                note = self._shortfall(resolved, len(entries)) if len(entries) < top else None
-                method = self._options.method
-                yield Recommendations(
-                    resolved.id, resolved.name, resolved.kind, method, entries, note
-                )
+        everyone = [resolve(self._home, self._index, self._readers, who) for who in whos]
+        for resolved, ranking in self._ranked(everyone, rows, top):
+            entries = self._entries(resolved, ranking, details) if ranking else ()
+            note = self._shortfall(resolved, len(entries)) if len(entries) < top else None
+            method = self._options.method
+            yield Recommendations(resolved.id, resolved.name, resolved.kind, method, entries, note)
 
     def explain(self, who: Who, paper: str) -> Explanation:
         home, index = self._home, self._index
@@ -89,9 +85,24 @@ class Recommender:
             self._exclusion(resolved, row),
         )
 
-    def _passing(self, own: Filters) -> Mask:
-        mask = passing(self._index, self._filters)
-        return mask if own == Filters() else mask & passing(self._index, own)
+    def _ranked(
+        self, everyone: list[Resolved], among: Rows | None, top: int
+    ) -> Iterator[tuple[Resolved, Ranking | None]]:
+        starts = range(0, len(everyone), BATCH)
+        waiting: deque[list[Resolved]] = deque()  # prepared, and not yet ranked
+
+        def batches() -> Iterator[list[Subject]]:
+            for start in starts:
+                waiting.append([self._prepared(r, among) for r in everyone[start : start + BATCH]])
+                yield [r.subject for r in waiting[-1] if _has_start(r.subject)]
+
+        folder = self._home.index_folder(self._index.revision)
+        task = Task(self._index.corpus, folder, self._make_scorer, top)
+        for rankings in map(
+            iter, rank_all(task, batches(), len(starts), self._home.settings.cluster)
+        ):
+            for resolved in waiting.popleft():
+                yield resolved, next(rankings) if _has_start(resolved.subject) else None
 
     def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
         subject = resolved.subject
@@ -166,6 +177,10 @@ class Recommender:
             if applies:
                 return f"not listed: {cause}"
         return None
+
+
+def _passing(index: Index, asked: Filters, own: Filters) -> Mask:
+    return passing(index, asked) & passing(index, own)
 
 
 def _has_start(subject: Subject) -> bool:

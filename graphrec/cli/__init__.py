@@ -44,6 +44,7 @@ SECTIONS = {
     },
     "Upkeep": {
         "status": ("status:status", "Check the store, the index and the jobs."),
+        "access": ("serve:access", "Issue and revoke sign-in links for the web app."),
         "sync": ("sync:sync", "Bring the store up to the catalogue."),
         "export": ("backup:export", "Back up the graph and all reader data."),
         "import": ("backup:import_", "Restore a backup."),

@@ -42,6 +42,12 @@ class Readers:
         with self._home.state.reading() as db:
             return [_reader(row) for row in db.execute("SELECT * FROM readers ORDER BY name")]
 
+    def of(self, person: str) -> list[Reader]:
+        """One person's readers."""
+        query = "SELECT * FROM readers WHERE json_extract(settings, '$.person') = ? ORDER BY name"
+        with self._home.state.reading() as db:
+            return [_reader(row) for row in db.execute(query, (person,))]
+
     def __contains__(self, name: str) -> bool:
         with self._home.state.reading() as db:
             return find(db, name) is not None

@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphrec.errors import AmbiguousError, NotFoundError
+from graphrec.ids import canonical
+from graphrec.index.build import corpus_of
+from graphrec.people import get_author
+from graphrec.records import Person, Record
+
+NAMES = ["Juan Martín Maldacena", "Juan Pérez", "John Smith", "Jane Smith", "J. Smith"]
+NAMES += ['Hans M\\"uller', "Ludwig van der Berg", "E. Witten", "王伟", "Ольга Иванова"]
+
+
+@pytest.fixture(scope="module")
+def index():
+    return corpus_of(Record("T", f"p{n}", authors=(Person(n, f"id:{n}"),)) for n in NAMES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("juan martin maldacena", NAMES[0]),
+        ("MALDACENA, Juan", NAMES[0]),
+        ("J. M. Maldacena", NAMES[0]),
+        ("Maldacena JM", NAMES[0]),
+        ("maldacena", NAMES[0]),
+        ("Smith John", "John Smith"),
+        ("Hans Müller", NAMES[5]),
+        ("van der Berg, L.", NAMES[6]),
+        ("L. van der Berg", NAMES[6]),
+        ("Edward Witten", "E. Witten"),
+        ("王伟", "王伟"),
+        ("иванова ольга", NAMES[9]),
+    ],
+)
+def test_a_name_matches_as_people_type_it(index, typed, name):
+    assert index.author_names[get_author(index, typed)] == name
+
+
+def test_an_ambiguous_name_lists_the_candidates(index):
+    with pytest.raises(AmbiguousError, match="3 authors") as error:
+        get_author(index, "J Smith")
+    assert "id:Jane Smith" in str(error.value)
+
+
+def test_a_misspelt_name_suggests(index):
+    with pytest.raises(NotFoundError, match=r"did you mean:\s+id:Juan Martín Maldacena"):
+        get_author(index, "Juan Maldecena")
+
+
+@pytest.mark.parametrize("typed", ["Pedro Maldacena", "Juan Smyth-Jones", "", "..."])
+def test_another_person_is_not_taken(index, typed):
+    with pytest.raises(NotFoundError):
+        get_author(index, typed)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "id_"),
+    [
+        ("https://doi.org/10.1000/A%3Cb", "10.1000/a<b"),
+        ("DOI: 10.1000/X", "10.1000/x"),
+        ("10.48550/arXiv.2101.00001", "arxiv:2101.00001"),
+        ("https://arxiv.org/pdf/math.GT/0309136v2.pdf", "arxiv:math/0309136"),
+        ("https://openalex.org/w12", "openalex:W12"),
+        ("0000-0002-1825-009x", "orcid:0000-0002-1825-009X"),
+        ("P1", "P1"),
+    ],
+)
+def test_ids_have_one_spelling(spelling, id_):
+    assert canonical(spelling) == id_ == canonical(id_)
+
+
+@given(st.text())
+def test_any_text_is_an_author_or_a_clear_error(index, text):
+    try:
+        assert get_author(index, text) in range(len(NAMES))
+    except (NotFoundError, AmbiguousError) as error:
+        assert repr(text) in str(error)
+
+
+def test_search_and_show(small):
+    assert [p.id for p in small.search("coral bleaching").papers][:2] == ["p2", "p4"]
+    assert small.search("okoye heat").papers[0].id == "p3"
+    assert [p.id for p in small.search("gestures").papers] == ["p6"]
+    assert [(a.name, a.papers) for a in small.search("nunez").authors] == [("Ada Núñez", 2)]
+    assert small.search("the zzz").papers == ()
+    assert small.show("https://doi.org/10.5555/k").link == "https://doi.org/10.5555/k"
+    assert small.show("ocean HEAT waves.").id == "p3"
+    assert [author.name for author in small.show("p4").authors] == ["Cy Okoye", "Di Roy"]
+    with pytest.raises(NotFoundError, match=r"did you mean:\s+p3"):
+        small.show("Ocean waves")
+
+
+def test_records_are_recognized_by_id_or_title(small):
+    records = [
+        Record("?", ids=("doi:10.5555/K",)),
+        Record("OCEAN heat-waves"),
+        Record("Heat, ocean"),
+    ]
+    assert small.recognize([*records, Record("Waves of ocean heat")]) == ["p5", "p3", None, None]

@@ -1,0 +1,108 @@
+"""The Cypher reads, on both stores, against networkx."""
+
+import itertools
+
+import networkx as nx
+import pytest
+
+from graphrec import Library, Who, synthetic
+from graphrec.errors import NotFoundError, UsageError
+from graphrec.scoring.options import METHODS
+from graphrec.settings import Settings
+from tests.support import paper, write_jsonl
+
+
+def test_reads_agree_with_networkx(store, library, tmp_path):
+    records = list(synthetic.papers(150, seed=3))
+    library.load(synthetic.write(tmp_path / "papers.jsonl", 150, seed=3), train=False)
+    people, citations = nx.Graph(), nx.DiGraph()
+    for record in records:
+        authors = [person.id for person in record.authors]
+        people.add_nodes_from(authors)
+        people.add_edges_from(itertools.combinations(authors, 2))
+        citations.add_node(record.id)
+        citations.add_edges_from((record.id, cited) for cited in record.references)
+
+    stats = library.stats()
+    assert (stats.papers, stats.authors) == (150, len(people))
+    assert stats.coauthorships == people.number_of_edges()
+    assert stats.citations + stats.stub_citations == citations.number_of_edges()
+    assert stats.stubs == len(citations) - 150
+
+    sample = sorted(people)[::7]
+    for author, depth in zip(sample, itertools.cycle([1, 2, 3, 4])):
+        expected = nx.single_source_shortest_path_length(people, author, depth)
+        del expected[author]
+        assert {c.id: c.distance for c in library.neighbors(author, depth).coauthors} == expected
+        wrote = {r.id for r in records if author in {person.id for person in r.authors}}
+        assert {p.id for p in library.show(author).papers} == wrote
+    for source, target in itertools.pairwise(sample):
+        if nx.has_path(people, source, target):
+            steps = library.path(source, target)
+            assert len(steps) == nx.shortest_path_length(people, source, target)
+            assert (steps[0].source.id, steps[-1].target.id) == (source, target)
+            for step in steps:
+                assert step.papers
+                assert all({step.source, step.target} <= set(p.authors) for p in step.papers)
+    for id_ in sorted(citations)[::17]:
+        around = library.neighbors(id_)
+        assert {p.id for p in around.references} == set(citations.successors(id_))
+        assert {p.id for p in around.citers} == set(citations.predecessors(id_))
+
+
+def test_both_stores_give_identical_lists(neo4j, generated, tmp_path):
+    whos = [Who(f"invented-{number}") for number in (0, 5, 81)]
+    with Library(settings=Settings(tmp_path / "other", neo4j)) as other:
+        other.load(synthetic.write(tmp_path / "papers.jsonl", 600), train=False)
+        for method in METHODS:
+            lists = [list(each.recommend_many(whos, method=method)) for each in (generated, other)]
+            assert lists[0] == lists[1]
+            assert all(len(found.entries) == 10 for found in lists[0])
+
+
+def test_the_graph_follows_changes(store, small, tmp_path):
+    before = small.stats()
+    small.load(tmp_path / "small.jsonl")
+    assert small.stats() == before
+    assert small.show("10.5555/gone").stub
+    with pytest.raises(NotFoundError, match="no chain"):
+        small.path("Ada Núñez", "Ed Sato")
+
+    changed = [
+        paper("p3", "Ocean heat waves", ["Bo Li", "Ed Sato"], year=2017),
+        paper("p8", "It arrived", doi="10.5555/GONE"),
+    ]
+    small.load(write_jsonl(tmp_path / "later.jsonl", changed))
+    assert [step.target.name for step in small.path("Ada Núñez", "Ed Sato")] == ["Bo Li", "Ed Sato"]
+    assert [other.name for other in small.neighbors("Cy Okoye").coauthors] == ["Di Roy"]
+    assert [citer.id for citer in small.neighbors("10.5555/gone").citers] == ["p3"]
+    assert small.show("10.5555/gone").title == "It arrived"
+
+
+def test_query_reads_and_never_writes(store, small, tmp_path):
+    title = "MATCH (p:Paper {id: $id}) RETURN p.title AS title // SET nothing"
+    assert small.query(title, {"id": "p3"}) == [{"title": "Ocean heat waves"}]
+    assert small.query(title, {"id": "'}) DETACH DELETE p //"}) == []
+    assert small.query("MATCH (a:Author {id: 'bo-li'}) RETURN a")[0]["a"]["name"] == "Bo Li"
+    assert small.query("RETURN 'create; delete' AS text;") == [{"text": "create; delete"}]
+    for text in [
+        "MATCH (p:Paper) DETACH DELETE p",
+        "match (p:Paper) /* */ set p.title = ''",
+        f"COPY (MATCH (p:Paper) RETURN p.id) TO '{tmp_path}/out.csv'",
+        f"LOAD FROM '{tmp_path}/small.jsonl' RETURN *",
+        f"CALL read_csv_serial('{tmp_path}/small.jsonl') RETURN *",
+        "RETURN 1; RETURN 2",
+        "MATCH (",
+        "",
+    ]:
+        with pytest.raises(UsageError):
+            small.query(text)
+    assert small.stats().papers == 7
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_hepth_has_its_published_size(shared, library):
+    library.load(shared / "corpora/hepth.jsonl.gz", train=False)
+    stats = library.stats()
+    assert (stats.papers, stats.authors, stats.citations) == (29555, 8659, 352768)
+    assert len(library.recommend("Juan Maldacena", method="can").entries) == 10

@@ -1,0 +1,84 @@
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphrec import Library, synthetic
+from graphrec.index.build import corpus_of
+from graphrec.index.strings import Strings
+from graphrec.index.terms import TermCounter
+from graphrec.index.words import stems
+from graphrec.records import Record
+from graphrec.settings import Settings
+from tests.core.conftest import ids
+from tests.support import paper, write_jsonl
+
+TEXTS = st.lists(st.tuples(st.text(max_size=30), st.text("ab é東京-\n", max_size=30)), max_size=8)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The Reefs, bleaching in 1998!", ["reef", "bleach"]),
+        ('K\\"ahler Kähler KÄHLER', ["kahler"] * 3),
+        ("珊瑚白化", ["珊瑚", "瑚白", "白化"]),
+        ("Коралловые рифы", ["коралловые", "рифы"]),
+        ("प्रवाल भित्ति", ["प्रवाल", "भित्ति"]),
+    ],
+)
+def test_stems_in_any_script(text, expected):
+    assert stems(text) == expected
+
+
+@given(TEXTS, TEXTS)
+def test_counts_equal_a_plain_count_whatever_is_reused(old, new):
+    previous = corpus_of(Record(t, f"p{i}", abstract=a) for i, (t, a) in enumerate(old))
+    texts = new + old[::2]
+    counter = TermCounter(previous)
+    for batch in (texts[:3], texts[3:]):
+        counter.add(*(pa.chunked_array([[t[i] for t in batch]], pa.string()) for i in (0, 1)))
+    counts = counter.finish(np.arange(len(texts))[::-1])
+    assert counts.stems == sorted({stem for pair in texts for stem in stems(" ".join(pair))})
+    for row, (title, abstract) in enumerate(reversed(texts)):
+        for matrix, text in ((counts.terms, f"{title} {abstract}"), (counts.title_terms, title)):
+            found = dict(zip(counts.stems, matrix.toarray()[row], strict=True))
+            assert +Counter(found) == Counter(stems(text))
+
+
+@given(st.sets(st.text()), st.text())
+def test_strings_find_what_they_hold(held, other):
+    held = sorted(held)
+    strings = Strings.of(held)
+    assert list(strings) == held
+    assert strings.find_all(held).tolist() == [strings.find(s) for s in held] == [*range(len(held))]
+    assert (strings.find(other) >= 0) == (other in held)
+
+
+def test_an_updated_index_equals_a_new_one(generated, tmp_path):
+    more = write_jsonl(tmp_path / "more.jsonl", [paper("a", "Aardvarks", ["Al Bo"], ["syn3"])])
+    generated.load(more, train=False)
+    with Library(settings=Settings(tmp_path / "new")) as new:
+        new.load([more, synthetic.write(tmp_path / "all.jsonl", 600)], train=False)
+        updated, fresh = generated.home.index().corpus, new.home.index().corpus
+    for name, array in (fresh.arrays() | fresh.derived).items():
+        other = (updated.arrays() | updated.derived)[name]
+        dense = [a.toarray() if hasattr(a, "toarray") else a for a in (array, other)]
+        np.testing.assert_allclose(*dense, rtol=1e-5, err_msg=name)
+
+
+def test_texts_without_spaces_find_each_other(library, tmp_path):
+    titles = ["珊瑚礁の白化現象", "量子計算の基礎", "海水温と珊瑚の白化", "中世の貿易史"]
+    library.load(
+        write_jsonl(tmp_path / "ja.jsonl", [paper(f"p{i}", t) for i, t in enumerate(titles)])
+    )
+    assert ids(library.recommend(like="p0"))[0] == "p2"
+
+
+def test_the_generator_is_seeded_and_skewed():
+    first, again, other = (list(synthetic.papers(1000, seed)) for seed in (1, 1, 2))
+    assert first == again != other
+    cited = Counter(reference for record in first for reference in record.references)
+    assert cited.most_common(1)[0][1] > 10 * np.median(list(cited.values()))
