@@ -165,15 +165,18 @@ class Library:
         *,
         top: int | None = None,
         among: Sequence[str] | None = None,
+        within: Sequence[str] | None = None,
         details: bool = True,
         **options: Any,
     ) -> Iterator[Recommendations]:
         """A list for each subject, in order.
 
         The options are the fields of `scoring.options.Options` and of `readers.Filters`.
-        `among` ranks exactly those papers. Without `details`, entries hold ids and scores alone.
+        `among` ranks exactly those papers, whereas `within` is one more filter, by id.
+        Without `details`, entries hold ids and scores alone.
         """
-        return Recommender(self.home, self.readers, options).lists(whos, top, among, details)
+        recommender = Recommender(self.home, self.readers, options, within)
+        return recommender.lists(whos, top, among, details)
 
     def explain(
         self,

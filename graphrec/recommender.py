@@ -11,7 +11,6 @@ import numpy as np
 from graphrec import reasons, training
 from graphrec.errors import UsageError
 from graphrec.home import Home
-from graphrec.index import Index
 from graphrec.neighborhoods import coauthors_of
 from graphrec.papers import describe, get_loaded_paper
 from graphrec.parallel import BATCH, Task, rank_all
@@ -21,7 +20,7 @@ from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
 from graphrec.scoring.base import Ranking, Subject
-from graphrec.scoring.corpus import Mask, Rows
+from graphrec.scoring.corpus import Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
@@ -36,7 +35,13 @@ _OPTIONS = {field.name for field in fields(Options)}
 class Recommender:
     """One method and one set of filters, on the index as it is now."""
 
-    def __init__(self, home: Home, readers: Readers, choices: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        home: Home,
+        readers: Readers,
+        choices: dict[str, Any],
+        within: Sequence[str] | None = None,
+    ) -> None:
         if unknown := choices.keys() - _FILTERS - _OPTIONS:
             raise UsageError(f"there is no option {min(unknown)!r}")
         given = {name: value for name, value in choices.items() if value is not None}
@@ -47,7 +52,10 @@ class Recommender:
         weights = training.weights(home) if self._options.method == "blend" else None
         self._make_scorer = partial(scorer_for, options=self._options, weights=weights)
         self._scorer = self._make_scorer(index.corpus)
-        self._allowed = lru_cache(maxsize=BATCH)(partial(_passing, index, filters))
+        asked = passing(index, filters)
+        if within is not None:
+            asked &= np.isin(np.arange(len(asked)), index.papers.found(within))
+        self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own))
 
     def lists(
         self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
@@ -177,10 +185,6 @@ class Recommender:
             if applies:
                 return f"not listed: {cause}"
         return None
-
-
-def _passing(index: Index, asked: Filters, own: Filters) -> Mask:
-    return passing(index, asked) & passing(index, own)
 
 
 def _has_start(subject: Subject) -> bool:

@@ -1,0 +1,84 @@
+"""kill -9 at seeded points, and a disk that fills up."""
+
+import random
+import shutil
+
+import pytest
+
+from tests.faults import victims
+from tests.faults.conftest import open_home, snapshot
+
+POINTS = 30
+
+
+def killed_homes(scene, folder, work, argument, prepare=lambda home: None):
+    """A copy of the scene's home after each kill."""
+
+    def attempt(name, **fault):
+        home = scene.copy(folder / name)
+        prepare(home)
+        return home, victims.run(work, home, argument, **fault)
+
+    _, operations = attempt("undisturbed")
+    rng, kills = random.Random(8), 0
+    for point in range(POINTS):
+        kill_at = 1 + int((point + rng.random()) / POINTS * operations)
+        delay = rng.choice([0, rng.random() / 200])
+        home, outcome = attempt(f"killed-{point}", kill_at=kill_at, delay=delay)
+        kills += outcome is None
+        yield home
+        shutil.rmtree(home)
+    assert kills > POINTS * 0.7
+
+
+def marked(library):
+    return {mark.paper for mark in library.marks("ada")}
+
+
+def test_a_killed_load(scene, tmp_path):
+    for home in killed_homes(scene, tmp_path, victims.load, scene.file):
+        with open_home(home) as library:
+            assert snapshot(library) in (scene.before, scene.after)
+            victims.load(library, scene.file)
+            assert snapshot(library) == scene.after
+            assert marked(library) == {"syn50"}
+
+
+def test_a_killed_index_build(scene, tmp_path):
+    def drop_index(home):
+        shutil.rmtree(home / "index")
+
+    for home in killed_homes(scene, tmp_path, victims.build_index, None, drop_index):
+        with open_home(home) as library:
+            assert snapshot(library) == scene.before
+
+
+def test_a_killed_stream_of_marks(scene, tmp_path):
+    receipts = tmp_path / "receipts.txt"
+    homes = killed_homes(
+        scene, tmp_path, victims.mark_stream, receipts, lambda _: receipts.write_text("")
+    )
+    for home in homes:
+        with open_home(home) as library:
+            assert marked(library) >= {"syn50", *receipts.read_text().split()}
+            victims.mark_stream(library, receipts)
+            assert marked(library) == {"syn50", *victims.MARKED}
+
+
+@pytest.mark.parametrize("limit", [100, 5_000, 100_000, 600_000])
+def test_a_load_on_a_full_disk(scene, home, limit):
+    scene.copy(home)
+    assert str(home) in victims.run(victims.load, home, scene.file, file_limit=limit)
+    with open_home(home) as library:
+        victims.load(library, scene.file)
+        assert snapshot(library) == scene.after
+        assert marked(library) == {"syn50"}
+
+
+def test_a_mark_on_a_full_disk_is_not_acknowledged(scene, home, tmp_path):
+    scene.copy(home)
+    failure = victims.run(victims.mark_stream, home, tmp_path / "receipts", file_limit=100)
+    assert "state.db" in failure
+    assert (tmp_path / "receipts").read_text() == ""
+    with open_home(home) as library:
+        assert marked(library) == {"syn50"}

@@ -1,0 +1,71 @@
+"""Work that runs in a process of its own, so that it can be killed or starved of disk."""
+
+import multiprocessing
+import os
+import resource
+import signal
+import sys
+import threading
+
+from graphrec import GraphrecError, Library
+from graphrec.settings import Settings
+
+CONTEXT = multiprocessing.get_context("forkserver")
+CONTEXT.set_forkserver_preload(
+    ["graphrec.library", "graphrec.index.build", "graphrec.catalogue.merge", "ladybug"]
+)
+MARKED = [f"syn{number}" for number in range(12)]
+
+
+def load(library, file):
+    library.load(file, train=False)
+
+
+def build_index(library, _):
+    library.home.index()
+
+
+def mark_stream(library, receipts):
+    """Writes a receipt after each mark that was acknowledged."""
+    with receipts.open("a", buffering=1) as file:
+        for paper in MARKED:
+            library.mark("ada", paper)
+            file.write(paper + "\n")
+
+
+def run(work, home, argument, *, kill_at=None, delay=0, file_limit=None):
+    """Returns the number of file operations, the text of a clear error, or None if killed.
+
+    The kill comes `delay` seconds after the operation numbered `kill_at`, which also reaches the
+    inside of native code. Past `file_limit` bytes every write fails, as on a full disk.
+    """
+    receiver, sender = CONTEXT.Pipe(duplex=False)
+    arguments = sender, work, home, argument, kill_at, delay, file_limit
+    process = CONTEXT.Process(target=_victim, args=arguments)
+    with receiver, sender:
+        process.start()
+        process.join()
+        assert process.exitcode in (0, -signal.SIGKILL)
+        return receiver.recv() if receiver.poll() else None
+
+
+def _victim(sender, work, home, argument, kill_at, delay, file_limit):
+    operations = 0
+
+    def count(_, details):
+        nonlocal operations
+        if details and isinstance(details[0], str | os.PathLike) and str(home) in str(details[0]):
+            operations += 1
+            if operations == kill_at:
+                timer = threading.Timer(delay, os.kill, (os.getpid(), signal.SIGKILL))
+                timer.start()
+                timer.join(0 if delay else None)
+
+    if file_limit:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
+    sys.addaudithook(count)
+    try:
+        work(Library(settings=Settings(home)), argument)
+        sender.send(operations)
+    except GraphrecError as error:
+        sender.send(str(error))
