@@ -123,8 +123,13 @@ class Server:
         self.stop()
         self.start()
 
-    def admin(self, arguments: Sequence[str]) -> None:
-        """Run `neo4j-admin`. Importing needs the server to be stopped."""
+    def import_files(self, arguments: Path) -> None:
+        """Fill a new folder, before its first start, from `graphrec sync --import-files`."""
+        if (self.folder / "data" / "databases" / "neo4j").exists():
+            raise ServerError(f"{self.folder} holds a database already; import into a new folder.")
+        self._admin(["database", "import", "full", "neo4j", f"@{arguments.absolute()}"])
+
+    def _admin(self, arguments: Sequence[str]) -> None:
         env = {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")}
         command = [*self._java, *self._flags, "org.neo4j.cli.AdminTool", *arguments]
         run(command, "neo4j-admin", self.folder, os.environ | env)
@@ -142,7 +147,7 @@ class Server:
             arguments = Path(scratch, "arguments")
             escaped = password.replace("\\", "\\\\").replace('"', '\\"')
             arguments.write_text(f'-- "{escaped}"', "utf-8")
-            self.admin(["dbms", "set-initial-password", f"@{arguments}"])
+            self._admin(["dbms", "set-initial-password", f"@{arguments}"])
         self.password_file.touch(mode=0o600)
         self.password_file.write_text(password, "utf-8")
 

@@ -4,18 +4,26 @@ Digests show which nodes changed, and only those nodes' edges are compared. Afte
 cut short, or when the totals come out wrong, all edges are. No state is kept outside the graph.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
+from typing import Any, TypeVar
 
+import numpy as np
 import polars as pl
+from scipy import sparse
 
 from graphrec import cypher
+from graphrec.errors import StoreError
 from graphrec.graph.neo4j_connection import UnknownOutcomeError, rows
 from graphrec.graph.neo4j_layout import Edges, Layout
 from graphrec.graph.neo4j_stamp import DIGEST, Lease, Ownership
 from graphrec.graph.store import Row
 from graphrec.progress import Progress
 from graphrec.tables import Tables
+
+T = TypeVar("T")
 
 NODE_BATCH = 5_000
 EDGE_BATCH = 25_000
@@ -97,34 +105,35 @@ class _Pass:
             (row,) = self._run("nodes_by_digest", label, digests=outdated.to_list())
             stale = pl.DataFrame(row, stale.schema)
         gone = stale.join(frame.select("id"), on="id", how="anti")
-        for batch in self._batches(f"Deleting :{label}", gone, DELETE_BATCH):
-            self._run("delete_nodes", label, elements=batch["element"].to_list())
+        self._delete("delete_nodes", label, gone, DELETE_BATCH)
 
         updated = frame["id"].is_in(stale["id"].implode())
         created = ~frame[DIGEST].is_in(held.implode()) & ~updated
-        numbered = frame.with_row_index()
         for query, mask in (("update_nodes", updated), ("create_nodes", created)):
-            for batch in self._batches(f"Writing :{label}", numbered.filter(mask), NODE_BATCH):
-                (row,) = self._run(query, label, nodes=batch.drop("index").to_dicts())
-                self._remember(label, batch["index"], row["elements"])
+            write = partial(self._send_nodes, query, label)
+            written = self._in_batches(f"Writing :{label}", frame.filter(mask), NODE_BATCH, write)
+            self._remember(label, mask.arg_true(), written)
         return created, updated
+
+    def _send_nodes(self, query: str, label: str, batch: pl.DataFrame) -> list[str]:
+        (row,) = self._run(query, label, nodes=batch.to_dicts())
+        return list(row["elements"])
 
     def _delete_unwanted(self, edges: Edges, wanted: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
         """Of the edges that leave `rows`, delete those not wanted. Returns the missing ones."""
         if rows.is_empty():
             return wanted
-        batches = self._batches(f"Comparing :{edges.type}", rows.to_frame(), NODE_BATCH)
-        held = pl.concat(self._held_edges(edges, batch.to_series()) for batch in batches)
+        sources = self.layout.nodes[edges.source].select("id")[rows]
+        fetch = partial(self._held_edges, edges)
+        held = pl.concat(self._in_batches(f"Comparing :{edges.type}", sources, NODE_BATCH, fetch))
         columns = edges.rows.columns
         kept = held.unique(columns).join(wanted, columns, "semi", nulls_equal=True)
-        unwanted = held.join(kept, "element", "anti")
-        for batch in self._batches(f"Deleting :{edges.type}", unwanted, EDGE_BATCH):
-            self._run("delete_edges", edges, elements=batch["element"].to_list())
+        self._delete("delete_edges", edges, held.join(kept, "element", "anti"), EDGE_BATCH)
         return wanted.join(kept, columns, "anti", nulls_equal=True)
 
-    def _held_edges(self, edges: Edges, rows: pl.Series) -> pl.DataFrame:
+    def _held_edges(self, edges: Edges, batch: pl.DataFrame) -> pl.DataFrame:
         sources, targets = (self.layout.nodes[end]["id"] for end in (edges.source, edges.target))
-        (row,) = self._run("edges", edges, ids=sources.gather(rows).to_list())
+        (row,) = self._run("edges", edges, ids=batch["id"].to_list())
         properties = row.pop("properties")
         return pl.DataFrame(row, dict.fromkeys(row, pl.String)).with_columns(
             *(
@@ -138,33 +147,59 @@ class _Pass:
     def _create_edges(self, edges: Edges, missing: pl.DataFrame) -> None:
         self._find_elements(edges.source, missing["source"])
         self._find_elements(edges.target, missing["target"])
-        ordered = missing.sort("source")
-        for batch in self._batches(f"Writing :{edges.type}", ordered, EDGE_BATCH):
-            grouped = (
-                batch.with_columns(
-                    source=self.elements[edges.source].gather(batch["source"]),
-                    target=self.elements[edges.target].gather(batch["target"]),
-                )
-                .group_by("source", maintain_order=True)
-                .agg(pl.all())
+
+        def create(batch: pl.DataFrame) -> None:
+            sources, source_places = np.unique(batch["source"], return_inverse=True)
+            targets, target_places = np.unique(batch["target"], return_inverse=True)
+            self._run(
+                "create_edges",
+                edges,
+                elements=[
+                    *self.elements[edges.source].gather(sources),
+                    *self.elements[edges.target].gather(targets),
+                ],
+                sources=source_places.tolist(),
+                targets=(target_places + len(sources)).tolist(),
+                properties=batch[edges.properties].to_dicts() if edges.properties else None,
             )
-            self._run(f"create_{edges.type.lower()}", edges, groups=grouped.to_dicts())
+
+        self._in_batches(f"Writing :{edges.type}", _by_community(missing), EDGE_BATCH, create)
+
+    def _delete(self, query: str, kind: str | Edges, doomed: pl.DataFrame, size: int) -> None:
+        """One batch at a time, as deletions lock their neighbours."""
+        for done, batch in enumerate(doomed.iter_slices(size)):
+            self.progress("Deleting in Neo4j", done * size, len(doomed))
+            self._run(query, kind, elements=batch["element"].to_list())
 
     def _find_elements(self, label: str, rows: pl.Series) -> None:
+        def find(batch: pl.DataFrame) -> list[str]:
+            (row,) = self._run("elements", label, ids=batch["id"].to_list())
+            return list(row["elements"])
+
         rows = rows.unique()
         unknown = rows.filter(self.elements[label].gather(rows).is_null())
-        for batch in unknown.to_frame("row").iter_slices(EDGE_BATCH):
-            ids = self.layout.nodes[label]["id"].gather(batch["row"])
-            (row,) = self._run("elements", label, ids=ids.to_list())
-            self._remember(label, batch["row"], row["elements"])
+        ids = self.layout.nodes[label].select("id")[unknown]
+        self._remember(label, unknown, self._in_batches(f"Finding :{label}", ids, EDGE_BATCH, find))
 
-    def _remember(self, label: str, rows: pl.Series, elements: list[str]) -> None:
-        self.elements[label].scatter(rows, pl.Series(elements, dtype=pl.String))
+    def _remember(self, label: str, rows: pl.Series, batches: list[list[str]]) -> None:
+        elements = pl.Series(list(chain.from_iterable(batches)), dtype=pl.String)
+        if len(elements) != len(rows):
+            raise StoreError("something else changed the graph in Neo4j; run `graphrec sync`")
+        self.elements[label].scatter(rows, elements)
 
-    def _batches(self, stage: str, frame: pl.DataFrame, size: int) -> Iterator[pl.DataFrame]:
-        for start in range(0, len(frame), size):
-            self.progress(f"{stage} in Neo4j", start, len(frame))
-            yield frame.slice(start, size)
+    def _in_batches(
+        self, stage: str, frame: pl.DataFrame, size: int, work: Callable[[pl.DataFrame], T]
+    ) -> list[T]:
+        """Two batches are under way at a time: one is sent and run while the other commits."""
+        results: list[T] = []
+        pool = ThreadPoolExecutor(2)
+        try:
+            for pending in [pool.submit(work, batch) for batch in frame.iter_slices(size)]:
+                self.progress(f"{stage} in Neo4j", len(results) * size, len(frame))
+                results.append(pending.result())
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return results
 
     def _run(self, name: str, kind: str | Edges, /, **parameters: Any) -> list[Row]:
         """Run `cypher/write/<name>.cypher` for a label or a type of edge.
@@ -178,3 +213,21 @@ class _Pass:
         text = text.replace(":Source", f":{kind.source if isinstance(kind, Edges) else kind}")
 
         return self.lease.writing(lambda transaction: rows(transaction.run(text, parameters)))
+
+
+def _by_community(edges: pl.DataFrame) -> pl.DataFrame:
+    """Put sources with similar targets next to each other.
+
+    Neo4j pays for every node that a transaction touches, and this about halves them. Random
+    vectors, averaged back and forth along the edges, come to share their signs in a community.
+    """
+    if len(edges) <= EDGE_BATCH:
+        return edges
+    sources, targets = (edges[end].to_numpy() for end in ("source", "target"))
+    links = sparse.csr_array((np.ones(len(edges), np.float32), (sources, targets)))
+    out_degree, in_degree = (np.maximum(links.sum(axis), 1)[:, None] for axis in (1, 0))
+    vectors = np.random.default_rng(0).standard_normal((links.shape[0], 8), np.float32)
+    for _ in range(4):
+        vectors = links @ (links.T @ vectors / in_degree) / out_degree
+    community = np.packbits(vectors > np.median(vectors[sources[::97]], axis=0), axis=1).ravel()
+    return edges[np.lexsort((sources, community[sources]))]

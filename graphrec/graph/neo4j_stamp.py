@@ -132,16 +132,24 @@ class Lease:
         """Run `work` in a transaction that commits only while this lease is the newest."""
 
         def fenced(transaction: Transaction) -> T:
-            stamp = self._ownership.stamp(transaction, "write/lock_stamp")
-            self._ownership.check_owner(stamp)
-            if not stamp or stamp.writer != self._token:
-                raise StoreError(
-                    "another load began writing to this Neo4j graph, so this one stopped; "
-                    "run `graphrec sync` when it is done"
-                )
-            return work(transaction)
+            result = work(transaction)  # first, so that it overlaps another batch's commit
+            self._check(transaction)
+            return result
 
         return self._ownership.connection.writing(fenced)
 
     def finish(self, revision: str) -> None:
-        self.writing(lambda transaction: run(transaction, "write/end_load", revision=revision))
+        def end(transaction: Transaction) -> None:
+            self._check(transaction)
+            run(transaction, "write/end_load", revision=revision)
+
+        self._ownership.connection.writing(end)
+
+    def _check(self, transaction: Transaction) -> None:
+        stamp = self._ownership.stamp(transaction, "write/lock_stamp")
+        self._ownership.check_owner(stamp)
+        if not stamp or stamp.writer != self._token:
+            raise StoreError(
+                "another load began writing to this Neo4j graph, so this one stopped; "
+                "run `graphrec sync` when it is done"
+            )
