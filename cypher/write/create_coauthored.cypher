@@ -1,6 +1,0 @@
-// x
-UNWIND $groups AS g
-MATCH (a) WHERE elementId(a) = g.source
-UNWIND range(0, size(g.target) - 1) AS i
-MATCH (b) WHERE elementId(b) = g.target[i]
-CREATE (a)-[:TYPE {papers: g.papers[i], last_year: g.last_year[i]}]->(b)
