@@ -1,0 +1,135 @@
+"""Corpus-wide arrays that the signals read. The index saves them, so a list computes none."""
+
+import numpy as np
+from scipy import sparse
+
+from graphrec.scoring.blend.vectors import TINY, revalued
+from graphrec.scoring.context import row_norms
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, cites, compact, derived, ones, wrote
+
+LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
+OLDEST = 60  # years
+
+
+@derived
+def ages(corpus: Corpus) -> Floats:
+    """Years before the newest papers, to the month. An undated paper is of middle age."""
+    year, month = corpus.dates // 10_000, corpus.dates // 100 % 100
+    dated = year > 0
+    if not dated.any():
+        return np.zeros(len(corpus), np.float32)
+    time = year + np.where(month > 0, (month - 0.5) / 12, 0.5)
+    now = np.quantile(time[dated], 0.995, method="higher")  # a few wrong dates do not move it
+    age = np.clip(now - time, 0, OLDEST)
+    return np.where(dated, age, np.median(age[dated])).astype(np.float32)
+
+
+@derived
+def freshness(corpus: Corpus) -> Floats:
+    """1 for a new paper, halving every 17 months."""
+    return np.maximum(np.exp(-ages(corpus) / 2), 1e-3)
+
+
+@derived
+def novelty(corpus: Corpus) -> Floats:
+    """1 for a new paper, halving every 6 months."""
+    return np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6)
+
+
+def inverse_frequency(matrix: Matrix) -> Floats:
+    """The weight of each column: high if few rows use it."""
+    uses = np.zeros(matrix.shape[1])
+    np.add.at(uses, matrix.indices, 1.0)  # bincount would copy the indices
+    return (np.log((matrix.shape[0] + 1) / (uses + 1)) + 0.3).astype(np.float32)
+
+
+def weighted_units(matrix: Matrix, column_weights: Floats) -> Matrix:
+    """Weight the columns and make each row of unit length, in place."""
+    matrix.data *= column_weights[matrix.indices]
+    matrix.data /= np.repeat(row_norms(matrix) + TINY, np.diff(matrix.indptr))
+    return matrix
+
+
+@derived
+def term_weights(corpus: Corpus) -> Floats:
+    """The stored values of `tfidf`."""
+    values = (corpus.terms + corpus.title_terms).data  # a title's terms count twice
+    np.log(values, out=values)
+    values += 1
+    return weighted_units(revalued(corpus.terms, values), inverse_frequency(corpus.terms)).data
+
+
+def tfidf(corpus: Corpus) -> Matrix:
+    """Papers × stems: sublinear TF-IDF, in rows of unit length."""
+    return revalued(corpus.terms, term_weights(corpus))
+
+
+@derived
+def mean_text(corpus: Corpus) -> Floats:
+    """The mean row of `tfidf`."""
+    return np.full(len(corpus), 1 / max(len(corpus), 1), np.float32) @ tfidf(corpus)
+
+
+@derived
+def postings(corpus: Corpus) -> Matrix:
+    """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere."""
+    text = tfidf(corpus)
+    if len(corpus) > LONGEST_POSTING:
+        useful = np.ones(len(corpus), np.float32) @ ones(text) <= LONGEST_POSTING
+        text = text @ sparse.diags_array(useful, dtype=np.float32, format="csr")
+    return compact(text.T)
+
+
+@derived
+def keyword_vectors(corpus: Corpus) -> Matrix:
+    """Papers × keywords, weighted by rarity, in rows of unit length."""
+    return weighted_units(ones(corpus.keywords), inverse_frequency(corpus.keywords))
+
+
+@derived
+def keyword_postings(corpus: Corpus) -> Matrix:
+    return compact(keyword_vectors(corpus).T)
+
+
+@derived
+def reference_rarity(corpus: Corpus) -> Floats:
+    """How much it says to share each reference (papers, then stubs)."""
+    citations = np.ones(len(corpus), np.float32) @ corpus.references
+    return 1 / np.sqrt(citations + 2)
+
+
+@derived
+def reference_shares(corpus: Corpus) -> Floats:
+    """How much one of each paper's references counts: less in a long list."""
+    return 1 / np.sqrt(np.diff(corpus.references.indptr) + 5, dtype=np.float32)
+
+
+@derived
+def links(corpus: Corpus) -> Matrix:
+    """Papers × papers: 1 where either cites the other."""
+    return ones(compact(cites(corpus) + cites(corpus).T))
+
+
+@derived
+def link_shares(corpus: Corpus) -> Floats:
+    """The share of a random walk that leaves each paper along one of its links."""
+    return 1 / (np.diff(links(corpus).indptr) + 1).astype(np.float32)
+
+
+@derived
+def authorship(corpus: Corpus) -> Matrix:
+    """Papers × authors: an author's part in the paper, smaller on a long byline."""
+    count = np.diff(corpus.bylines.indptr)
+    return revalued(corpus.bylines, 1 / np.sqrt(np.repeat(count, count), dtype=np.float32))
+
+
+@derived
+def oeuvres(corpus: Corpus) -> Matrix:
+    """Authors × papers: `authorship` transposed."""
+    return compact(authorship(corpus).T)
+
+
+@derived
+def author_rarity(corpus: Corpus) -> Floats:
+    """How much it says to share each author: less for a prolific one."""
+    return 1 / np.sqrt(np.diff(wrote(corpus).indptr) + 2, dtype=np.float32)

@@ -1,0 +1,169 @@
+"""From a subject to a few hundred candidates, and to the network's inputs for any paper."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from graphrec.scoring.base import Subject, no_rows
+from graphrec.scoring.blend import arrays
+from graphrec.scoring.blend.citations import Citations
+from graphrec.scoring.blend.community import Community
+from graphrec.scoring.blend.inputs import INPUTS, SCALES, SIGNALS
+from graphrec.scoring.blend.interests import Interests
+from graphrec.scoring.blend.people import People, followed_papers
+from graphrec.scoring.blend.priors import PRIORS, priors, promise, traits, venue_shares
+from graphrec.scoring.blend.seeds import Seeds
+from graphrec.scoring.blend.text import Text
+from graphrec.scoring.blend.vectors import TINY, peaked, strongest
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows
+
+TAKE_ALL = 400  # with no more eligible papers than this, all are candidates
+OBVIOUS = 100  # how far down a text search a person would read
+_SIGNAL_AT = {name: i for i, name in enumerate(SIGNALS)}
+_SCALES_AT = [_SIGNAL_AT[name] for name in SCALES]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Papers as the network sees them: the candidates, then any others that were asked for."""
+
+    rows: Rows
+    pool: int  # how many are candidates
+    inputs: Floats  # `INPUTS` × papers
+    unexpected: Mask  # by strangers, and beyond a text search
+    situation: str
+    text: Matrix  # the papers' TF-IDF vectors
+    likeness: Floats  # leading seeds × papers
+
+
+class Search:
+    """The neighbourhood of one subject's seeds. Its cost does not depend on the list's length."""
+
+    def __init__(self, corpus: Corpus, subject: Subject, community: Community | None) -> None:
+        self.corpus, self.subject = corpus, subject
+        self._community = community if len(subject.liked) else None
+        self.seeds = seeds = Seeds.of(corpus, subject)
+        self.eligible = replace(subject, among=None).eligible(corpus)
+        self._citations = citations = Citations(corpus, seeds)
+        self._people = People(corpus, subject, seeds, citations.cited)
+        self.text = Text(corpus, seeds, citations.cited * (arrays.freshness(corpus) + 0.2))
+
+        self._found, coupled = self.text.search(), citations.coupled
+        self._found[seeds.rows] = coupled[seeds.rows] = 0
+        self._near = peaked(peaked(self._found) + peaked(coupled))
+        self._neighbours = self._near * self._near * self._near
+        self._peer_cited = citations.cited_by(self._neighbours)
+        self._circle_cited = citations.cited_by(self._people.circle)
+        self._strangers = self._people.strangers()
+        self.interests = Interests(self.text.leading, seeds.weights)
+        self._eligible_count = np.count_nonzero(self.eligible)
+        self.candidates = self.retrieve()
+
+    def retrieve(self, depth: int = 1) -> Rows:
+        """The union of the best papers by several cheap scores; `depth` times as many."""
+        if self._eligible_count <= TAKE_ALL * depth:
+            return np.flatnonzero(self.eligible)
+        citations, eligible = self._citations, self.eligible.astype(np.float32)
+        prior = promise(self.corpus) * eligible
+        recent = (arrays.freshness(self.corpus) + 0.1) * eligible
+        likely, cited = (self._near + 0.01) * prior, self._peer_cited * recent
+        leads = [
+            (self._found * eligible, 100),
+            (self._neighbours * prior, 70),
+            (likely, 100),
+            (cited, 90),
+            (self._circle_cited * recent, 40),
+            (self._people.circle * likely, 50),
+            ((citations.cited + citations.one_step + citations.two_steps) * eligible, 60),
+            (likely * self._strangers, 80),
+            (cited * self._strangers, 40),
+            *((found * eligible, 25) for found in self.interests.searches()),
+        ]
+        if len(self.subject.followed):
+            leads.append((followed_papers(self.corpus, self.subject) * likely, 50))
+        return np.unique(np.concatenate([strongest(lead, n * depth) for lead, n in leads]))
+
+    def table(self, others: Rows | None = None) -> Table:
+        """The inputs of the candidates and of `others`. No paper's depend on `others`."""
+        rows = np.concatenate([self.candidates, no_rows() if others is None else others])
+        pool = len(self.candidates)
+        signals = np.zeros((len(SIGNALS), len(rows)), np.float32)
+        text = self.text.vectors[rows]
+        to_seeds = self.text.leading.cosines(text)
+        found = self.text.signals(rows, text, to_seeds, pool, self._neighbours)
+        for name, values in (found | self._graph_signals(rows)).items():
+            signals[_SIGNAL_AT[name]] = values
+        best = signals[:, :pool].max(axis=1, initial=0)
+
+        searched = signals[_SIGNAL_AT["text_flat"]]
+        depth = min(OBVIOUS, self._eligible_count // 10, pool)
+        obvious = searched >= max(np.sort(searched[:pool])[-depth] if depth else np.inf, TINY)
+        strangers = self._strangers[rows]
+        measures = np.vstack([self._measures(rows), strangers, obvious], dtype=np.float32)
+        usual = measures[:, :pool].sum(axis=1) / max(pool, 1)
+        cited = usual[PRIORS.index("citations")]
+
+        inputs = np.empty((len(INPUTS), len(rows)), np.float32)
+        first, second = len(signals), len(signals) + len(measures)
+        signals *= (30 / np.where(best > 0, best, np.inf))[:, None]
+        np.log1p(np.minimum(signals, 60), out=inputs[:first])
+        inputs[first:second] = measures - usual[:, None]
+        inputs[second:] = self._setting(best, cited)[:, None]
+        return Table(
+            rows,
+            pool,
+            inputs,
+            strangers & ~obvious,
+            self._situation(cited),
+            text,
+            self.text.leading.likeness(rows, to_seeds),
+        )
+
+    def _graph_signals(self, rows: Rows) -> dict[str, Floats]:
+        near, cited = self._neighbours, self._peer_cited
+        signals = self._citations.signals(rows, near, cited, self._people.circle)
+        signals |= self._people.signals(rows, near, cited, self._citations.citing)
+        if self._community:
+            signals |= self._community.signals(rows, self.subject.liked, near)
+        return signals
+
+    def _measures(self, rows: Rows) -> Floats:
+        corpus, seeds = self.corpus, self.seeds
+        age, seed_ages = arrays.ages(corpus)[rows], np.sort(arrays.ages(corpus)[seeds.rows])
+        shares, venues = venue_shares(corpus), corpus.venues[rows] + 1
+        mine = np.bincount(corpus.venues[seeds.rows] + 1, seeds.weights, len(shares))[venues]
+        mine = mine / (seeds.weights.sum() + TINY) + 0.2 * shares[venues]
+        return np.vstack(
+            [
+                priors(corpus)[rows].T,
+                np.log((mine + 0.01) / (1.2 * shares[venues] + 0.01)).clip(max=1.5) * (venues > 0),
+                np.tanh(1.5 * (seed_ages[:1].sum() - age)),
+                np.log1p(np.searchsorted(seed_ages, age)),
+            ],
+            dtype=np.float32,
+        )
+
+    def _setting(self, best: Floats, candidates_cited: float) -> Floats:
+        seeds, between = self.seeds, self.text.leading.between
+        count, leading = len(seeds.rows), len(between)
+        likeness = (between.sum() - between.trace()) / max(leading * (leading - 1), 1)
+        return np.array(
+            [
+                *traits(self.corpus),
+                *np.log(np.minimum(best[_SCALES_AT], 5) + 0.02) / 2,
+                np.log(np.clip(count, 1, 100)) - 1.5,
+                min(len(self.subject.own) / max(count, 1), 1),
+                np.log1p(arrays.ages(self.corpus)[seeds.rows].min(initial=10)),
+                np.log1p(min(np.count_nonzero(self._citations.cited > 0), 500)) / 2 - 1.5,
+                np.log(likeness + 0.02) + 2.5 if leading > 1 else 0,
+                min(candidates_cited, 3),
+            ],
+            np.float32,
+        )
+
+    def _situation(self, candidates_cited: float) -> str:
+        if self.subject.allowed is not None and candidates_cited < 0.2:
+            ages = arrays.ages(self.corpus)[self.candidates]
+            if traits(self.corpus)[0] > 0 and (ages <= 1).all():
+                return "new papers"
+        return "marks" if len(self.subject.liked) > len(self.subject.own) else "backlist"

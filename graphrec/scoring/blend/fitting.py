@@ -1,0 +1,151 @@
+"""Fitting a network to lists whose right answers are known, with a listwise softmax loss."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from graphrec.scoring.blend.candidates import Search
+from graphrec.scoring.blend.community import Community
+from graphrec.scoring.blend.inputs import INPUTS
+from graphrec.scoring.blend.network import Network
+from graphrec.scoring.corpus import Corpus, Floats, Mask
+from graphrec.scoring.splits import Case
+
+DISCOUNTS = 1 / np.log2(np.arange(2, 12))
+TAIL_SAMPLE = 40  # papers drawn from beyond the candidates, so that `--among` ranks those too
+TAIL_WEIGHT = 0.3
+DISCOVERY_WEIGHT = 0.3  # of a second softmax, over the unexpected papers alone
+NEGATIVES = 120  # wrong answers drawn from a list in each step
+BATCH = 16  # lists
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One list: the candidates, then the right answers they miss, then a sample of the rest."""
+
+    situation: str
+    inputs: Floats  # papers × `INPUTS`
+    pool: int
+    right: Mask
+    unexpected: Mask
+    stands_for: Floats  # how many papers each one counts as
+
+    @classmethod
+    def of(cls, corpus: Corpus, case: Case, community: Community | None = None) -> "Example":
+        search = Search(corpus, case.subject, community)
+        rest = search.eligible.copy()
+        rest[search.candidates] = False
+        missed = case.truth[rest[case.truth]]
+        rest[missed] = False
+        rows = np.flatnonzero(rest)
+        drawn = np.random.default_rng(case.source).choice(rows, min(len(rows), TAIL_SAMPLE), False)
+        table = search.table(np.concatenate([missed, drawn]))
+        counts = np.array([1, TAIL_WEIGHT, TAIL_WEIGHT * len(rows) / max(len(drawn), 1)], "f4")
+        return cls(
+            table.situation,
+            np.ascontiguousarray(table.inputs.T),
+            table.pool,
+            np.isin(table.rows, case.truth),
+            table.unexpected,
+            np.repeat(counts, [table.pool, len(missed), len(drawn)]),
+        )
+
+    def ndcg(self, network: Network) -> float:
+        """nDCG@10 of the list that `network` would make."""
+        order = np.argsort(-network.scores(self.inputs[: self.pool].T), kind="stable")[:10]
+        return float(self.right[order] @ DISCOUNTS[: len(order)] / self.ideal)
+
+    @property
+    def ideal(self) -> float:
+        return float(DISCOUNTS[: max(1, self.right.sum())].sum())
+
+    def draw(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats, Mask]:
+        """Inputs, counts, gains and unexpectedness of the right answers and some wrong ones."""
+        rate = min(1, NEGATIVES / len(self.right))
+        rows = np.flatnonzero(self.right | (rng.random(len(self.right)) < rate))
+        right, counts = self.right[rows], self.stands_for[rows]
+        gain = min(1, 10 / max(1, right.sum())) ** 0.5 / self.ideal
+        sampled = np.where(right, counts, counts / rate)
+        return self.inputs[rows], sampled, right * counts * gain, self.unexpected[rows]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How AdamW runs."""
+
+    steps: int
+    rate: float
+    decay: float = 0.0  # towards zero
+    pull: float = 0.0  # towards the starting weights
+    dropout: float = 0.1  # the chance that a list lacks an input
+    seed: int = 0
+
+
+def untrained(widths: Iterable[int], seed: int = 0) -> Network:
+    rng, sizes = np.random.default_rng(seed), [len(INPUTS), *widths]
+    layers = tuple(
+        (rng.normal(0, 0.7 / fan**0.5, (units, fan)).astype("f4"), np.zeros(units, "f4"))
+        for fan, units in pairwise(sizes)
+    )
+    return Network(layers, rng.normal(0, 0.05, sizes[-1]).astype("f4"), np.zeros(sizes[0], "f4"))
+
+
+def fit(start: Network, examples: Sequence[Example], schedule: Schedule) -> Network:
+    rng = np.random.default_rng(schedule.seed)
+    centre = np.mean([example.inputs.mean(axis=0) for example in examples], axis=0)
+    origin = _shifted(start, centre).parameters()  # descent is quicker on centred inputs
+    values = [array.copy() for array in origin]
+    means, squares = ([np.zeros_like(array) for array in origin] for _ in range(2))
+    network = Network.of(values)
+    rounds = schedule.steps * BATCH // len(examples) + 1
+    order = np.concatenate([rng.permutation(len(examples)) for _ in range(rounds)])
+    for step in range(1, schedule.steps + 1):
+        drawn = [examples[i].draw(rng) for i in order[(step - 1) * BATCH : step * BATCH]]
+        sizes = np.array([len(parts[0]) for parts in drawn])
+        inputs, counts, gains, unexpected = map(np.concatenate, zip(*drawn, strict=True))
+        kept = (rng.random((BATCH, len(centre))) >= schedule.dropout) / (1 - schedule.dropout)
+        inputs = (inputs - centre) * np.repeat(kept.astype(np.float32), sizes, axis=0)
+        slopes = _gradient(network, inputs.T, sizes, counts, gains, unexpected)
+
+        rate = schedule.rate * min(1, step / 20) * (1 - step / (schedule.steps + 1))
+        for value, first, mean, square, slope in zip(
+            values, origin, means, squares, slopes, strict=True
+        ):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope * slope - square)
+            move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
+            value -= rate * (move + schedule.decay * value + schedule.pull * (value - first))
+    return _shifted(network, -centre)
+
+
+def _shifted(network: Network, centre: Floats) -> Network:
+    """The network that ranks inputs less `centre` as `network` ranks the inputs."""
+    (weights, bias), *rest = network.layers
+    return Network(((weights, bias + weights @ centre), *rest), network.output, network.bypass)
+
+
+def _gradient(
+    network: Network, inputs: Floats, sizes: Floats, counts: Floats, gains: Floats, unexpected: Mask
+) -> list[Floats]:
+    """Of the loss over lists of `sizes` papers each, in the order of `Network.parameters`."""
+    values = [inputs, *(after for _, after in network.activations(inputs))]
+    scores = network.output @ values[-1] + network.bypass @ inputs
+    starts = np.cumsum(sizes) - sizes
+    odds = counts * np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+
+    def excess(odds: Floats, gains: Floats) -> Floats:
+        scale = np.add.reduceat(gains, starts) / (np.add.reduceat(odds, starts) + 1e-20)
+        return odds * np.repeat(scale, sizes) - gains
+
+    error = excess(odds, gains) + DISCOVERY_WEIGHT * excess(odds * unexpected, gains * unexpected)
+    error = (error / len(sizes)).astype(np.float32)
+    slopes = [values[-1] @ error, inputs @ error]
+    back = np.outer(network.output, error)
+    for depth in reversed(range(len(network.layers))):
+        back *= values[depth + 1] > 0
+        slopes[:0] = back @ values[depth].T, back.sum(axis=1)
+        if depth:
+            back = network.layers[depth][0].T @ back
+    return slopes

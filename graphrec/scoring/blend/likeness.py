@@ -1,0 +1,39 @@
+"""Comparing a few papers, one by one, with many."""
+
+import numpy as np
+
+from graphrec.scoring.blend.arrays import postings
+from graphrec.scoring.blend.topics import graph_topics
+from graphrec.scoring.blend.vectors import spread
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows
+
+TOPIC_PART = 0.3
+
+
+class Few:
+    """The papers in `rows`, whose TF-IDF vectors are `text`."""
+
+    def __init__(self, corpus: Corpus, rows: Rows, text: Matrix) -> None:
+        self.rows, self._corpus, self._text = rows, corpus, text
+        # Their terms are numbered from 1, so that they fit a small dense matrix; 0 takes the rest.
+        self._columns = np.zeros(text.shape[1], np.int32)
+        self._columns[text.indices] = np.arange(1, text.nnz + 1, dtype=np.int32)
+        self._dense = np.zeros((text.nnz + 1, len(rows)), np.float32)
+        papers = np.repeat(np.arange(len(rows)), np.diff(text.indptr))
+        self._dense[self._columns[text.indices], papers] = text.data
+        self.between = self._dense.T @ self._dense
+
+    def cosines(self, text: Matrix) -> Floats:
+        """These papers × the rows of `text`."""
+        cells = text.data, self._columns.take(text.indices), text.indptr
+        return (Matrix(cells, shape=(text.shape[0], len(self._dense))) @ self._dense).T
+
+    def likeness(self, rows: Rows, cosines: Floats) -> Floats:
+        """These papers × `rows`: the `cosines` of their texts, and more for a shared topic."""
+        topics = graph_topics(self._corpus)
+        shared = np.maximum(topics[self.rows] @ topics[rows].T, 0)
+        return cosines + TOPIC_PART * shared * shared
+
+    def search(self, weights: Floats) -> Floats:
+        """Each paper's likeness in text to the weighted sum of these."""
+        return spread(postings(self._corpus), weights @ self._text, 30)

@@ -1,0 +1,52 @@
+"""A small feed-forward network with a linear bypass, whose scores can be taken apart."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphrec.scoring.corpus import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """score = output · (rectified layers applied to the inputs) + bypass · inputs.
+
+    Inputs have a column for each paper.
+    """
+
+    layers: tuple[tuple[Floats, Floats], ...]  # units × inputs, and a bias for each unit
+    output: Floats
+    bypass: Floats
+
+    @classmethod
+    def of(cls, parameters: list[Floats]) -> "Network":
+        *hidden, output, bypass = parameters
+        return cls(tuple(zip(hidden[::2], hidden[1::2], strict=True)), output, bypass)
+
+    def parameters(self) -> list[Floats]:
+        return [*(array for layer in self.layers for array in layer), self.output, self.bypass]
+
+    def activations(self, inputs: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """Each layer's values before and after rectifying."""
+        for weights, bias in self.layers:
+            sums = weights @ inputs
+            sums += bias[:, None]
+            inputs = np.maximum(sums, 0)
+            yield sums, inputs
+
+    def scores(self, inputs: Floats) -> Floats:
+        *_, (_, last) = self.activations(inputs)
+        return self.output @ last + self.bypass @ inputs
+
+    def shares(self, paper: Floats, reference: Floats) -> Floats:
+        """Each input's part in score(paper) − score(reference), by DeepLIFT's rescale rule.
+
+        Shrikumar, Greenside & Kundaje (2017). An input equal to the reference's has no part.
+        """
+        steps = list(self.activations(np.stack([paper, reference], axis=1).astype(np.float64)))
+        slope = self.output
+        for (weights, _), (sums, values) in zip(self.layers[::-1], steps[::-1], strict=True):
+            run, rise = sums[:, 0] - sums[:, 1], values[:, 0] - values[:, 1]
+            slope = (slope * np.divide(rise, run, out=np.zeros_like(run), where=run != 0)) @ weights
+        return (slope + self.bypass) * (paper - reference)

@@ -1,0 +1,46 @@
+"""The papers that stand for a person, and how much each one counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphrec.scoring.base import Subject
+from graphrec.scoring.blend.arrays import ages, oeuvres
+from graphrec.scoring.corpus import Corpus, Floats, Rows, columns_of
+
+MOST_SEEDS = 1_000
+LEADING = 40  # seeds that each candidate is compared with one by one
+YEARLY_FADE, SHARP_FADE = 0.4, 1.5
+LEAST_WEIGHT = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Seeds:
+    """Heaviest first."""
+
+    rows: Rows
+    weights: Floats  # fading over a few years
+    latest: Floats  # fading over a few months
+
+    @classmethod
+    def of(cls, corpus: Corpus, subject: Subject) -> "Seeds":
+        """Own papers fade with their age, liked papers with that of the mark."""
+        rows = subject.seeds
+        if not len(rows):
+            rows = np.setdiff1d(columns_of(oeuvres(corpus), subject.followed), subject.disliked)
+        age = ages(corpus)[rows]
+        behind = age - age.min(initial=np.inf)
+        since = behind.copy()
+        _, liked, marks = np.intersect1d(rows, subject.liked, True, return_indices=True)
+        since[liked] = 0 if subject.liked_days is None else subject.liked_days[marks] / 365
+        weights = np.maximum(np.exp(-YEARLY_FADE * since), LEAST_WEIGHT)
+        latest = np.exp(-SHARP_FADE * since)
+        latest[liked] *= np.exp(-YEARLY_FADE * behind[liked])
+        # Among equals, a fixed shuffle keeps the leading seeds from all being on one subject.
+        order = np.lexsort((rows.astype(np.int64) * 40_503 % 65_537, -weights))[:MOST_SEEDS]
+        return cls(rows[order], weights[order], latest[order])
+
+    @property
+    def weightings(self) -> Floats:
+        """3 × seeds: `weights`, `latest`, and 1 for all."""
+        return np.array([self.weights, self.latest, np.ones_like(self.weights)])

@@ -1,0 +1,122 @@
+"""Adapting the weights to one library, in a time that does not grow with its size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphrec.progress import Progress, silent
+from graphrec.scoring.base import Subject
+from graphrec.scoring.blend.arrays import links
+from graphrec.scoring.blend.community import Community, likes_of
+from graphrec.scoring.blend.fitting import Example, Schedule, fit
+from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.weights import SITUATIONS, Weights
+from graphrec.scoring.corpus import Corpus, Rows, columns_of
+from graphrec.scoring.splits import (
+    HORIZON_YEARS,
+    Split,
+    future_citations,
+    held_out_marks,
+    last_citing_year,
+    subset,
+)
+
+LISTS = 400  # for each situation
+FEWEST_PEOPLE = 30  # with fewer, a gain cannot be told from chance
+FEWEST_PAPERS = 300
+MOST_PAPERS = 40_000  # a larger corpus is cut in time on a connected sample
+MARKS_WORK = 40_000_000  # lists × papers
+ROUNDS = 4  # cuts in time, or draws of hidden marks
+SCHEDULE = Schedule(steps=150, rate=1.5e-3, pull=1.0)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """nDCG@10 of the weights before and after, on lists of people they were not fitted to."""
+
+    situation: str
+    lists: int
+    before: float
+    after: float
+    kept: bool
+
+
+@dataclass(frozen=True)
+class Training:
+    weights: Weights
+    outcomes: list[Outcome]  # none for a situation with too little data
+
+
+def train(
+    corpus: Corpus, readers: Sequence[Subject], current: Weights, progress: Progress = silent
+) -> Training:
+    """Refit `current` for each situation; keep a result only if it wins on held-out lists."""
+    if len(corpus) < FEWEST_PAPERS:
+        return Training(current, [])
+    sample = corpus if len(corpus) <= MOST_PAPERS else subset(corpus, _connected_sample(corpus))
+    sources = {
+        "backlist": _time_cuts(sample, feed=False),
+        "new papers": _time_cuts(sample, feed=True),
+        "marks": _hidden_marks(corpus, readers),
+    }
+    adapted, outcomes = dict(current.adapted), []
+    for done, situation in enumerate(SITUATIONS):
+        progress("Fitting the ranker", done, len(SITUATIONS))
+        splits = list(sources[situation])
+        people = np.array([case.source for split, _ in splits for case in split.cases])
+        if len(set(people)) < FEWEST_PEOPLE:
+            continue
+        examples = [Example.of(s.corpus, case, others) for s, others in splits for case in s.cases]
+        outcome = _cross_validate(situation, current.network(situation), examples, people)
+        outcomes.append(outcome)
+        if outcome.kept:
+            adapted[situation] = fit(current.network(situation), examples, SCHEDULE)
+    progress("Fitting the ranker", len(SITUATIONS), len(SITUATIONS))
+    return Training(Weights(current.general, adapted), outcomes)
+
+
+def _cross_validate(
+    situation: str, start: Network, examples: list[Example], people: Rows
+) -> Outcome:
+    """Fit on each half of the people and judge on the other."""
+    halves = np.unique(people, return_inverse=True)[1] % 2
+    before, after = [], []
+    for half in (0, 1):
+        fitted = fit(start, [examples[i] for i in np.flatnonzero(halves != half)], SCHEDULE)
+        for i in np.flatnonzero(halves == half):
+            before.append(examples[i].ndcg(start))
+            after.append(examples[i].ndcg(fitted))
+    old, new = float(np.mean(before)), float(np.mean(after))
+    return Outcome(situation, len(examples), old, new, new > old)
+
+
+def _time_cuts(corpus: Corpus, feed: bool) -> Iterator[tuple[Split, None]]:
+    """The latest cut with a whole horizon, and earlier ones if it has too few authors."""
+    latest, wanted = last_citing_year(corpus) - HORIZON_YEARS, LISTS
+    for year in range(latest, max(latest - ROUNDS, 0), -1):
+        split = future_citations(corpus, year, feed=feed, count=wanted)
+        yield split, None
+        if not (wanted := wanted - len(split.cases)):
+            return
+
+
+def _hidden_marks(corpus: Corpus, readers: Sequence[Subject]) -> Iterator[tuple[Split, Community]]:
+    wanted = min(LISTS, MARKS_WORK // len(corpus))
+    for seed in range(ROUNDS):
+        split = held_out_marks(corpus, readers, count=wanted, seed=seed)
+        shown = dict(enumerate(readers)) | {case.source: case.subject for case in split.cases}
+        yield split, Community(likes_of(list(shown.values()), len(corpus)))
+        if not (wanted := wanted - len(split.cases)):
+            return
+
+
+def _connected_sample(corpus: Corpus) -> Rows:
+    """`MOST_PAPERS` rows at most, gathered along citations from a few drawn at random."""
+    rng = np.random.default_rng(0)
+    rows = np.unique(rng.choice(len(corpus), 30))
+    for _ in range(12):
+        reached = np.setdiff1d(columns_of(links(corpus), rows), rows)
+        room = min(MOST_PAPERS - len(rows), 2 * len(rows))
+        rows = np.union1d(rows, rng.permutation(reached)[:room])
+    return rows

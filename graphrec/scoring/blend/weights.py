@@ -1,0 +1,62 @@
+"""The fitted networks, and their form as JSON."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from graphrec.scoring.blend.inputs import INPUTS
+from graphrec.scoring.blend.network import Network
+
+FORMAT = 1  # raise it when an input keeps its name but changes its meaning
+SHIPPED = Path(__file__).with_name("weights.json")
+SITUATIONS = ("backlist", "new papers", "marks")
+DIGITS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A network for any list, and those that `train` has adapted to one situation."""
+
+    general: Network
+    adapted: Mapping[str, Network] = field(default_factory=dict)
+
+    def network(self, situation: str) -> Network:
+        return self.adapted.get(situation, self.general)
+
+    @staticmethod
+    @cache
+    def shipped() -> "Weights":
+        return Weights.from_json(SHIPPED.read_text(encoding="utf-8"))
+
+    def to_json(self) -> str:
+        networks = {"general": self.general, **self.adapted}
+        stored = {
+            name: [array.astype(float).round(DIGITS).tolist() for array in network.parameters()]
+            for name, network in networks.items()
+        }
+        document = {"format": FORMAT, "inputs": INPUTS, "networks": stored}
+        return json.dumps(document, separators=(",", ":"))
+
+    @staticmethod
+    def from_json(text: str) -> "Weights":
+        """Raises ValueError for damaged weights and for those of another set of signals."""
+        try:
+            document = json.loads(text)
+            if document["format"] != FORMAT or tuple(document["inputs"]) != INPUTS:
+                raise ValueError("these weights were fitted for another set of signals")
+            networks = {name: _network(arrays) for name, arrays in document["networks"].items()}
+            return Weights(networks.pop("general"), networks)
+        except (AttributeError, IndexError, KeyError, TypeError) as error:
+            raise ValueError(f"these weights are damaged: {error!r}") from error
+
+
+def _network(arrays: list[Any]) -> Network:
+    network = Network.of([np.array(array, np.float32) for array in arrays])
+    if not np.isfinite(network.scores(np.ones((len(INPUTS), 1), np.float32))).all():
+        raise ValueError("these weights are not finite")
+    return network
