@@ -28,7 +28,7 @@ class Catalogue:
         self._held: Contents | None = None
 
     def revision(self) -> str | None:
-        """The revision of `tables()`, without merging; None if there are no records."""
+        """The revision of `tables()`, without merging; None if nothing was ever loaded."""
         return manifest.read(self.folder).revision
 
     def sources(self) -> list[SourceInfo]:

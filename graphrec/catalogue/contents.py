@@ -46,8 +46,7 @@ class Contents:
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
         merged = merge(records, corrections, self.issued if issued is None else issued)
-        revision = merged.tables.revision if records.height else None
-        manifest = replace(self.manifest, revision=revision, corrections=corrections)
+        manifest = replace(self.manifest, revision=merged.tables.revision, corrections=corrections)
         self.manifest, self.records = storage.commit(
             self.folder, manifest, self.records, records, merged.issued
         )

@@ -176,7 +176,7 @@ def remove_papers(contents: Contents, wanted: Sequence[str]) -> int:
     described = set(contents.merged.handles.filter(pl.col("paper").is_in(rows))["paper"])
     if stubs := [row for row in rows if row not in described]:
         raise UsageError(
-            f"{papers.table['id'][stubs[0]]} is only a reference of other papers; it goes with them."
+            f"{papers.table['id'][stubs[0]]} is only cited, and goes with the citing papers."
         )
     _remove(contents, pl.col("handle").is_in(_handles(contents, rows)))
     return len(rows)

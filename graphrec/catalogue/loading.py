@@ -31,7 +31,7 @@ def load(
     start = stored.select(pl.col("sequence").max().fill_null(-1)).item() + 1
     new = intake.read(sources, namespace, problems, progress)
     progress("Merging")
-    new = new.with_columns(pl.col("sequence") + start)
+    new = versions.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
     new = local_keys.resolve(versions.inherit_handles(stored, new), problems)
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
     if new.is_empty():

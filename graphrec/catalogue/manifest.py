@@ -44,7 +44,7 @@ class _Versioned(Struct, frozen=True):
 
 
 class Manifest(_Versioned, frozen=True):
-    revision: str | None = None  # of the merged tables; None without records
+    revision: str | None = None  # of the merged tables; None before the first load
     parts: tuple[_File, ...] = ()  # Parquet files of source records
     issued: _File | None = None  # the Parquet file of ids that must keep resolving
     sources: tuple[SourceInfo, ...] = ()

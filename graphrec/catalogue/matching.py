@@ -129,7 +129,7 @@ def _different_editions(a: Entry, b: Entry) -> bool:
 
 def _differ(one: str | None, other: str | None) -> bool:
     """Sources number the pages of a paper that is not yet in an issue from 1."""
-    return bool(one and other and one != other and "1" not in (one, other) or False)
+    return bool(one and other and one != other and "1" not in (one, other))
 
 
 def same_by_id(a: Entry, b: Entry) -> bool:

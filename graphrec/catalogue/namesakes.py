@@ -54,7 +54,7 @@ def join(named: pl.DataFrame, keys: pl.DataFrame, context: Context) -> pl.Series
 
 
 def _parsed(named: pl.DataFrame, spaces: pl.DataFrame) -> tuple[pl.DataFrame, list[people.Name]]:
-    """The mentions that could matter, with numbers for their `block`, `first` name and `spelling`."""
+    """The mentions that could matter, with `block`, `first` name and `spelling` as numbers."""
     texts = named.group_by("name").agg(pl.col("open").any())
     families = {people.parse(name).family for name in texts.filter("open")["name"]}
     words = pl.col("name").str.to_lowercase().str.extract_all("[a-z]+")

@@ -55,7 +55,10 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
     doubts = joined.group_by("group").agg(doubt=odd_titles | own_ids).filter("doubt")
 
     titled = rows.drop_nulls("title_key").filter(pl.col("title_key").is_duplicated())
-    # Two own-format ids are two papers, but for a preprint and its published version.
+    # Two ids of one namespace are two papers, but for a preprint and its published version.
+    registry = columns.namespace(pl.col("handle"))
+    exclusive = pl.when(~registry.is_in(["", *matching.LOOSE_SPACES])).then(pl.lit(":") + registry)
+    titled = titled.with_columns(pl.col("space").fill_null(exclusive))
     mixed = pl.col("space").has_nulls() | (pl.struct("space", "preprint").n_unique() > 1)
     titles = titled.group_by("title_key").agg(doubt=mixed & (pl.col("group").n_unique() > 1))
     namesakes = titled.join(titles.filter("doubt"), on="title_key", how="semi")

@@ -1,5 +1,6 @@
 """What a name says about who a person could be."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,9 +8,7 @@ from rapidfuzz import fuzz
 
 from graphrec import names
 
-_PARTICLES = frozenset(
-    "al da das de del della den der di do dos du el la le ten ter van von".split()
-)
+_PARTICLES = re.compile("al|d[aeiou]|d[ao]s|del|della|de[nr]|el|l[ae]|te[nr]|v[ao]n")
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])
 # Family names so widespread in research that even a small library holds namesakes.
 _COMMON = """
@@ -59,7 +58,9 @@ def parse(name: str) -> Name:
     if not words:
         return Name(name, ())
     *given, family = words
-    return Name(family, (*given[:1], *(word for word in given[1:] if word not in _PARTICLES)))
+    return Name(
+        family, (*given[:1], *(word for word in given[1:] if not _PARTICLES.fullmatch(word)))
+    )
 
 
 def _is_initials(part: str) -> bool:

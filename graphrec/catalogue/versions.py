@@ -4,9 +4,11 @@ from collections import defaultdict
 
 import polars as pl
 
-from graphrec.catalogue import columns, matching
+from graphrec.catalogue import columns, matching, people
+from graphrec.catalogue.intake import Problems
 from graphrec.catalogue.schema import DETAILS, FIELDS, LISTS
 from graphrec.errors import InputError
+from graphrec.records import Skipped
 
 _SAMPLE = 500  # shared ids whose titles are compared
 _SLOT = ("source", "handle", "titled")
@@ -24,12 +26,12 @@ def refuse_unrelated(stored: pl.DataFrame, new: pl.DataFrame) -> None:
         ]
     ).drop_nulls("space")
     papers = both.select("source", "sequence", "id", text="title")
-    people = columns.flat(both, "authors", "source", "sequence").unnest("authors")
-    people = people.select("source", "sequence", "id", text="name")
+    authors = columns.flat(both, "authors", "source", "sequence").unnest("authors")
+    authors = authors.select("source", "sequence", "id", text="name")
     first = new["sequence"].min()
     for kind, named, related in [
         ("paper", papers, matching.related),
-        ("author", people, _related_names),
+        ("author", authors, _related_names),
     ]:
         named = named.drop_nulls().with_columns(fresh=pl.col("sequence") >= first)
         named = named.filter(pl.col("id").is_in(named.filter("fresh")["id"].implode()))
@@ -51,8 +53,21 @@ def refuse_unrelated(stored: pl.DataFrame, new: pl.DataFrame) -> None:
 
 
 def _related_names(one: str, other: str) -> bool:
-    family = matching.people.parse
-    return family(one).family == family(other).family or matching.related(one, other)
+    return people.parse(one).family == people.parse(other).family or matching.related(one, other)
+
+
+def without_reused_ids(new: pl.DataFrame, problems: Problems) -> pl.DataFrame:
+    """Skip a record whose id comes again in its file with an unrelated title: it is no version."""
+    titled = new.select("source", "sequence", "id", "handle", "title").drop_nulls()
+    repeated = titled.filter(pl.col("handle").is_duplicated())
+    repeated = repeated.with_columns(last=pl.col("title").last().over("source", "handle"))
+    differing, dropped = repeated.filter(pl.col("title") != pl.col("last")), []
+    for source, sequence, id_, _, title, last in differing.iter_rows():
+        if not matching.related(title, last):
+            cause = f'"{title}" has the same id as the later "{last}"'
+            problems.skip(Skipped(source, f"id {id_}", cause))
+            dropped.append(sequence)
+    return new.filter(~pl.col("sequence").is_in(dropped)) if dropped else new
 
 
 def inherit_handles(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:

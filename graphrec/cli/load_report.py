@@ -2,10 +2,7 @@
 
 from graphrec.catalogue import LoadReport
 from graphrec.cli.common import say
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+from graphrec.text import plural
 
 
 def print_report(report: LoadReport) -> None:
@@ -27,10 +24,10 @@ def print_report(report: LoadReport) -> None:
     counts = [f"{report.new:,} new", f"{report.merged:,} merged"]
     counts += [f"{number:,} {what}" for what, number in rare.items() if number]
     total = report.read + report.bad + report.ignored
-    say(f"Read {counted(total, 'record')}: {', '.join(counts)}.")
+    say(f"Read {plural(total, 'record')}: {', '.join(counts)}.")
     if report.papers:
         say(
-            f"Of {counted(len(report.papers), 'paper')}, {_percent(report.abstract_share)} have an"
+            f"Of {plural(len(report.papers), 'paper')}, {_percent(report.abstract_share)} have an"
             f" abstract and {_percent(report.reference_share)} have references."
         )
     for note in report.advice:

@@ -106,7 +106,7 @@ def test_removing_a_source_keeps_the_ids_that_it_gave(catalogue):
     assert [source.name for source in catalogue.sources()] == ["/arxiv.xml"]
     assert resolve(catalogue.tables().papers, "10.1000/a") == "arxiv:2101.00001"
     catalogue.remove_source("/arxiv.xml")
-    assert catalogue.revision() is None
+    assert (papers(catalogue), catalogue.revision()) == ({}, catalogue.tables().revision)
 
 
 def test_a_file_name_must_fit_one_source_and_a_folder_takes_all(catalogue):

@@ -147,6 +147,12 @@ def test_unrelated_ids_are_refused_within_one_load(catalogue):
         catalogue.add([own(record(id="p1")), own(record("Kelp", id="p1"), name="/b.jsonl")])
 
 
+def test_an_id_that_one_file_gives_to_two_papers_is_reported(catalogue):
+    report = catalogue.add([own(record(id="p1", abstract="Tides"), record("Kelp", id="p1"))])
+    assert [(entry.place, TITLE in entry.cause) for entry in report.skipped] == [("id p1", True)]
+    assert papers(catalogue)["p1"]["abstract"] is None
+
+
 @pytest.mark.parametrize("name", ["", "two words", "a:b", "doi"])
 def test_a_bad_namespace_is_a_wrong_call(catalogue, name):
     with pytest.raises(UsageError):

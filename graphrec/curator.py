@@ -1,0 +1,69 @@
+"""Correcting what was loaded: merging, splitting and removing. Corrections outlast reloads."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from graphrec.catalogue.manifest import SourceInfo
+from graphrec.errors import UsageError
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+Kind = Literal["paper", "author"]
+
+
+class Curator:
+    """Papers go by id or title and authors by id or name; `kind` says which, if both could."""
+
+    def __init__(self, library: "Library") -> None:
+        self._library = library
+
+    def merge(self, *what: str, kind: Kind | None = None) -> str:
+        """Make papers, or authors, one. Returns its id; the other ids lead to it."""
+        if len(what) < 2:
+            raise UsageError("name at least two papers, or two authors, to merge")
+        kinds = {self._kind(text, kind) for text in what}
+        if len(kinds) > 1:
+            raise UsageError("a paper and an author cannot be merged; name only one kind")
+        if "paper" in kinds:
+            ids = self._paper_ids(what)
+            with self._library.home.changing() as catalogue:
+                return catalogue.merge_papers(ids)
+        ids = [self._library.get_author(text).id for text in what]
+        with self._library.home.changing() as catalogue:
+            return catalogue.merge_authors(ids)
+
+    def split(self, what: str, *parts: str, kind: Kind | None = None) -> list[str]:
+        """Take `parts` out of a paper or an author, and return the ids that result.
+
+        A paper's parts are its records, named by id or source; an author's are papers.
+        Without parts, undo a merge, or else make each of a paper's records a paper.
+        """
+        if self._kind(what, kind) == "paper":
+            [id_] = self._paper_ids([what])
+            with self._library.home.changing() as catalogue:
+                return catalogue.split_paper(id_, parts)
+        id_, papers = self._library.get_author(what).id, self._paper_ids(parts)
+        with self._library.home.changing() as catalogue:
+            return catalogue.split_author(id_, papers)
+
+    def remove(self, *papers: str) -> int:
+        """Delete papers, and count them. Those that others cite stay as stubs."""
+        ids = self._paper_ids(papers)
+        with self._library.home.changing() as catalogue:
+            return catalogue.remove_papers(ids)
+
+    def remove_source(self, name: str) -> int:
+        """Delete, and count, the records of a service, a file, or the files in a folder."""
+        with self._library.home.changing() as catalogue:
+            return catalogue.remove_source(name)
+
+    def sources(self) -> list[SourceInfo]:
+        """The files and services that records came from."""
+        return self._library.home.catalogue.sources()
+
+    def _kind(self, text: str, kind: Kind | None) -> Kind:
+        return kind or ("paper" if self._library.is_paper(text) else "author")
+
+    def _paper_ids(self, papers: Sequence[str]) -> list[str]:
+        return [self._library.get_paper(text).id for text in papers]

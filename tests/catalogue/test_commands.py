@@ -1,0 +1,75 @@
+"""The load report, `merge`, `split` and `remove`, as a user meets them."""
+
+import json
+
+import pytest
+
+from tests.support import paper, write_jsonl
+
+PAPERS = [
+    paper("p1", "Tides of the north", ["Ada Quill", "Bo Reed"]),
+    paper("p2", "Northern tides", ["Ada Marsh"]),
+    paper("p3", "Kelp forests", ["Ada Quill"], ["p2"]),
+]
+
+
+@pytest.fixture
+def loaded(library, tmp_path):
+    library.load(write_jsonl(tmp_path / "papers.jsonl", PAPERS), train=False)
+    return library
+
+
+def test_the_report_says_what_was_skipped_and_what_is_missing(cli, tmp_path):
+    path = write_jsonl(tmp_path / "papers.jsonl", PAPERS)
+    path.write_text(path.read_text() + "{broken\n")
+    assert "line 4" in cli("load", path, "--strict", status=1).stderr
+    result = cli("load", path, tmp_path / "absent.bib", "--no-train")
+    assert result.stdout == ""
+    for expected in [
+        f"Not loaded: {tmp_path / 'absent.bib'}",
+        f"Skipped {path}, line 4: not valid JSON",
+        "Read 4 records: 3 new, 0 merged, 1 skipped.",
+        "Of 3 papers, 0% have an abstract and 33% have references.",
+        "match by title",
+    ]:
+        assert expected in result.stderr
+    assert json.loads(cli("load", path, "--no-train", "--format", "json").stdout)["unchanged"] == 3
+
+
+def test_a_mark_follows_its_paper_through_a_merge_a_split_and_a_removal(store, cli, loaded):
+    def marked():
+        return [mark.paper for mark in loaded.marks("ada")]
+
+    cli("reader", "add", "ada")
+    cli("mark", "ada", "p2", "--as", "relevant")
+    assert cli("merge", "Northern tides", "p1").stdout == "p1\n"
+    assert (marked(), loaded.stats().papers) == (["p1"], 2)
+    assert cli("split", "p1").stdout == "p1\np2\n"
+    assert marked() == ["p2"]
+    assert "Removed 1 paper." in cli("remove", "p2").stderr
+    assert loaded.get_paper("p2").stub
+    assert marked() == ["p2"]
+
+
+def test_authors_are_merged_and_split_by_name(cli, loaded):
+    merged = cli("merge", "Ada Quill", "Ada Marsh").stdout.strip()
+    assert len(loaded.author_profile("ada-quill").papers) == 3
+    kept, new = cli("split", merged, "Kelp forests").stdout.split()
+    assert {found.id for found in loaded.author_profile(kept).papers} == {"p1", "p2"}
+    assert [found.id for found in loaded.author_profile(new).papers] == ["p3"]
+
+
+def test_removing_the_only_source_empties_the_graph(store, cli, loaded):
+    assert "papers.jsonl" in cli("remove", "--list-sources").stdout
+    assert "Removed 3 records" in cli("remove", "--source", "papers.jsonl").stderr
+    assert (loaded.stats().papers, loaded.stats().authors) == (0, 0)
+
+
+def test_wrong_calls(cli, loaded):
+    cli("merge", "p1", status=2)
+    cli("merge", "p1", "Ada Quill", status=2)
+    cli("split", "p1", status=2)
+    cli("remove", status=2)
+    cli("remove", "p1", "--source", "papers.jsonl", status=2)
+    cli("remove", "p1", "p9", status=1)
+    assert loaded.stats().papers == 3
