@@ -8,30 +8,43 @@ from graphrec.scoring.corpus import Floats, Matrix, Rows
 
 TINY = np.float32(1e-12)
 PUSH_BUDGET = 400_000  # stored values that one step may read
-
-
-def sizes(matrix: Matrix, rows: Rows) -> Rows:
-    """How many values each of `rows` holds."""
-    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+FEW_VALUES = 10_000  # below this, setting up a SciPy matrix costs more than the sum
 
 
 def strongest(values: Floats, count: int) -> Rows:
     """The positions, ascending, of the `count` largest positive values. Ties go to the first."""
-    floor = np.partition(values, -count)[-count] if len(values) > count else 0
-    rows = np.flatnonzero(values >= floor if floor > 0 else values > 0)
-    if len(rows) > count:
-        rows = np.sort(rows[np.argsort(-values[rows], kind="stable")[:count]])
-    return rows
+    # A sample gives a bar that about three times as many pass; sorting only those is far quicker.
+    sample = np.sort(values[:: count // 4 + 1])
+    bar = sample[-12] if len(sample) > 12 else 0
+    rows = (values > bar).nonzero()[0]
+    if bar > 0 and len(rows) < count:
+        rows = (values > 0).nonzero()[0]
+    if len(rows) <= count:
+        return rows
+    values = values[rows]
+    least = np.sort(values)[-count]
+    keep = values >= least
+    if extra := np.count_nonzero(keep) - count:
+        keep[(values == least).nonzero()[0][-extra:]] = False
+    return rows[keep]
 
 
 def push(matrix: Matrix, rows: Rows, weights: Floats) -> Floats:
     """The weighted sum of `rows`. Past the budget, long and light rows are left out."""
-    lengths = sizes(matrix, rows)
-    if lengths.sum() > PUSH_BUDGET:
+    ends = matrix.indptr[rows + 1]
+    lengths = ends - matrix.indptr[rows]
+    reach = lengths.cumsum()
+    total = reach[-1] if len(rows) else 0
+    if total < FEW_VALUES:
+        cells = np.arange(total) + (ends - reach).repeat(lengths)
+        result = np.zeros(matrix.shape[1], np.float32)
+        np.add.at(result, matrix.indices[cells], matrix.data[cells] * weights.repeat(lengths))
+        return result
+    if total > PUSH_BUDGET:
         order = np.argsort(-weights / np.sqrt(lengths + 1), kind="stable")
         keep = order[: max(1, np.searchsorted(lengths[order].cumsum(), PUSH_BUDGET))]
         rows, weights = rows[keep], weights[keep]
-    return weights.astype(np.float32, copy=False) @ matrix[rows]
+    return weights @ matrix[rows]
 
 
 def spread(matrix: Matrix, vector: Floats, count: int) -> Floats:
