@@ -108,7 +108,7 @@ def _entry(block: model.Block, macros: dict[str, str]) -> Entry | None:
         return None
     entry = {"@type": block.entry_type, "@key": block.key}
     for field in block.fields:
-        name = field.key.lower()
+        name = "".join(field.key.lower().split()[-1:])  # stray words may stand before it
         if value := _value(name, field.value, macros):
             repeats = name == "keywords" and name in entry
             entry[name] = f"{entry[name]}, {value}" if repeats else entry.get(name, value)

@@ -35,8 +35,11 @@ def month_number(word: str) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def parse_date(text: str) -> str:
-    """ "YYYY", "YYYY-MM" or "YYYY-MM-DD". ValueError says why `text` is no date, or two."""
+def parse_date(text: str, day_first: bool | None = None) -> str:
+    """ "YYYY", "YYYY-MM" or "YYYY-MM-DD". ValueError says why `text` is no date, or two.
+
+    `day_first` settles a date such as 01/02/2020.
+    """
     unreadable = ValueError(f"{text[:60]!r} is not a date; {_ADVICE}")
     if len(text) > 60:
         raise unreadable
@@ -57,9 +60,11 @@ def parse_date(text: str) -> str:
         if not parts[1].isdecimal():
             parts.reverse()
         elif not year_first:
-            if first and second and first != second and "." not in plain:  # dots mean day first
+            if not (first and second) or first == second or "." in plain:
+                day_first = bool(second)  # with dots, the day always comes first
+            if day_first is None:
                 raise ValueError(f"{text!r} may be day/month or month/day; {_ADVICE}")
-            if second:
+            if day_first:
                 parts.reverse()
     try:
         month = (month_number(parts[0]) or 0) if parts else 1

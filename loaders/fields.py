@@ -18,6 +18,7 @@ Cleaner = Callable[[str], str]
 
 YEARS = range(1000, 2200)
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
+_YEAR_AS_NUMBER = re.compile(r"(\d)(?:[,.'\s](\d{3})(?:[.,]0+)?|(?:[.,](\d{1,3})0*)?[eE]\+?0?3)")
 _YEAR_AND_MONTH = re.compile(r"(\d{4})[ /-]([A-Za-z]{3,9}|\d\d(?!\d))")
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
 ARXIV_MENTION = re.compile(
@@ -277,7 +278,10 @@ def link(value: Any) -> str | None:
 
 
 def year_in(value: Any) -> int | None:
-    found = _YEAR.search(scalar(value, "year"))
+    spelled = scalar(value, "year")
+    found = _YEAR.search(spelled)
+    if not found and (number := _YEAR_AS_NUMBER.fullmatch(spelled)):
+        found = _YEAR.match(number[1] + (number[2] or number[3] or "").ljust(3, "0"))
     return int(found[0]) if found else None
 
 

@@ -16,7 +16,7 @@ Reader = Callable[[TextFile], Iterator[Record | Skipped]]
 # Format, reader, and how its records begin. The earliest match in the file wins.
 _TEXT = [
     ("bibtex", "bibtex.read", r"^[ \t]*@[A-Za-z]+[ \t]*[{(]"),
-    ("ris", "ris.read", r"^[ \t]*TY {1,2}- ?[A-Za-z]"),
+    ("ris", "ris.read", r"^[ \t]*TY[ \xa0]{1,2}[-–]\s?[A-Za-z]"),
     ("pubmed", "pubmed.read_medline", r"^PMID- ?\d"),
     ("wos", "wos.read_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
     ("aminer", "aminer.read_text", r"^#(?:\*.*\n+#[@tcy]|index.*\n+#\*)"),
@@ -44,7 +44,10 @@ _JSON = [
 ]
 _OWN = "graphrec"
 _OUR_LIST = re.compile(r"^ *graphrec-id *=|^DB  - graphrec$", re.MULTILINE)  # its ids are our own
-_JSON_START = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:\]|null|"10\.|$))|\s*\[\[\[')
+_JSON_START = re.compile(
+    rf"(?:\s*{jsonvalues.REMARK})*+"
+    r'(?:\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:\]|null|"10\.|$))|\s*\[\[\[)'
+)
 _UNKNOWN = "not in a format that graphrec reads (docs/formats.md lists them)"
 _BINARY = {
     "PK\x03\x04": "a zip archive or a spreadsheet: unpack it, or save the sheet as CSV",
@@ -61,7 +64,7 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
     for start, what in _BINARY.items():
         if head.startswith(start):
             raise NoPapers(f"{file.name}: {what}")
-    if "\0" in head[:1000]:
+    if head.count("\0", 0, 2000) > 3:
         raise NoPapers(f"{file.name}: not a text file")
     if _JSON_START.match(head):
         return _json(file)

@@ -17,7 +17,8 @@ TOO_DEEP = "the JSON is nested too deeply"
 
 _LISTS = {"results", "items", "data", "papers", "records", "works"}
 _CHUNK = 1 << 18
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+REMARK = r"(?:#|//|```).*\n"  # a comment, or the fence around text copied from Markdown
+_BETWEEN = re.compile(rf"(?:[\s,\ufeff]++|{REMARK}|```$)*+")
 _KEY = re.compile(r'"(\w*)"\s*:\s*|"(?:[^"\\\n]|\\.)*+"\s*:\s*')
 _MONGO_NUMBER = re.compile(r'(?<=" : )Number(?:Int|Long)\((-?\d+)\)')  # AMiner 13
 _REPLY = re.compile(  # how OpenAlex, Crossref, Semantic Scholar and Better BibTeX begin
@@ -36,7 +37,9 @@ def entries(file: TextFile) -> Iterator[tuple[int, Any]]:
 def is_envelope(value: Any) -> bool:
     if not isinstance(value, dict) or "title" in value:
         return False
-    return "message-type" in value or any(isinstance(value.get(key), list) for key in _LISTS)
+    if "message-type" in value:
+        return isinstance(value.get("message"), dict)
+    return any(isinstance(value.get(key), list) for key in _LISTS)
 
 
 class _Walker:

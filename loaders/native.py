@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
 import msgspec
@@ -10,6 +10,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, astuple
 
 from graphrec.loaders import jsonvalues, text
+from graphrec.loaders.dates import parse_date
 from graphrec.loaders.fields import (
     Fields,
     at,
@@ -28,7 +29,7 @@ _Id = Annotated[str, Meta(min_length=1)]
 _Link = Annotated[str, Meta(pattern=r'^https?://[^\s<>"]+$')]
 
 
-class _Line(Record, gc=False):
+class _Line(Record, gc=False, forbid_unknown_fields=True):
     """A line that needs no tidying. Any other fails to decode, and goes through `paper`."""
 
     id: _Id | None = None
@@ -36,12 +37,9 @@ class _Line(Record, gc=False):
     url: _Link | None = None
     open_access_url: _Link | None = None
     doi: Annotated[str, Meta(pattern=r"^10\.\d{4,9}/[-\w./]*\w$")] | None = None
-    DOI: None = None
-    author: None = None
-    journal: None = None
 
 
-_decode_line = msgspec.json.Decoder(_Line).decode
+_KNOWN = {*_Line.__struct_fields__, "author", "journal"}
 _RECORD_FIELDS = len(Record.__struct_fields__)
 _DATE = re.compile(r"(?:1\d|2[01])\d\d-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1\d|2[0-8]))?").fullmatch
 _AND = re.compile(r",? (?:and|&) ")
@@ -49,29 +47,40 @@ _AND = re.compile(r",? (?:and|&) ")
 
 def read(file: TextFile) -> Iterator[Record | Skipped]:
     first, _, rest = file.head.lstrip().partition("\n")
-    if not (first.endswith("}") and rest.lstrip().startswith("{")) or _is_envelope(first):
+    opening = _object_in(first)
+    if not (opening and rest.lstrip().startswith("{")) or jsonvalues.is_envelope(opening):
         yield from converted(paper, jsonvalues.entries(file), file.name)
         return
+    decode = _line_decoder(opening)
     for number, line in file.lines():
         try:
-            tidy = _tidy_record(line)
-            if tidy or not line.isspace():
+            tidy = _tidy_record(line, decode)
+            if tidy or not re.fullmatch(rf"\s*(?:{jsonvalues.REMARK})?", line.rstrip() + "\n"):
                 yield tidy or convert(_from_line, line, file.name, f"line {number}")
         except RecursionError:
             yield Skipped(file.name, f"line {number}", jsonvalues.TOO_DEEP)
 
 
-def _is_envelope(line: str) -> bool:
+def _object_in(line: str) -> dict[str, Any]:
     try:
-        return jsonvalues.is_envelope(msgspec.json.decode(line))
+        return msgspec.json.decode(line, type=dict[str, Any])
     except (ValueError, RecursionError):
-        return False
+        return {}
 
 
-def _tidy_record(line: str) -> Record | None:
+def _line_decoder(first: dict[str, Any]) -> Callable[[str], _Line]:
+    """Fields of the user's own, which the first line shows, do not send lines the slow way."""
+    foreign = [key for key in first if key.isidentifier() and key.lower() not in _KNOWN][:100]
+    names = {f"foreign{number}": key for number, key in enumerate(foreign)}
+    fields = [(name, msgspec.Raw, None) for name in names]
+    line = msgspec.defstruct("Line", fields, bases=(_Line,), rename=names)
+    return msgspec.json.Decoder(line).decode
+
+
+def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
     """The record, if the line is one that `paper` would change in nothing but its abstract."""
     try:
-        found = _decode_line(line)
+        found = decode(line)
     except ValueError:
         return None
     record = Record(*astuple(found)[:_RECORD_FIELDS])
@@ -87,7 +96,7 @@ def _tidy_record(line: str) -> Record | None:
     joined = f" {' '.join(short)} "  # an empty or padded value shows as two spaces
     if not joined.isprintable() or "  " in joined or "\\" in joined or "<" in joined:
         return None
-    if record.cited or ("&" in joined and ";" in joined):
+    if record.cited or '"orcid"' in line or ("&" in joined and ";" in joined):
         return None
     if record.date is not None and not (record.year and _DATE(record.date)):
         return None
@@ -164,11 +173,25 @@ def _cited(entry: dict[str, Any]) -> list[Citation]:
 def _year(entry: dict[str, Any]) -> Any:
     """A year in words ("in press") is none. One in digits that cannot be read is a mistake."""
     year = scalar(entry.get("year"), "year")
-    year = re.sub(r"^(\d)[,.' \xa0\u202f](\d{3})$", r"\1\2", year)  # a spreadsheet's 2,020
-    spelled = year or scalar(entry.get("date"), "date")
-    if re.search("[1-9]", spelled) and not year_in(spelled[:4]) and not year_in(spelled):
-        raise ValueError(f"no four-digit year in {spelled[:40]!r}; write YYYY or YYYY-MM-DD")
+    if re.search("[1-9]", year) and not year_in(year):
+        raise ValueError(f"no four-digit year in {year[:40]!r}; write YYYY or YYYY-MM-DD")
     return year
+
+
+def _date(entry: dict[str, Any]) -> str:
+    """The same goes for a date; "Spring 2020" gives its year."""
+    date = scalar(entry.get("date"), "date").strip()
+    if not re.search("[1-9]", date):
+        return ""
+    year = year_in(entry.get("year"))
+    if year and not year_in(date):  # a spreadsheet makes "May-20" of 2020-05
+        date = re.sub(rf"(?<=[-/. ]){year % 100:02}$", str(year), date)
+    try:
+        return parse_date(date)
+    except ValueError:
+        if year_in(date) and re.search(r"[^\W\d]{3}", date):
+            return date
+        raise
 
 
 def _retracted(entry: dict[str, Any]) -> bool:
@@ -183,7 +206,7 @@ _PAPER = Fields(
     ids=_listed("ids", ";|"),
     abstract="abstract",
     year=_year,
-    date="date",
+    date=_date,
     venue="venue|journal",
     volume="volume",
     pages="pages",

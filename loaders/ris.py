@@ -22,7 +22,7 @@ from graphrec.records import Person, Record, Skipped
 
 Entry = dict[str, list[str]]
 
-_LINE = re.compile(r"[ \t]*([A-Z][A-Z0-9])(?:  -| -(?= |$)) ?(.*)")
+_LINE = re.compile(r"[ \t]*([A-Z][A-Z0-9])(?:[ \xa0]{2}[-–]| -(?= |$))(.*)")
 _ITEMISED = {"KW", "AU", "A1", "UR", "DO", "CR"}
 
 

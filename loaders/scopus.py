@@ -8,7 +8,7 @@ from graphrec.records import Person, Record
 
 _EID = re.compile(r"(?:^|eid=)2-s2\.0-(\d+)")
 _FULL_NAME = re.compile(r"(.*?)(?: \((\d+)\))?")
-_INITIALS = re.compile(r"(?<!,) (?=(?:\w\w?\.[ -]?)+$)")
+_INITIALS = re.compile(r"(?<!,) (?=(?!Jr|Sr)(?:\w\w?\.[ -]?)+$)")
 _NEXT_NAME = re.compile(r", (?!Jr\b|Sr\b|I[IV]+\b|(?:\w\.-?)+(?:,|$))")
 
 

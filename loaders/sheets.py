@@ -2,11 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 from graphrec.loaders import native, pubmed, references, scopus, tabular, wos, zotero
-from graphrec.loaders.fields import convert, kind_of, prefixed, registry_id, scalar, split
+from graphrec.loaders.dates import parse_date
+from graphrec.loaders.fields import (
+    NotAPaper,
+    convert,
+    kind_of,
+    prefixed,
+    registry_id,
+    scalar,
+    split,
+)
 from graphrec.loaders.tabular import Header
 from graphrec.loaders.textfile import TextFile
 from graphrec.records import Citation, Record, Skipped
@@ -61,6 +71,7 @@ _LINK_COLUMNS = [
 ]
 _MISSING = {"NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
 _PROSE = re.compile(r"\b[A-Za-z]++ [a-z]++ [A-Za-z]")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-/](\d\d?)[-/]\d{4}")
 _ROW_NUMBER = re.compile(r"\d{1,6}")
 _PYTHON_LIST = re.compile(r"""'([^']*)'|"([^"]*)"|(\d+)""")
 
@@ -75,7 +86,7 @@ def recognise(file: TextFile, headers: Iterable[Header]) -> tuple[str, Reader] |
                 return name, partial(_read, header, mapper)
         columns = _columns(header)
         ends = next((pair for pair in _LINK_COLUMNS if names.issuperset(pair)), None)
-        if ends and "title" not in columns:
+        if ends and "title" not in columns and len(columns) <= 3:
             plain.append((max(2, len(columns)), header, partial(_link, *ends)))
         elif columns.keys() & {"title", "doi", "arxiv", "pmid"}:
             alone = len(names) == 1  # a lone DOI column is an id list, and "# Title" is prose
@@ -115,13 +126,30 @@ def near_miss(head: str) -> str | None:
 
 
 def _read(header: Header, mapper: Mapper, file: TextFile) -> Iterator[Record | Skipped]:
+    dates = _columns(header).get("date", "")
+
+    def rows() -> Iterator[tuple[int, list[str] | ValueError]]:
+        return tabular.rows(file, header, _is_quoted(file, header, mapper))
+
+    @cache
+    def day_first() -> bool | None:
+        """Whether 01/02/2020 is in February, if the other dates in its column tell."""
+        place = header.names.index(dates)
+        cells = ("".join(row[place : place + 1]) for _, row in rows() if isinstance(row, list))
+        days = filter(None, map(_DAY_AND_MONTH.match, cells))
+        orders = {int(day[1]) > 12 for day in days if (int(day[1]) > 12) != (int(day[2]) > 12)}
+        return orders.pop() if len(orders) == 1 else None
+
     def paper(cells: list[str]) -> Record:
         if mapper is scopus.row:
             cells = scopus.realigned(header.names, cells)
         row = tabular.named(header, cells)
+        if _DAY_AND_MONTH.match(row.get(dates, "")):
+            with suppress(ValueError):
+                row[dates] = parse_date(row[dates], day_first())
         return mapper({name: cell for name, cell in row.items() if cell not in _MISSING})
 
-    for line, cells in tabular.rows(file, header, _is_quoted(file, header, mapper)):
+    for line, cells in rows():
         yield convert(paper, cells, file.name, f"line {line}")
 
 
@@ -168,6 +196,8 @@ def _paper(columns: dict[str, str], row: dict[str, str]) -> Record:
     for field in entry.keys() & {"authors", "keywords"}:
         if (items := _python_list(entry[field])) is not None:
             entry[field] = items
+    if "title" not in entry and entry.get("id", "").lower().endswith("total"):
+        raise NotAPaper("a row of totals, not a paper")
     if _PROSE.search(entry.get("references", "")):
         cited = [references.free_text(part) for part in re.split(r";\s|\n", entry["references"])]
         entry["references"] = [id_ for id_ in cited if isinstance(id_, str)]

@@ -18,6 +18,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
 _MAX_ROW_LINES = 2000
 _MAX_OPEN_QUOTES = 1000  # each makes us read lines again
+_FENCE = "```"  # around text copied from Markdown
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _GUARD = re.compile(r"'(?=[=+\-@])")  # how a cell is kept from being taken as a formula
 
@@ -62,9 +63,14 @@ def rows(
     for number, cells in parsed:
         if isinstance(cells, list):
             cells = [cell.strip() for cell in cells]
-            if not any(cells) or (
-                column_key("".join(cells[position : position + 1])) == first
-                and [column_key(cell) for cell in cells] == header.names  # files joined with cat
+            if (
+                not any(cells)
+                or cells[0].startswith(_FENCE)
+                or (
+                    column_key("".join(cells[position : position + 1])) == first
+                    and [column_key(cell) for cell in cells]
+                    == header.names  # files joined with cat
+                )
             ):
                 continue
         yield number, cells
@@ -176,7 +182,7 @@ def listed(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         entry = line.strip().strip(",;").strip()
         if len(entry) > 1 and entry[0] == entry[-1] == '"':
             entry = entry[1:-1].replace('""', '"').strip()
-        if entry and entry[0] != "#" and entry.lower() != "sep=":
+        if entry and not entry.startswith(("#", _FENCE)) and entry.lower() != "sep=":
             yield number, unguarded(entry)
 
 

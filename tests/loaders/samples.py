@@ -148,14 +148,16 @@ def ris(p):
     return (
         f"TY  - JOUR\nTI  - {p.title}\nAU  - Müller, Ada\nAU  - Chen, Bo\nT2  - {VENUE}\n"
         f"PY  - {p.year}\nDO  - {p.doi}\nAB  - {ABSTRACT}\n"
-        f"N1  - References: Doe, J., (1999) Pools, 3, p. 14. , https://doi.org/{p.cites}\nER  - \n\n"
+        f"N1  - References: Doe, J., (1999) Pools, 3, p. 14. , https://doi.org/{p.cites}\n"
+        "ER  - \n\n"
     )
 
 
 def wos_text(p):
     return (
         f"PT J\nAU Muller, A\n   Chen, B\nAF Müller, Ada\n   Chen, Bo\nTI {p.title[:15]}\n  "
-        f"{p.title[15:]}\nSO {VENUE}\nAB {ABSTRACT}\nCR Doe J, 1999, POOLS, V3, P14, DOI {p.cites}\n"
+        f"{p.title[15:]}\nSO {VENUE}\nAB {ABSTRACT}\n"
+        f"CR Doe J, 1999, POOLS, V3, P14, DOI {p.cites}\n"
         f"PY {p.year}\nDI {p.doi}\nUT WOS:{p.n:015}\nER\n\n"
     )
 

@@ -1,0 +1,102 @@
+"""Plain tables of papers and citations, and the table reader that marks files use."""
+
+import pytest
+
+from graphrec.errors import InputError
+from graphrec.loaders.tabular import read_lines, read_table
+from graphrec.records import Citation, Person, Record
+
+MARKS = {"reader": ["user"], "paper": ["paper id"]}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "table").write_text(text, "utf-8")
+        return tmp_path / "table"
+
+    return save
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'reader,paper\n"Doe, J",p1\n',
+        "\ufeffsep=;\r\nMy marks;;\r\n\r\nUser;Paper ID;Remark\r\n;;\r\nDoe, J ;p1;\r\n",
+        "\tPAPER_ID\tReader\n0\tp1\tDoe, J\n\tPAPER_ID\tReader\n",
+        '```csv\nreader, paper\n "Doe, J", p1\n```\n',
+    ],
+)
+def test_a_table_however_it_was_saved(saved, text):
+    rows = [row for _, row in read_table(saved(text), MARKS, {"mark": []})]
+    assert rows == [{"reader": "Doe, J", "paper": "p1", "mark": ""}]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no column is named 'reader' or 'paper'"),
+        ("reader,title\n", "no column is named 'paper'"),
+        ("reader,paper,paper\n", "line 1: two columns"),
+        ("reader,paper\n\nDoe, J,p1\n", "line 3: 3 cells under 2 columns"),
+        ('reader,paper\n"Doe,p1\nRoe,p2\n', "line 2: a quote is never closed"),
+    ],
+)
+def test_a_faulty_table_says_where_and_why(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        list(read_table(saved(text), MARKS))
+
+
+def test_one_entry_a_line(saved):
+    lines = read_lines(saved('\ufeff# mine\n\n p1 \r\n"Doe, ""J""",,\n\'-p2\n'))
+    assert list(lines) == [(3, "p1"), (4, 'Doe, "J"'), (5, "-p2")]
+
+
+@pytest.mark.parametrize(
+    "authors",
+    ["Ada Doe; Bo Roe", "Ada Doe, Bo Roe", "Ada Doe and Bo Roe", "['Ada Doe', 'Bo Roe']"],
+)
+def test_a_table_of_papers(read, authors):
+    found = read(
+        "Title,My library\n\nPaper ID,Title,Authors,Year,Date,Journal,References\n"
+        f'p1,Kelp,"{authors}","2,020",May-20,NA,p2; 10.5555/x\nTotal,,,,,,\n'
+    )
+    assert found.records == [
+        Record(
+            **{"title": "Kelp", "id": "p1", "year": 2020, "date": "2020-05"},
+            authors=(Person("Ada Doe"), Person("Bo Roe")),
+            references=("p2", "10.5555/x"),
+        )
+    ]
+    assert [skipped.bad for skipped in found.skipped] == [False]
+
+
+def test_references_in_prose_are_not_taken_for_ids(read):
+    cell = "Doe, J. (1999). Tide pools seen at night.; See also doi:10.5555/x"
+    record = read(f'title,references\nKelp,"{cell}"\n').only
+    assert record.references == ("10.5555/x",)
+    assert record.cited == (Citation("Doe, J.", 1999, "Tide pools seen at night"),)
+
+
+def test_other_dates_in_the_column_settle_day_and_month(read):
+    table = "title,date\nA,01/02/2020\nB,{}\n"
+    assert read(table.format("25/02/2020")).records[0].date == "2020-02-01"
+    assert read(table.format("02/25/2020")).records[0].date == "2020-01-02"
+    assert "day/month or month/day" in read(table.format("2020")).skipped[0].cause
+
+
+def test_an_id_that_a_spreadsheet_rounded_is_refused(read):
+    assert "rounded the id" in read("id,title\n2.70251E+09,Kelp\n").skipped[0].cause
+
+
+def test_row_numbers_link_the_files_of_one_load_and_nothing_else(library, tmp_path):
+    files = {
+        "papers.csv": "id,title\n1,Kelp in pools\n2,Crabs at night\n",
+        "citations.csv": "source,target\n2,1\n",
+        "others.csv": "id,title\n1,Stars in the sky\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    library.load([tmp_path / "citations.csv", tmp_path / "papers.csv"], train=False)
+    library.load([tmp_path / "others.csv"], train=False)
+    assert (library.stats().papers, library.stats().citations) == (3, 1)
