@@ -7,6 +7,8 @@ import pytest
 from tools.neo4j_release import RELEASES, MissingToolError
 from tools.neo4j_server import Server
 
+RELEASE = os.environ.get("GRAPHREC_TEST_NEO4J", "lts")
+
 
 def run_cypher(settings, text, **parameters):
     """Run any Cypher past graphrec, as another program would."""
@@ -22,7 +24,7 @@ def run_cypher(settings, text, **parameters):
 
 @pytest.fixture(scope="session")
 def neo4j_server(tmp_path_factory):
-    release = RELEASES[os.environ.get("GRAPHREC_TEST_NEO4J", "lts")]
+    release = RELEASES[RELEASE]
     folder = tmp_path_factory.mktemp("neo4j")
     try:
         server = Server(folder, release, heap="1g", page_cache="256m", short_lived=True)

@@ -184,8 +184,19 @@ class Server:
 @click.option("--http-port", default=7474)
 @click.option("--heap", default="2g")
 @click.option("--page-cache", default="1g")
+@click.option(
+    "--import-files",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="First import what `graphrec sync --import-files` wrote there.",
+)
 def main(
-    release: str, folder: Path | None, bolt_port: int, http_port: int, heap: str, page_cache: str
+    release: str,
+    folder: Path | None,
+    bolt_port: int,
+    http_port: int,
+    heap: str,
+    page_cache: str,
+    import_files: Path | None,
 ) -> None:
     """Run Neo4j on loopback until Ctrl-C. The first start sets NEO4J_PASSWORD, or a random one."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -200,6 +211,8 @@ def main(
             heap=heap,
             page_cache=page_cache,
         )
+        if import_files:
+            server.import_files(import_files / "import.args")
         try:
             with suppress(KeyboardInterrupt):
                 server.start()

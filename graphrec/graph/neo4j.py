@@ -1,14 +1,17 @@
 """The graph store on a Neo4j server or cluster."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from graphrec import cypher
 from graphrec.errors import StoreError
 from graphrec.graph import neo4j_query
 from graphrec.graph.neo4j_connection import Connection, Transaction, run
+from graphrec.graph.neo4j_publishing import Publication
 from graphrec.graph.neo4j_stamp import Ownership
 from graphrec.graph.store import Row
 from graphrec.progress import Progress
@@ -99,6 +102,17 @@ class Neo4jStore:
     def take_over(self) -> None:
         """Become the owner, and delete what the other home published. `mirror` does the rest."""
         self.ownership.take_over()
+
+    def publish(self, work: Callable[[Publication], None]) -> None:
+        """Change what is published, in one transaction. Only the owning home may."""
+        self.ownership.writing(lambda transaction: work(Publication(transaction)))
+
+    def browser_url(self) -> str:
+        """Browser's address, on the host that NEO4J_URI names."""
+        rows = self.connection.read(cypher.text("schema/http_address"), {})
+        port = rows[0]["value"].rpartition(":")[2] if rows else 7474
+        host = re.sub(r":\d+$", "", urlsplit(self.connection.address).netloc)
+        return f"http://{host}:{port}/browser/"
 
     def close(self) -> None:
         self.connection.close()

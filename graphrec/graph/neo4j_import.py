@@ -19,6 +19,8 @@ _TYPES = {pl.String: "string", pl.Int64: "long", pl.Boolean: "boolean", pl.List:
 def write_files(tables: Tables, owner: str, folder: Path) -> Path:
     """Write the graph and its stamp. Returns the file that holds neo4j-admin's options."""
     folder = folder.absolute()
+    if tables.papers.is_empty():
+        raise UsageError("there are no papers yet; first run `graphrec load --no-sync FILE`")
     if "," in str(folder):
         raise UsageError(f"neo4j-admin cannot read from a path with a comma in it: {folder}")
     arguments = folder / ARGUMENTS

@@ -1,0 +1,56 @@
+"""`graphrec sync`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphrec.cli.common import emit, open_library, say
+
+if TYPE_CHECKING:
+    from graphrec.graph.neo4j import TakeOverPlan
+
+
+@click.command()
+@click.option("--take-over", is_flag=True, help="Claim a Neo4j graph that another home owns.")
+@click.option("--yes", is_flag=True, help="Take over without asking.")
+@click.option(
+    "--import-files",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Instead, write files for `neo4j-admin database import`: the fastest first load.",
+)
+def sync(take_over: bool, yes: bool, import_files: Path | None) -> None:
+    """Bring the store and the index up to the catalogue.
+
+    Run it after setting NEO4J_URI, after `load --no-sync`, or to finish a load that was cut short.
+
+    \b
+    Example:
+      NEO4J_URI=neo4j://localhost:7687 graphrec sync
+    """
+    if take_over and import_files:
+        raise click.UsageError("--take-over and --import-files exclude each other")
+    library = open_library()
+    if import_files:
+        arguments = library.write_import_files(import_files)
+        say("Run this before Neo4j's first start; then start it and run `graphrec sync`:")
+        emit(f"neo4j-admin database import full neo4j {shlex.quote(f'@{arguments}')}\n")
+        return
+    plan = library.take_over_plan() if take_over else None
+    if plan:
+        say(_described(plan))
+        if not yes:
+            click.confirm("Take it over?", abort=True, err=True)
+    library.sync(take_over=bool(plan))
+    say(f"The graph is up to date ({library.home.store.describe()}).")
+
+
+def _described(plan: "TakeOverPlan") -> str:
+    return (
+        f"The graph belongs to {plan.owner}. Taking it over deletes {plan.papers:,} papers, "
+        f"{plan.authors:,} authors and {plan.keywords:,} keywords that this home lacks, "
+        f"{plan.readers:,} published readers and {plan.recommendations:,} published "
+        "recommendations. The other papers become as this home has them."
+    )
