@@ -6,8 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.evaluation import plots, trial
 from graphrec.evaluation.plan import (
@@ -22,8 +20,10 @@ from graphrec.evaluation.results import Evaluation, Outcome
 from graphrec.evaluation.summary import summarise
 from graphrec.index import Index
 from graphrec.readers.filters import passing
-from graphrec.scoring import blend, splits
+from graphrec.scoring import splits
 from graphrec.scoring.base import Scorer, Subject
+from graphrec.scoring.blend import Weights, training
+from graphrec.scoring.blend.community import likes_of
 from graphrec.scoring.methods import scorer_for
 from graphrec.subjects import reader_subject
 
@@ -109,38 +109,31 @@ class Evaluator:
     def _held_out(self, index: Index, two: bool, sample: int, seed: int) -> _Round:
         everyone = self._library.readers.all()
         allowed = cache(partial(passing, index))
-        rng = np.random.default_rng(seed)
-        cases: list[splits.Case] = []
-        for position in rng.permutation(len(everyone)).tolist():
-            reader = everyone[position]
-            subject = reader_subject(self._library.home, index, reader)
-            one = splits.held_out_marks(
-                index.corpus,
-                [replace(subject, allowed=allowed(reader.filters))],
-                hide=2 if two else None,
-                seed=int(rng.integers(2**32)),
-            )
-            cases += [replace(case, source=position) for case in one.cases]
-            if len(cases) == sample:
-                break
-        if not cases:
+        subjects = [
+            replace(reader_subject(self._library.home, index, r), allowed=allowed(r.filters))
+            for r in everyone
+        ]
+        split = splits.held_out_marks(
+            index.corpus, subjects, hide=2 if two else None, count=sample, seed=seed
+        )
+        if not split.cases:
             raise GraphrecError(
                 f"no reader has {'three' if two else 'two'} or more papers marked relevant, so "
                 "there are no marks to hide; add some with `graphrec mark`"
                 + ("" if _has_future(index) else f". {_NO_FUTURE}")
             )
-        visible = [case.subject for case in cases]
-        return _Round(replace(one, cases=cases), lambda i: everyone[i].name, readers=visible)
+        for case in split.cases:
+            subjects[case.source] = case.subject
+        return _Round(split, lambda position: everyone[position].name, readers=subjects)
 
     def _scorers(self, planned: Plan, round_: _Round, seed: int, train: bool) -> dict[str, Scorer]:
-        corpus, weights = round_.split.corpus, None
+        corpus, weights = round_.split.corpus, Weights.shipped()
         if train and any(o and o.method == "blend" for o in planned.methods.values()):
-            from graphrec.scoring.blend.training import train as fit
-
-            weights = fit(corpus, round_.readers, blend.Weights.shipped(), self._progress).weights
+            weights = training.train(corpus, round_.readers, weights, self._progress).weights
+        likes = likes_of(round_.readers, len(corpus)) if round_.readers else None
         return {
-            label: scorer_for(corpus, options, weights) if options else trial.Chance(corpus, seed)
-            for label, options in planned.methods.items()
+            label: scorer_for(corpus, o, weights, likes) if o else trial.Chance(corpus, seed)
+            for label, o in planned.methods.items()
         }
 
 

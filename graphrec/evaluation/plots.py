@@ -48,7 +48,13 @@ def plot(evaluation: Evaluation, path: Path) -> None:
             axes.tick_params(labelsize=8)
             axes.grid(alpha=0.25)
     legend = rows[0, 0].get_legend_handles_labels()
-    figure.legend(*legend, loc="outside lower center", ncols=3, frameon=False, fontsize=9)
+    figure.legend(
+        *legend,
+        loc="outside lower center",
+        ncols=5 if len(legend[0]) <= 5 else 3,
+        frameon=False,
+        fontsize=9,
+    )
     with replacing(path) as scratch:
         figure.savefig(scratch, format=kind, dpi=100)
 

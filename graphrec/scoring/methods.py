@@ -1,11 +1,9 @@
 """From options to a scorer. Importing this module registers every derived array."""
 
-from typing import Any
-
-from graphrec.scoring import blend
 from graphrec.scoring.base import Scorer
+from graphrec.scoring.blend import Blend, Weights
 from graphrec.scoring.coauthors import CoauthorNetwork
-from graphrec.scoring.corpus import Corpus
+from graphrec.scoring.corpus import Corpus, Matrix
 from graphrec.scoring.dissimilar import DissimilarUsers
 from graphrec.scoring.diversify import Diversified
 from graphrec.scoring.hybrid import Hybrid
@@ -14,13 +12,16 @@ from graphrec.scoring.profiles import ProfileScorer
 
 
 def scorer_for(
-    corpus: Corpus, options: Options, weights: Any = None, community: Any = None
+    corpus: Corpus,
+    options: Options,
+    weights: Weights | None = None,
+    community: Matrix | None = None,
 ) -> Scorer:
     """The method that `options` name. `weights` and `community` serve `blend` alone."""
     scorer: Scorer
     if options.method == "blend":
         explore = DEFAULT_EXPLORE if options.explore is None else options.explore
-        scorer = blend.Blend(corpus, weights, explore)
+        scorer = Blend(corpus, weights, explore, community)
     elif options.method == "hybrid":
         scorer = Hybrid(corpus, options)
     elif options.method == "basic":
