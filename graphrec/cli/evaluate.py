@@ -125,7 +125,7 @@ def _print_tables(found: Evaluation, details: bool) -> None:
         headers = ["method", *(METRICS[metric] for metric in results[0].metrics), "p (nDCG)"]
         show("", heading(f"{group.capitalize()}: {who}"), table(headers, map(_cells, results)))
     key = f"↑ ↓ above or below {found.baseline}: paired t-test, Holm-adjusted, p < {ALPHA}."
-    show("", plain(key, "dim"))
+    show("", plain(key + " A lower rank is better." * (found.split == "hide-two"), "dim"))
 
 
 def _cells(result: Result) -> Iterator[str]:
