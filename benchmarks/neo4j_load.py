@@ -73,9 +73,9 @@ def unwind_and_merge(tables: Tables) -> float:
     with new_server() as (server, _):
         server.start()
         auth = ("neo4j", server.password)
-        with neo4j.GraphDatabase.driver(server.settings.uri, auth=auth) as driver:
-            with driver.session() as session:
-                return seconds(lambda: load(session))
+        driver = neo4j.GraphDatabase.driver(server.settings.uri, auth=auth)
+        with driver, driver.session() as session:
+            return seconds(lambda: load(session))
 
 
 def running_server(count: int) -> None:

@@ -1,11 +1,9 @@
 """The graph store on a Neo4j server or cluster."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from graphrec import cypher
 from graphrec.errors import StoreError
@@ -111,8 +109,7 @@ class Neo4jStore:
         """Browser's address, on the host that NEO4J_URI names."""
         rows = self.connection.read(cypher.text("schema/http_address"), {})
         port = rows[0]["value"].rpartition(":")[2] if rows else 7474
-        host = re.sub(r":\d+$", "", urlsplit(self.connection.address).netloc)
-        return f"http://{host}:{port}/browser/"
+        return f"http://{self.connection.host}:{port}/browser/"
 
     def close(self) -> None:
         self.connection.close()

@@ -22,6 +22,11 @@ OLDEST_VERSION = (5, 26)
 CONNECT_SECONDS = 5
 READ_RETRY_SECONDS = 5  # someone is waiting
 WRITE_RETRY_SECONDS = 120  # enough for a restart or a change of leader
+_URI = re.compile(
+    r"(?P<address>(?:bolt|neo4j)(?:\+s|\+ssc)?://(?P<host>[\w.-]+|\[[\da-f:.]+\])(?::(?P<port>\d+))?"
+    r"(?:\?[\w=&.-]+)?)/?",
+    re.IGNORECASE,
+)
 
 # The driver logs each retry as a warning, which would land in the terminal.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -51,7 +56,13 @@ class Connection:
 
     def __init__(self, settings: Neo4jSettings) -> None:
         self.settings = settings
-        self.address = re.sub(r"(^|//)[^:/]*(:[^/].*)?@", r"\1", settings.uri)  # no password
+        uri = _URI.fullmatch(settings.uri.strip())
+        if not uri or int(uri["port"] or 0) > 65_535:  # not shown, as it may hold a password
+            raise StoreError(
+                "NEO4J_URI must look like neo4j://localhost:7687; "
+                "the user and password go in NEO4J_USERNAME and NEO4J_PASSWORD"
+            )
+        self.address, self.host = uri["address"], uri["host"]
         self._driver: neo4j.Driver | None = None
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._lock = threading.Lock()
@@ -111,24 +122,18 @@ class Connection:
             return self._driver
 
     def _new_driver(self) -> neo4j.Driver:
-        try:
-            return neo4j.GraphDatabase.driver(
-                self.settings.uri,
-                auth=(self.settings.username, self.settings.password),
-                connection_timeout=CONNECT_SECONDS,
-                connection_acquisition_timeout=CONNECT_SECONDS * 2,
-                liveness_check_timeout=60,
-                initial_retry_delay=0.2,
-                retry_delay_multiplier=1.4,
-                fetch_size=5_000,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-        except (exceptions.ConfigurationError, ValueError) as error:
-            raise StoreError(
-                f"NEO4J_URI must look like neo4j://localhost:7687, not {self.address}; "
-                "the user and password go in NEO4J_USERNAME and NEO4J_PASSWORD"
-            ) from error
+        return neo4j.GraphDatabase.driver(
+            self.address,
+            auth=(self.settings.username, self.settings.password),
+            connection_timeout=CONNECT_SECONDS,
+            connection_acquisition_timeout=CONNECT_SECONDS * 2,
+            liveness_check_timeout=60,
+            initial_retry_delay=0.2,
+            retry_delay_multiplier=1.4,
+            fetch_size=5_000,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
 
     def _check_version(self, driver: neo4j.Driver) -> None:
         """The first contact. It is not retried, so a wrong address fails at once."""
@@ -163,7 +168,7 @@ class Connection:
                     f"{where} has no database {self.settings.database!r}; check NEO4J_DATABASE"
                 ) from error
             raise StoreError(f"{where} failed: {one_line(error)}") from error
-        except (exceptions.DriverError, OSError) as error:
+        except (exceptions.DriverError, OSError, UnicodeError) as error:
             raise StoreError(
                 f"cannot reach {where} ({_cause(error)}); start it, or check NEO4J_URI"
             ) from error

@@ -11,12 +11,18 @@ from tests.neo4j_fixtures import run_cypher
 from tools.neo4j_server import HOST
 
 
-@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
-def test_an_unreachable_server_is_one_line_and_no_switch(cli, monkeypatch, home, scheme):
+@pytest.fixture
+def nobody():
+    """A host and port that refuse connections."""
     with socket.socket() as closed:
         closed.bind((HOST, 0))
-        monkeypatch.setenv("NEO4J_URI", f"{scheme}://{HOST}:{closed.getsockname()[1]}")
-        result = cli("stats", status=1)
+        yield f"{HOST}:{closed.getsockname()[1]}"
+
+
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_an_unreachable_server_is_one_line_and_no_switch(cli, monkeypatch, home, nobody, scheme):
+    monkeypatch.setenv("NEO4J_URI", f"{scheme}://{nobody}")
+    result = cli("stats", status=1)
     assert result.stdout == ""
     (line,) = result.stderr.splitlines()
     assert "cannot reach Neo4j" in line
@@ -30,15 +36,12 @@ def test_a_server_that_never_answers_is_given_up(cli, monkeypatch):
         assert "cannot reach Neo4j" in cli("stats", status=1).stderr
 
 
-@pytest.mark.parametrize(
-    "uri", ["localhost:1", "http://localhost:1", "bolt://me:s3/c@ret@localhost:1", "bolt://[:1"]
-)
-def test_a_malformed_address_is_explained_without_its_password(cli, monkeypatch, uri):
-    monkeypatch.setenv("NEO4J_URI", uri)
+@pytest.mark.parametrize("uri", ["{}", "http://{}", "bolt://me:s3cret@{}", "bolt://{}999999"])
+def test_a_malformed_address_is_explained_without_its_password(cli, monkeypatch, nobody, uri):
+    monkeypatch.setenv("NEO4J_URI", uri.format(nobody))
     (line,) = cli("stats", status=1).stderr.splitlines()
     assert "must look like neo4j://" in line
-    assert "s3" not in line
-    assert "ret" not in line
+    assert "s3cret" not in line
 
 
 def test_wrong_settings_are_named(connect, neo4j, neo4j_server):
