@@ -22,7 +22,7 @@ typecheck: .venv/installed-dev
 		--cache-dir $(CURDIR)/.mypy_cache; status=$$?; rm -rf $$tree; exit $$status
 
 neo4j: .venv/installed  ## Start Neo4j on loopback, without Docker (needs Java and Maven)
-	$(BIN)/python -m tools.neo4j_server
+	$(BIN)/python -m tools.neo4j_server $(ARGS)
 
 bench: .venv/installed-dev  ## Print each speed figure beside its baseline
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -6,7 +6,7 @@ Whatever changes them holds one file lock. Readers take no lock unless they find
 import secrets
 import shutil
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -27,8 +27,9 @@ from graphrec.settings import Settings
 
 
 class Home:
-    def __init__(self, settings: Settings, progress: Progress) -> None:
-        self.settings, self.progress = settings, progress
+    def __init__(self, settings: Settings, progress: Progress, changed: Callable[[], None]) -> None:
+        """`changed` is called, under the lock, after each change has reached the store."""
+        self.settings, self.progress, self._changed = settings, progress, changed
         self.path = settings.home
         self.state = State(self.path / "state.db")
         self._lock = FileLock(self.path / "write.lock")
@@ -95,6 +96,7 @@ class Home:
                     self.store.mirror(catalogue.tables(), self.progress)
                 del catalogue  # its tables are large, and the index needs the memory
                 self._repair()
+                self._changed()
 
     def owner(self) -> str:
         """How Neo4j's stamp names this home: a random id, then where the home is."""

@@ -59,7 +59,7 @@ class Library:
         progress: Progress = silent,
     ) -> None:
         self.settings = settings or Settings.from_env(home)
-        self.home = Home(self.settings, progress)
+        self.home = Home(self.settings, progress, self._republish_all)
         self.readers = Readers(self.home, self._republish)
 
     def __enter__(self) -> Self:
@@ -122,16 +122,14 @@ class Library:
                 self._neo4j().take_over()
             with self.home.changing():
                 pass
-        if self.settings.neo4j:
-            self.browser.publish_all()
 
     def take_over_plan(self) -> "TakeOverPlan | None":
         """What `sync(take_over=True)` would delete; None if the graph is ours already."""
         with self.home.locked():
             return self._neo4j().take_over_plan(self.home.catalogue.tables())
 
-    def write_import_files(self, folder: str | Path) -> list[str]:
-        """Write the graph for `neo4j-admin database import`, and return its arguments."""
+    def write_import_files(self, folder: str | Path) -> Path:
+        """Write the graph for `neo4j-admin database import`; returns its file of arguments."""
         from graphrec.graph.neo4j_import import write_files
 
         with self.home.locked():
@@ -381,6 +379,10 @@ class Library:
             for reader in map(self.readers.get, readers):
                 if reader.publish:
                     self._republish(reader.name)
+
+    def _republish_all(self) -> None:
+        if self.settings.neo4j:
+            self.browser.publish_all()
 
     def _republish(self, reader: str) -> None:
         if self.settings.neo4j:

@@ -1,7 +1,7 @@
 """Lists and explanations: resolves subjects, scores them, and adds papers and reasons."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache, partial
 from typing import Any
@@ -19,8 +19,8 @@ from graphrec.readers import Filters
 from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
-from graphrec.scoring.base import Ranking, Subject
-from graphrec.scoring.corpus import Rows
+from graphrec.scoring.base import Ranking, Scorer, Subject
+from graphrec.scoring.corpus import Corpus, Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
@@ -49,9 +49,7 @@ class Recommender:
         filters = checked(Filters(**{name: given[name] for name in _FILTERS & given.keys()}))
         self._home, self._readers = home, readers
         self._index = index = home.index()
-        weights = training.weights(home) if self._options.method == "blend" else None
-        self._make_scorer = partial(scorer_for, options=self._options, weights=weights)
-        self._scorer = self._make_scorer(index.corpus)
+        self._max_path = scorer_for(index.corpus, self._options).max_path
         asked = passing(index, filters)
         if within is not None:
             asked &= np.isin(np.arange(len(asked)), index.papers.found(within))
@@ -79,7 +77,8 @@ class Recommender:
         home, index = self._home, self._index
         resolved = self._prepared(resolve(home, index, self._readers, who), None)
         subject, row = resolved.subject, get_loaded_paper(home, index, paper)
-        parts = self._scorer.explain(subject, row) if _has_start(subject) else {}
+        scorer = self._scorer([resolved])(index.corpus)
+        parts = scorer.explain(subject, row) if _has_start(subject) else {}
         described = describe(home, index, [row])[0]
         ties = Ties(index.corpus, subject).of(row)
         return Explanation(
@@ -91,6 +90,18 @@ class Recommender:
             {name: float(parts[name]) for name in sorted(parts, key=lambda name: -parts[name])},
             tuple(self._evidence(resolved, described, tie) for tie in ties),
             self._exclusion(resolved, row),
+        )
+
+    def _scorer(self, everyone: list[Resolved]) -> Callable[[Corpus], Scorer]:
+        """A recipe for the scorer, which other processes can follow too."""
+        if self._options.method != "blend":
+            return partial(scorer_for, options=self._options)
+        marked = any(len(resolved.subject.liked) for resolved in everyone)
+        return partial(
+            scorer_for,
+            options=self._options,
+            weights=training.weights(self._home),
+            community=self._readers.likes.matrix(self._index) if marked else None,
         )
 
     def _ranked(
@@ -105,7 +116,7 @@ class Recommender:
                 yield [r.subject for r in waiting[-1] if _has_start(r.subject)]
 
         folder = self._home.index_folder(self._index.revision)
-        task = Task(self._index.corpus, folder, self._make_scorer, top)
+        task = Task(self._index.corpus, folder, self._scorer(everyone), top)
         for rankings in map(
             iter, rank_all(task, batches(), len(starts), self._home.settings.cluster)
         ):
@@ -114,9 +125,7 @@ class Recommender:
 
     def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
         subject = resolved.subject
-        rows, distances = coauthors_of(
-            self._home, self._index, subject.authors, self._scorer.max_path
-        )
+        rows, distances = coauthors_of(self._home, self._index, subject.authors, self._max_path)
         allowed = self._allowed(resolved.filters)
         subject = replace(
             subject, coauthors=rows, distances=distances, allowed=allowed, among=among

@@ -1,6 +1,5 @@
 """Building one generation of the embedded graph, by bulk COPY."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from graphrec import cypher
 from graphrec.errors import StoreError
 from graphrec.graph.embedded import MAX_FILE_BYTES
 from graphrec.progress import Progress
-from graphrec.tables import Tables
+from graphrec.tables import SCHEMAS, Tables
 
 _NODES = ("Paper", "Author", "Keyword")
 
@@ -35,23 +34,21 @@ def write_graph(tables: Tables, path: Path, progress: Progress) -> None:
     """Write a new graph file, and check that every row arrived."""
     try:
         with (
-            tempfile.TemporaryDirectory(dir=path.parent) as staging,
-            ladybug.Database(path, max_db_size=MAX_FILE_BYTES) as database,
+            # Compression would save a fifth of the file, and cost a third of the time.
+            ladybug.Database(path, compression=False, max_db_size=MAX_FILE_BYTES) as database,
             ladybug.Connection(database) as connection,
         ):
             connection.execute(cypher.text("schema/tables", "ladybug"))
             for done, (name, rows) in enumerate(bulk_tables(tables)):
-                progress("Writing the graph", done, 7)
+                progress("Writing the graph", done, len(SCHEMAS))
                 if len(rows):
-                    _copy(connection, name, rows, Path(staging) / "rows.parquet")
-    except (RuntimeError, pl.exceptions.PolarsError) as error:
+                    _copy(connection, name, rows)
+    except RuntimeError as error:
         raise StoreError(f"cannot write the graph in {path.parent}: {error}") from None
 
 
-def _copy(connection: ladybug.Connection, name: str, rows: pl.DataFrame, file: Path) -> None:
-    rows.write_parquet(file, compression="uncompressed", statistics=False, row_group_size=50_000)
-    quoted = str(file).replace("\\", "\\\\").replace("'", "\\'")
-    connection.execute(f"COPY {name} FROM '{quoted}'")
+def _copy(connection: ladybug.Connection, name: str, rows: pl.DataFrame) -> None:
+    connection.execute(f"COPY {name} FROM $rows", {"rows": rows.to_arrow()})
     pattern = f"(:{name})" if name in _NODES else f"()-[:{name}]->()"
     counted: Any = connection.execute(f"MATCH {pattern} RETURN count(*)")
     if (arrived := counted.get_all()[0][0]) != len(rows):

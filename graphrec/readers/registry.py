@@ -12,6 +12,7 @@ from graphrec.errors import GraphrecError, NotFoundError, UsageError
 from graphrec.home import Home
 from graphrec.people import get_author
 from graphrec.readers import Filters, Reader
+from graphrec.readers.community import Likes
 from graphrec.readers.filters import checked
 
 MAX_NAME = 100
@@ -24,6 +25,7 @@ class Readers:
 
     def __init__(self, home: Home, changed: Callable[[str], None]) -> None:
         self._home, self._changed = home, changed
+        self.likes = Likes(home.state)
 
     def add(self, name: str, **settings: Any) -> Reader:
         reader = self._with(Reader(name, person=name), settings)

@@ -43,7 +43,7 @@ def test_marks_survive_reloads_and_merges(small, tmp_path):
     small.mark("ada", "p5", "irrelevant")
     small.load(write_jsonl(tmp_path / "new.jsonl", [paper("p8", "Here", doi="10.5555/gone")]))
     assert marks(small, "ada") == {"p8": "relevant", "p6": "relevant", "p5": "irrelevant"}
-    survivor = small.curate.merge_papers(["p5", "p6"])
+    survivor = small.curate.merge("p5", "p6")
     assert marks(small, "ada") == {"p8": "relevant", survivor: "irrelevant"}
 
 
@@ -69,11 +69,27 @@ def test_filters(small, settings, expected):
 def test_a_followed_author_rises(small):
     small.readers.add("ada")
     small.mark("ada", "p1")
-    before = ids(small.recommend(reader="ada", explore=0))
+    before = small.explain("p6", reader="ada")
     small.readers.edit("ada", followed="Ed Sato")
-    after = small.recommend(reader="ada", explore=0)
-    assert "p6" not in before[: ids(after).index("p6") + 1]
-    assert "Ed Sato, whom you follow" in after.entries[ids(after).index("p6")].reason
+    after = small.explain("p6", reader="ada")
+    assert after.score > before.score + 1
+    assert after.evidence[0].text == "by Ed Sato, whom you follow"
+
+
+def test_the_matrix_of_likes_follows_marks(generated):
+    def liked():
+        matrix = generated.readers.likes.matrix(index)
+        return [index.papers[row] for row in matrix[[0]].indices], matrix.nnz
+
+    index = generated.home.index()
+    for number in range(20):
+        assert generated.readers.likes.matrix(index) is None
+        generated.mark(generated.readers.add(f"r{number}").name, f"syn{number}")
+    generated.mark("r0", "syn50")
+    assert liked() == (["syn0", "syn50"], 21)
+    generated.undo("r0")
+    generated.mark("r0", "syn0", "irrelevant")
+    assert liked() == ([], 19)
 
 
 def test_the_life_of_a_reader(small, cli):
@@ -107,7 +123,7 @@ def test_wrong_settings_are_refused(small):
     "text",
     [
         "reader,paper,mark\nada,p1,relevant\nbo,p5,known\n",
-        "\ufeffMy marks\r\n\r\nMark;Reader;Paper\r\nRelevant; ada ;p1\r\n;;\r\nKNOWN;bo;10.5555/K\r\n",
+        "\ufeffMine\r\n\r\nMark;Reader;Paper\r\nRelevant; ada ;p1\r\n;;\r\nKNOWN;bo;10.5555/K\r\n",
     ],
 )
 def test_marks_from_a_table(small, tmp_path, text):

@@ -11,9 +11,8 @@ from graphrec import GraphrecError, Library
 from graphrec.settings import Settings
 
 CONTEXT = multiprocessing.get_context("forkserver")
-CONTEXT.set_forkserver_preload(
-    ["graphrec.library", "graphrec.index.build", "graphrec.catalogue.merge", "ladybug"]
-)
+# Nothing here may run a Polars query on import: its threads do not survive a fork.
+CONTEXT.set_forkserver_preload(["graphrec.library", "graphrec.index.build", "polars", "ladybug"])
 MARKED = [f"syn{number}" for number in range(12)]
 
 
@@ -41,10 +40,10 @@ def run(work, home, argument, *, kill_at=None, delay=0, file_limit=None):
     """
     receiver, sender = CONTEXT.Pipe(duplex=False)
     arguments = sender, work, home, argument, kill_at, delay, file_limit
-    process = CONTEXT.Process(target=_victim, args=arguments)
+    process = CONTEXT.Process(target=_victim, args=arguments, daemon=True)
     with receiver, sender:
         process.start()
-        process.join()
+        process.join(120)
         assert process.exitcode in (0, -signal.SIGKILL)
         return receiver.recv() if receiver.poll() else None
 

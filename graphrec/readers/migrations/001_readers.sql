@@ -6,7 +6,7 @@ CREATE TABLE readers (
 
 -- A log: a paper's newest row counts, and undoing deletes a reader's newest batch.
 CREATE TABLE marks (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     reader INTEGER NOT NULL REFERENCES readers ON DELETE CASCADE,
     paper TEXT NOT NULL,  -- the id at the time, resolved when read
     mark TEXT NOT NULL,
