@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from bibtexparser import model, parse_string
+from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from graphrec.loaders import references, scopus, text, wos
 from graphrec.loaders.fields import (

@@ -39,9 +39,9 @@ def _author(element: Element) -> Person:
         prefixed("dblp", element.get("pid")),
         f"dblp:{numbered.replace(' ', '_')}" if name != numbered else None,
     ]
-    own, *others = [id_ for id_ in ids if id_] or [None]
-    orcid = registry_id(element.get("orcid"), "orcid")
-    return Person(name, own, tuple(filter(None, [*others, orcid])))
+    own = ids[0] or ids[1]
+    ids.append(registry_id(element.get("orcid"), "orcid"))
+    return Person(name, own, tuple(id_ for id_ in ids if id_ and id_ != own))
 
 
 def _kind(record: Element) -> str | None:

@@ -16,7 +16,7 @@ Reader = Callable[[TextFile], Iterator[Record | Skipped]]
 # Format, reader, and how its records begin. The earliest match in the file wins.
 _TEXT = [
     ("bibtex", "bibtex.read", r"^[ \t]*@[A-Za-z]+[ \t]*[{(]"),
-    ("ris", "ris.read", r"^[ \t]*TY[ \xa0]{1,2}[-–]\s?[A-Za-z]"),
+    ("ris", "ris.read", r"^[ \t]*TY[ \xa0]{1,2}[-–]\s{0,2}[A-Za-z]"),
     ("pubmed", "pubmed.read_medline", r"^PMID- ?\d"),
     ("wos", "wos.read_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
     ("aminer", "aminer.read_text", r"^#(?:\*.*\n+#[@tcy]|index.*\n+#\*)"),
@@ -29,13 +29,14 @@ _XML = {
     "RDF": ("arxiv", "arxiv.read"),
     "dblp": ("dblp", "dblp.read"),
     "dblpperson": ("dblp", "dblp.read"),
+    "bht": ("dblp", "dblp.read"),
     "PubmedArticleSet": ("pubmed", "pubmed.read_xml"),
 }
 # Format, mapping, and fields of which an entry has at least one. The first that fits wins.
 _JSON = [
     ("openalex", "openalex.work", "authorships abstract_inverted_index referenced_works"),
     ("semantic-scholar", "semantic_scholar.paper", "paperId citedPaper citingPaper"),
-    ("semantic-scholar", "semantic_scholar.paper", "externalids citingcorpusid"),
+    ("semantic-scholar", "semantic_scholar.paper", "externalids citingcorpusid outCitations"),
     ("zotero", "zotero.item", "itemType"),
     ("arxiv", "arxiv.snapshot_line", "authors_parsed journal-ref"),
     ("aminer", "aminer.paper", "n_citation indexed_abstract fos"),
@@ -139,11 +140,8 @@ def _json_kind(entry: dict[str, Any]) -> tuple[str, str] | None:
     for name, mapping, telling in _JSON:
         if not fields.keys().isdisjoint(telling.split()):
             return name, mapping
-    if "authors" not in fields:
-        if (
-            str(fields.get("id")).startswith("https://openalex.org/W")
-            and "references" not in fields
-        ):
+    if fields.keys().isdisjoint(("authors", "references")):
+        if str(fields.get("id")).startswith("https://openalex.org/W"):
             return "openalex", "openalex.work"
         if "DOI" in fields and isinstance(fields.get("title"), list):
             return "crossref", "crossref.work"

@@ -15,7 +15,7 @@ from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 MAX_DEPTH = 8  # arrays and envelopes around an entry
 TOO_DEEP = "the JSON is nested too deeply"
 
-_LISTS = {"results", "items", "data", "papers", "records", "works"}
+_LISTS = {"results", "items", "data", "papers", "records", "works", "recommendedPapers"}
 _CHUNK = 1 << 18
 REMARK = r"(?:#|//|```).*\n"  # a comment, or the fence around text copied from Markdown
 _BETWEEN = re.compile(rf"(?:[\s,\ufeff]++|{REMARK}|```$)*+")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 from msgspec import Meta
@@ -74,7 +74,7 @@ def _line_decoder(first: dict[str, Any]) -> Callable[[str], _Line]:
     names = {f"foreign{number}": key for number, key in enumerate(foreign)}
     fields = [(name, msgspec.Raw, None) for name in names]
     line = msgspec.defstruct("Line", fields, bases=(_Line,), rename=names)
-    return msgspec.json.Decoder(line).decode
+    return msgspec.json.Decoder(cast(type[_Line], line)).decode
 
 
 def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
@@ -132,7 +132,7 @@ def _author(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     name = value.get("name") or person(value.get("family"), value.get("given"))
-    return Person(name, value.get("id"), (*many(value.get("ids")), value.get("orcid")))
+    return Person(name, value.get("id"), (*many(value.get("ids")), scalar(value.get("orcid"))))
 
 
 def _authors(entry: dict[str, Any]) -> list[Any]:

@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from graphrec.loaders.fields import Fields, NotAPaper, at, id_at, kind_of, many, prefixed, scalar
+from graphrec.loaders import references
+from graphrec.loaders.fields import (
+    Fields,
+    NotAPaper,
+    at,
+    id_at,
+    kind_of,
+    many,
+    prefixed,
+    scalar,
+    year_in,
+)
 from graphrec.records import Person, Record
 
 _REGISTRIES = {"ArXiv": "arxiv", "PubMed": "pmid", "DBLP": "dblp", "ACL": "acl"}
@@ -24,12 +35,18 @@ def _kind(paper: dict[str, Any]) -> str | None:
     return "conference" if "Conference" in types else kind_of(scalar(types))
 
 
+def _reference(cited: dict[str, Any]) -> references.Cited:
+    return prefixed("s2", cited.get("paperId")) or references.citation(
+        scalar(at("authors.name")(cited)), year_in(cited.get("year")), scalar(cited.get("title"))
+    )
+
+
 _PAPER = Fields(
-    id=id_at("s2", "paperId"),
+    id=id_at("s2", "paperId|id"),
     ids=_ids,
     doi="externalIds.DOI|externalids.DOI|doi",
     title="title",
-    abstract="abstract",
+    abstract="abstract|paperAbstract",
     year="year",
     date="publicationDate|publicationdate",
     venue="venue|journal.name|publicationVenue.name",
@@ -43,9 +60,8 @@ _PAPER = Fields(
         for author in many(paper.get("authors"))
     ],
     keywords="fieldsOfStudy|s2FieldsOfStudy.category|s2fieldsofstudy.category",
-    references=lambda paper: [
-        prefixed("s2", cited.get("paperId")) for cited in many(paper.get("references")) if cited
-    ],
+    references=lambda paper: [prefixed("s2", id_) for id_ in many(paper.get("outCitations"))],
+    cited=lambda paper: [_reference(cited) for cited in many(paper.get("references")) if cited],
 )
 
 

@@ -102,11 +102,14 @@ def recognise(file: TextFile, headers: Iterable[Header]) -> tuple[str, Reader] |
 
 
 def _columns(header: Header) -> dict[str, str]:
-    return {
+    columns = {
         field: found
         for field, spellings in _PAPER_COLUMNS.items()
         if (found := next((name for name in spellings.split() if name in header.names), None))
     }
+    if "doi" in columns and "displayname" in header.names:  # OpenAlex's CSV
+        columns.setdefault("title", "displayname")
+    return columns
 
 
 def near_miss(head: str) -> str | None:

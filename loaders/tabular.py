@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from graphrec.errors import InputError
+from graphrec.loaders.text import NOT_TEXT
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 
 Columns = Mapping[str, Iterable[str]]  # a column's name -> its other names
@@ -19,7 +20,7 @@ _HEADER_WITHIN = 30  # lines
 _MAX_ROW_LINES = 2000
 _MAX_OPEN_QUOTES = 1000  # each makes us read lines again
 _FENCE = "```"  # around text copied from Markdown
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_UNDECODED = re.compile("[\0\ud800-\udfff]")
 _GUARD = re.compile(r"'(?=[=+\-@])")  # how a cell is kept from being taken as a formula
 
 
@@ -187,5 +188,5 @@ def listed(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 
 def _check_text(text: str) -> None:
-    if _NOT_TEXT.search(text):
-        raise ValueError("it holds bytes that are not text; save the file as UTF-8")
+    if _UNDECODED.search(text):
+        raise ValueError(NOT_TEXT)

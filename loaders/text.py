@@ -4,11 +4,13 @@ pylatexenc knows the symbols. It gets one macro at a time, because whole abstrac
 milliseconds each, and it drops all that follows a bare `%`.
 """
 
-import html
+import html.entities
 import re
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any
+
+NOT_TEXT = "it holds bytes that are not text; save the file as UTF-8"
 
 # Control characters, and those that hide or reorder text.
 _UNSAFE = re.compile(
@@ -67,7 +69,7 @@ def plain(text: str) -> str:
     """`text` on one line, without control characters."""
     if not text.isprintable():
         if _SURROGATE.search(text):
-            raise ValueError("it holds bytes that are not text; save the file as UTF-8")
+            raise ValueError(NOT_TEXT)
         return " ".join(_UNSAFE.sub("", text).split())
     return " ".join(text.split()) if "  " in text else text.strip()
 

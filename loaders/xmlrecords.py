@@ -14,6 +14,7 @@ from xml.parsers import expat
 
 from graphrec.errors import InputError
 from graphrec.loaders.fields import Getter
+from graphrec.loaders.text import NOT_TEXT
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG
 
 MAX_ELEMENTS = 500_000  # in one record
@@ -87,7 +88,7 @@ def _parsed(source: str) -> Element | ValueError:
     except expat.ExpatError as error:
         return ValueError(f"not valid XML: {expat.ErrorString(error.code)}")
     except UnicodeEncodeError:
-        return ValueError("it holds bytes that are not text; save the file as UTF-8")
+        return ValueError(NOT_TEXT)
     record = builder.close()
     if tags > MAX_DEPTH and _too_deep(record):
         return ValueError(f"the XML is nested more than {MAX_DEPTH} deep")

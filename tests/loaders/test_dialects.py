@@ -229,6 +229,14 @@ def test_what_is_no_paper_is_passed_over(read, content):
     assert (found.records, [skipped.bad for skipped in found.skipped]) == ([], [False])
 
 
+def test_semantic_scholar_references_without_an_id_and_from_its_datasets(read):
+    cited = {"paperId": None, "title": "Tides", "year": 1999, "authors": [{"name": "J. Doe"}]}
+    record = read({"paperId": "a", "title": "Kelp", "references": [cited]}).only
+    assert record.cited == (Citation("J. Doe", 1999, "Tides"),)
+    link = read({"citingcorpusid": 1, "citedcorpusid": 2}).only
+    assert link == Record(ids=("corpusid:1",), references=("corpusid:2",))
+
+
 def test_aminer_13_is_a_mongo_dump(read):
     entry = (
         '{ \n    "_id" : "%s", \n    "year" : NumberInt(2020), \n    "n_citation" : NumberInt(0)\n}'
