@@ -1,6 +1,11 @@
 """What a fetch brought."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graphrec.catalogue import LoadReport
+    from graphrec.results import Recommendations
 
 
 @dataclass
@@ -12,11 +17,20 @@ class FetchReport:
     credits: int = 0  # OpenAlex credits spent
     stopped: str | None = None  # why the fetch is partial
     failed: bool = False  # it was the service that stopped it, not the spec's limit or budget
+    waiting: int = 0  # papers that a fill left for later runs
     missing: list[str] = field(default_factory=list)  # ids or titles that the service lacks
     skipped: list[str] = field(default_factory=list)  # entries that could not be read, and why
     parts: dict[str, int] = field(default_factory=dict)  # `fetched`, by what they were fetched as
+    chosen: list[str] = field(default_factory=list)  # what names and ORCIDs were taken to mean
     reader: str | None = None  # whose marks it added to
 
     @property
     def partial(self) -> bool:
         return self.stopped is not None
+
+
+@dataclass(frozen=True)
+class FirstList:
+    recommendations: "Recommendations"  # its `subject` is the reader's name
+    loaded: "LoadReport | None"  # None without files
+    fetched: FetchReport | None  # None when offline

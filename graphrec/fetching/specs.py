@@ -9,6 +9,9 @@ from graphrec.errors import UsageError
 
 DEFAULT_BUDGET = 300  # OpenAlex credits for one run; a day without a key has about 1,000
 DEFAULT_LIMIT = 10_000
+FILL_LIMIT = 2_000
+OPENALEX_DAYS = 60
+ARXIV_DAYS = 7
 _CATEGORY = re.compile(r"[a-z-]+(\.([A-Za-z-]+|\*))?")
 
 
@@ -17,6 +20,14 @@ class SpecError(UsageError, ValueError):
 
 
 class _Spec(Struct, tag_field="source", forbid_unknown_fields=True, frozen=True, kw_only=True):
+    def describe(self) -> str:
+        """A label such as "arxiv cs.IR cs.DL"."""
+        parts = [str(self.__struct_config__.tag)]
+        for name in ("authors", "topics", "search", "categories", "query", "collection", "reader"):
+            value = getattr(self, name, None) or ()
+            parts += [value] if isinstance(value, str) else value
+        return " ".join(parts)
+
     def __post_init__(self) -> None:
         for name in self.__struct_fields__:
             value = getattr(self, name)
@@ -60,8 +71,8 @@ class Works(_Query, tag="openalex-works", frozen=True, kw_only=True):
 class NewWorks(_Query, tag="openalex", frozen=True, kw_only=True):
     """Matching works published since the last run, less an overlap for those indexed late."""
 
-    days: int = 60  # how far back the first run looks
-    overlap_days: int = 60
+    days: int = OPENALEX_DAYS  # how far back the first run looks
+    overlap_days: int = OPENALEX_DAYS
 
 
 class Papers(_Spec, tag="openalex-papers", frozen=True, kw_only=True):
@@ -74,7 +85,7 @@ class Papers(_Spec, tag="openalex-papers", frozen=True, kw_only=True):
 class Fill(_Spec, tag="openalex-fill", frozen=True, kw_only=True):
     """Missing abstracts and references of loaded papers, then the most cited stubs."""
 
-    limit: int = 2_000
+    limit: int = FILL_LIMIT
     budget: int = DEFAULT_BUDGET
 
 
@@ -90,8 +101,8 @@ class Arxiv(_Spec, tag="arxiv", frozen=True, kw_only=True):
 
     categories: tuple[str, ...] = ()
     query: str | None = None  # plain words, or arXiv's syntax: au:hinton AND ti:capsule
-    days: int = 7  # how far back the first run looks
-    overlap_days: int = 7
+    days: int = ARXIV_DAYS  # how far back the first run looks
+    overlap_days: int = ARXIV_DAYS
     limit: int = DEFAULT_LIMIT
 
     def __post_init__(self) -> None:

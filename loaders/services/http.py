@@ -36,6 +36,10 @@ class RefusedError(ServiceError):
         self.status = status
 
 
+class LimitError(ServiceError):
+    """The caller's own limit or budget is reached; the service is well."""
+
+
 class PassingError(ServiceError):
     """A failure that another attempt may not meet."""
 
@@ -60,7 +64,7 @@ class Page:
     """Part of a long result."""
 
     items: list[Record | Skipped]
-    total: int | None  # of the whole result, where the service tells
+    left: int  # items known to follow
     position: str | None  # where to go on from; None after the last page
 
 
@@ -82,6 +86,7 @@ class Service:
     """A connection to one service. Subclasses say what its replies mean."""
 
     name: str
+    advice = "try again later"  # after a failure that did not pass
 
     def __init__(
         self,
@@ -95,6 +100,7 @@ class Service:
     ) -> None:
         """`key` is only named here so that it can be blanked out of the service's messages."""
         self.requests = 0
+        self.credits = 0  # where the service charges for requests
         self._key, self._patience, self._progress = key, patience, progress
         self._pace = pace or Pace()
         self._base = self._address(url)
@@ -131,7 +137,7 @@ class Service:
             if attempt == ATTEMPTS or (waited := waited + wait) > self._patience:
                 break
             self._pace.hold(wait)
-        advice = f"it asks to wait {duration(failure.wait)}" if failure.wait else "try again later"
+        advice = f"it asks to wait {duration(failure.wait)}" if failure.wait else self.advice
         raise ServiceError(f"{failure}; {advice}")
 
     def check(self, reply: Reply) -> None:
@@ -158,7 +164,7 @@ class Service:
             text = text.replace(self._key, "[key]")
         return "".join(filter(str.isprintable, " ".join(text[:300].split()))).rstrip(".")
 
-    def decode(self, body: bytes | msgspec.Raw, shape: type[T]) -> T:
+    def decode(self, body: bytes, shape: type[T]) -> T:
         try:
             return msgspec.json.decode(body, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""arXiv's query API. A record's keywords serve as its categories, and its date as its submission."""
+"""arXiv's query API. A record's keywords are its categories, and its date its submission."""
 
 import re
 from xml.sax.saxutils import escape, quoteattr

@@ -1,0 +1,96 @@
+"""What one run has received, on its way into the catalogue."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from typing import TYPE_CHECKING
+
+from graphrec.errors import ServiceError
+from graphrec.fetching.report import FetchReport
+from graphrec.fetching.state import read_state, write_state
+from graphrec.loaders.services.http import LimitError
+from graphrec.progress import Progress
+from graphrec.records import Record, Skipped, Source
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+MAX_HELD = 50_000  # records in memory before they are loaded
+
+
+class Haul:
+    """Change `state` only for records that `take` has had: `load` saves it after them."""
+
+    def __init__(
+        self, library: "Library", service: str, today: date, progress: Progress, train: bool
+    ) -> None:
+        self.library, self.today, self.progress, self._train = library, today, progress, train
+        self.report = FetchReport(service)
+        self.entries = 0  # received, with repeats and those that gave no record
+        self.liked: list[str] = []  # papers for `report.reader` to mark as relevant
+        self._path = library.settings.home / "fetch.json"
+        self.state = read_state(self._path, today)
+        self._held: dict[str | None, Record] = {}
+        self._seen: set[str | None] = set()
+
+    def take(
+        self, part: str, items: Iterable[Record | Skipped], left: int | None = None
+    ) -> list[Record]:
+        """Hold the records among `items`, and return them. About `left` more of `part` follow."""
+        if len(self._held) >= MAX_HELD:
+            self.load()
+        report, records = self.report, []
+        for item in items:
+            self.entries += 1
+            if isinstance(item, Record):
+                records.append(item)
+                self._hold(part, item)
+            elif item.bad:
+                report.skipped.append(f"{item.place}: {item.cause}")
+        done = report.parts.get(part, 0)
+        self.progress(f"Fetching {part}", done, None if left is None else done + left)
+        return records
+
+    def has(self, id_: str | None) -> bool:
+        return id_ in self._seen
+
+    @contextmanager
+    def trying(self, *failures: type[ServiceError]) -> Iterator[None]:
+        """End the block at such a failure, and report the fetch as partial."""
+        try:
+            yield
+        except failures as error:
+            self.stop(error)
+
+    def stop(self, error: ServiceError) -> None:
+        """The service's first failure is the reason given, or else the last limit."""
+        if not self.report.failed:
+            self.report.stopped, self.report.failed = str(error), not isinstance(error, LimitError)
+
+    def load(self) -> None:
+        """Load what is held, mark it, and only then note how far the fetch has come."""
+        if self._held:
+            source = Source(self.report.service, self.report.service, list(self._held.values()))
+            self.report.new += self.library.add([source], train=self._train).new
+            self._held.clear()
+        if self.liked and self.report.reader:
+            like(self.library, self.report.reader, self.liked)
+            self.liked.clear()
+        write_state(self._path, self.state)
+
+    def _hold(self, part: str, record: Record) -> None:
+        if record.id not in self._seen:
+            self._seen.add(record.id)
+            self.report.fetched += 1
+            self.report.parts[part] = self.report.parts.get(part, 0) + 1
+        # A look-up by an outdated id adds that id, which a later copy must not take away.
+        if len(record.ids) >= len(self._held.get(record.id, record).ids):
+            self._held[record.id] = record
+
+
+def like(library: "Library", reader: str, ids: Iterable[str]) -> None:
+    """Mark as relevant the papers that the reader, new or not, has no opinion of yet."""
+    if reader not in library.readers:
+        library.readers.add(reader)
+    marked = {mark.paper for mark in library.marks(reader)}
+    library.mark(reader, [paper.id for paper in library.find_papers(ids) if paper.id not in marked])

@@ -1,0 +1,83 @@
+"""Making the reader that `init` is for, without mixing two people up in one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphrec import loaders
+from graphrec.catalogue import LoadReport
+from graphrec.errors import GraphrecError, InputError, NotFoundError, ServiceError
+from graphrec.fetching.haul import like
+from graphrec.fetching.report import FetchReport
+from graphrec.readers.registry import MAX_NAME, checked_name
+from graphrec.records import Record, Skipped
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+
+def load_files(library: "Library", files: list[Path], name: str | None) -> tuple[str, LoadReport]:
+    """Load the files and mark their papers. Returns the reader's name, too."""
+    stubs: list[str] = []  # a list of DOIs has nothing else
+
+    def noting_stubs(items: Iterable[Record | Skipped]) -> Iterator[Record | Skipped]:
+        for item in items:
+            if isinstance(item, Record) and not item.title:
+                stubs.extend(filter(None, [item.id, *item.ids]))
+            yield item
+
+    sources = (replace(source, items=noting_stubs(source.items)) for source in loaders.read(files))
+    report = library.add(sources, train=False)
+    if not (ids := [*report.papers, *stubs]):
+        raise InputError(f"{', '.join(map(str, files))}: there are no papers to start from")
+    if name is None:
+        name = checked_name(Path(files[0].resolve().name.removesuffix(".gz")).stem[:MAX_NAME])
+        if name in library.readers:
+            marked = {mark.paper for mark in library.marks(name)}
+            shared = marked.intersection(paper.id for paper in library.find_papers(ids))
+            if len(shared) * 2 < min(len(marked), len(ids)):
+                raise _taken(name)
+    like(library, name, ids)
+    return name, report
+
+
+def tie_to_authors(
+    library: "Library",
+    authors: Sequence[str],
+    name: str | None,
+    has_marks: bool,
+    fetched: FetchReport | None,
+) -> str:
+    """Make those of `authors` that the graph holds the reader's own. Returns the reader's name."""
+    found = []
+    for author in authors:
+        try:
+            found.append(library.get_author(author))
+        except NotFoundError:
+            if fetched is None:
+                raise NotFoundError(
+                    f"no loaded paper is by {author}; load some, or leave out --offline"
+                ) from None
+    if not found:
+        if name and has_marks:
+            return name
+        if fetched and fetched.stopped:
+            raise ServiceError(f"{fetched.stopped}\nNo paper of yours came, so there is no list.")
+        raise NotFoundError("OpenAlex lists no paper under that author; try a --library file")
+    ids = [author.id for author in found]
+    default, name = name is None, name or checked_name(found[0].name[:MAX_NAME] or ids[0])
+    if name not in library.readers:
+        return library.readers.add(name, authors=ids).name
+    index = library.home.index()
+    before = [index.authors[row] for row in index.authors.found(library.readers.get(name).authors)]
+    if default and set(before).isdisjoint(ids):
+        raise _taken(name)
+    return library.readers.edit(name, authors=[*before, *ids]).name
+
+
+def _taken(name: str) -> GraphrecError:
+    return GraphrecError(
+        f"a reader called {name!r} exists, with other papers. Give --reader with a new name, "
+        "or with that one to add to it"
+    )

@@ -1,0 +1,63 @@
+"""Specs as the services' queries."""
+
+from collections.abc import Sequence
+
+from graphrec.errors import UsageError
+from graphrec.fetching import lookup, specs, windows
+from graphrec.fetching.haul import Haul
+from graphrec.fetching.state import Pass
+from graphrec.loaders.services.arxiv import Arxiv, search_query
+from graphrec.loaders.services.http import Page
+from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, known_ids
+
+
+def papers(haul: Haul, client: OpenAlex, ids: Sequence[str]) -> None:
+    for id_ in ids:
+        if not known_ids([id_]):
+            raise UsageError(f"{id_!r} is no DOI, arXiv id, pmid:NUMBER or OpenAlex work id")
+    found = lookup.by_ids(haul, client, "papers", known_ids(ids))
+    haul.report.missing += [id_ for id_, work in found.items() if not work]
+
+
+def works(
+    haul: Haul,
+    client: OpenAlex,
+    spec: specs.Works | specs.NewWorks,
+    restart: bool,
+    choose: lookup.Chooser | None,
+) -> None:
+    filters = {}
+    for name, texts, find in [
+        ("author.id", spec.authors, lookup.find_authors),
+        ("topics.id", spec.topics, lookup.find_topics),
+    ]:
+        if found := [entity for text in texts for entity in find(client, text, choose)]:
+            filters[name] = "|".join(sorted({entity.short_id for entity in found}))
+            haul.report.chosen += [entity.describe() for entity in found if entity.display_name]
+    if isinstance(spec, specs.Works) and spec.until:
+        filters["to_publication_date"] = str(spec.until)
+
+    def pages(pass_: Pass, size: int) -> Page:
+        window = {"from_publication_date": str(pass_.since)} if pass_.since else {}
+        query = Query(filters | window, spec.search, sort=None if spec.search else NEWEST_FIRST)
+        return client.page(query, pass_.position, size)
+
+    # Of the filters, not the spec: a name may be settled differently next time.
+    key = repr((filters, spec.search, str(spec.since) if isinstance(spec, specs.Works) else "new"))
+    if restart:
+        haul.state.forget(key)
+    if isinstance(spec, specs.Works):
+        windows.walk(haul, key, pages, spec.since, spec.limit)
+    else:
+        windows.catch_up(haul, key, pages, spec.days, spec.overlap_days, spec.limit)
+
+
+def preprints(haul: Haul, client: Arxiv, spec: specs.Arxiv, restart: bool) -> None:
+    query = search_query(spec.categories, spec.query)
+
+    def pages(pass_: Pass, size: int) -> Page:
+        return client.page(query, pass_.since or pass_.day, pass_.day, pass_.position, size)
+
+    if restart:
+        haul.state.forget(query)
+    windows.catch_up(haul, query, pages, spec.days, spec.overlap_days, spec.limit)

@@ -1,0 +1,63 @@
+"""How far each fetch has come. Losing this file costs repeated requests, never papers."""
+
+from datetime import date
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from graphrec.errors import StoreError
+from graphrec.files import replacing
+
+FORMAT = 1
+ASK_AGAIN_DAYS = 30
+
+
+class Pass(Struct, frozen=True):
+    """One walk through the pages of a query."""
+
+    day: date  # when it began
+    since: date | None  # the start of its window
+    position: str | None = None  # of its next page
+
+
+class State(Struct):
+    """The keys of `unfinished`, `covered` and `versions` name queries."""
+
+    format: int = FORMAT
+    unfinished: dict[str, Pass] = {}
+    covered: dict[str, tuple[date, date]] = {}  # the days that finished passes span
+    versions: dict[str, int] = {}  # of Zotero libraries
+    asked: dict[str, date] = {}  # ids and titles that it is too soon to ask OpenAlex for again
+
+    def forget(self, key: str) -> None:
+        self.unfinished.pop(key, None)
+        self.covered.pop(key, None)
+
+
+class _Stamp(Struct):
+    format: int
+
+
+def read_state(path: Path, today: date) -> State:
+    try:
+        text = path.read_bytes()
+        if msgspec.json.decode(text, type=_Stamp).format > FORMAT:
+            raise StoreError(f"{path} was written by a newer graphrec; upgrade to fetch")
+        state = msgspec.json.decode(text, type=State)
+    except FileNotFoundError:
+        return State()
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise StoreError(
+            f"{path} cannot be read ({error}); delete it to fetch from the start again"
+        ) from None
+    state.asked = {k: day for k, day in state.asked.items() if (today - day).days < ASK_AGAIN_DAYS}
+    return state
+
+
+def write_state(path: Path, state: State) -> None:
+    try:
+        with replacing(path) as scratch:
+            scratch.write_bytes(msgspec.json.encode(state))
+    except OSError as error:
+        raise StoreError(f"{path} cannot be written: {error.strerror}") from None

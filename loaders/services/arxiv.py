@@ -1,0 +1,103 @@
+"""arXiv's query API: what was submitted between two moments."""
+
+import io
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+
+from graphrec.errors import InputError
+from graphrec.loaders import arxiv
+from graphrec.loaders.services.http import Pace, Page, PassingError, RefusedError, Reply, Service
+from graphrec.loaders.services.settings import ServiceSettings
+from graphrec.progress import Progress, silent
+from graphrec.records import Record, Skipped
+
+PAGE = 500
+MAX_WINDOW = 8_000  # results; offsets fail at about 10,000, so a fuller window is narrowed
+_MINUTE = timedelta(minutes=1)
+_STAMP = "%Y%m%d%H%M"
+_TOTAL = re.compile(rb"totalResults[^<>]{0,200}>\s*(\d{1,12})\s*<")
+_FIELD = re.compile(r"\b(?:ti|au|abs|co|jr|cat|rn|id|all):")
+_WORD = re.compile(r'"[^"]+"|[^\s"()]+')
+_OPERATORS = {"AND", "OR", "ANDNOT"}
+
+
+def search_query(categories: Sequence[str], query: str | None) -> str:
+    """In any of the categories or their subcategories, and matching the query."""
+    names = [*categories, *(f"{name}.*" for name in categories if "." not in name)]
+    clauses = [" OR ".join(f"cat:{name}" for name in names)]
+    if query and _FIELD.search(query):
+        clauses.append(query)
+    elif query:
+        words = _WORD.sub(lambda w: w[0] if w[0] in _OPERATORS else f"all:{w[0]}", query)
+        # Left side by side, arXiv would take the words as alternatives.
+        clauses.append(re.sub(r"(?<!AND)(?<!OR)(?<!NOT)(?<![\s(])\s+(?=\(*all:)", " AND ", words))
+    return " AND ".join(f"({clause.strip()})" for clause in clauses if clause)
+
+
+class Arxiv(Service):
+    name = "arXiv"
+
+    def __init__(self, settings: ServiceSettings, pace: Pace, progress: Progress = silent) -> None:
+        super().__init__(
+            settings.arxiv_url,
+            settings.patience,
+            headers={"Accept": "application/atom+xml"},
+            pace=pace,
+            progress=progress,
+        )
+
+    def page(self, query: str, since: date, until: date, position: str | None, size: int) -> Page:
+        """A position is a window of time within the days, and an offset in it."""
+        first, last = datetime.combine(since, time.min), datetime.combine(until, time(23, 59))
+        *window, count = (position or _position(first, last, 0)).split()
+        start, end = (datetime.strptime(stamp, _STAMP) for stamp in window)
+        offset = int(count)
+        while True:
+            items, total = self._ask(query, start, end, offset, min(size, PAGE))
+            if offset or total <= MAX_WINDOW or start == end:
+                break
+            end = start + (end - start) // 2 // _MINUTE * _MINUTE
+        offset += len(items)
+        if offset < total:
+            return Page(items, total - offset, _position(start, end, offset))
+        return Page(items, 0, _position(end + _MINUTE, last, 0) if end < last else None)
+
+    def explain(self, reply: Reply) -> str:
+        try:
+            _entries(reply)
+        except InputError as error:
+            return str(error).partition("not papers: ")[2]
+        return super().explain(reply)
+
+    def _ask(
+        self, query: str, start: datetime, end: datetime, offset: int, size: int
+    ) -> tuple[list[Record | Skipped], int]:
+        def read(reply: Reply) -> tuple[list[Record | Skipped], int]:
+            count = _TOTAL.search(reply.body)
+            if not count or not reply.body.rstrip().endswith(b"feed>"):
+                raise PassingError("arXiv sent a reply that is not a whole feed")
+            try:
+                items, total = _entries(reply), int(count[1])
+            except InputError as error:
+                raise RefusedError(self.quote(str(error)), 400) from None
+            if not items and (offset < total or (offset and not total)):
+                raise PassingError(f"arXiv sent an empty page after {offset:,} results")
+            return items, total
+
+        parameters: dict[str, str | int] = {
+            "search_query": f"{query} AND submittedDate:[{start:{_STAMP}} TO {end:{_STAMP}}]",
+            "sortBy": "submittedDate",
+            "sortOrder": "ascending",  # so that new submissions do not shift the pages
+            "start": offset,
+            "max_results": size,
+        }
+        return self.get("query", parameters, read)
+
+
+def _entries(reply: Reply) -> list[Record | Skipped]:
+    return list(arxiv.entries(io.StringIO(reply.body.decode(errors="replace")), "arXiv"))
+
+
+def _position(start: datetime, end: datetime, offset: int) -> str:
+    return f"{start:{_STAMP}} {end:{_STAMP}} {offset}"
