@@ -7,7 +7,6 @@ import argparse
 import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import neo4j
 import polars as pl
@@ -58,7 +57,7 @@ def unwind_and_merge(tables: Tables) -> float:
     def load(session: neo4j.Session) -> None:
         for label, frame in layout.nodes.items():
             session.run(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.id IS UNIQUE").consume()
-            write(session, f"MERGE (n:{label} {{id: row.id}}) SET n += row", frame[:, :-1])
+            write(session, f"MERGE (n:{label} {{id: row.id}}) SET n += row", frame)
         for edges in layout.edges:
             query = (
                 f"MATCH (a:{edges.source} {{id: row.source}}) "
@@ -110,7 +109,7 @@ def hepth() -> None:
     with new_server() as (server, _), harness.scratch() as home:
         server.start()
         env = {"NEO4J_URI": server.settings.uri, "NEO4J_PASSWORD": server.password}
-        load = harness.run(Path(home), "load", corpus, "--no-train", **env)
+        load = harness.run(home, "load", corpus, "--no-train", **env)
     report("hepth: load and index on a newly started Neo4j", load.seconds, target="25 s")
 
 

@@ -43,8 +43,9 @@ def write_files(tables: Tables, owner: str, folder: Path) -> Path:
 def _frames(layout: Layout, owner: str) -> Iterator[tuple[str, str, pl.DataFrame]]:
     """Nodes are numbered through, which spares the importer the search for each edge's ends."""
     stamp = {"id": "graph", "format": FORMAT, "owner": owner, "imported": layout.revision}
+    nodes = {label: layout.digested(label) for label in layout.nodes}
     first, count = {}, 0
-    for label, frame in (layout.nodes | {"GraphrecStamp": pl.DataFrame([stamp])}).items():
+    for label, frame in (nodes | {"GraphrecStamp": pl.DataFrame([stamp])}).items():
         first[label] = count
         count += len(frame)
         numbers = pl.int_range(first[label], count).alias(":ID")

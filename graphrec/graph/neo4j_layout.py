@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from graphrec.errors import StoreError
 from graphrec.graph.neo4j_stamp import DIGEST
 from graphrec.tables import Tables
+
+MAX_ID_BYTES = 8_000
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Edges:
 @dataclass(frozen=True)
 class Layout:
     revision: str
-    nodes: dict[str, pl.DataFrame]  # by label, with the digest as a column
+    nodes: dict[str, pl.DataFrame]  # by label
     edges: list[Edges]
 
     @classmethod
@@ -43,26 +46,27 @@ class Layout:
             Edges("HAS_KEYWORD", "Paper", "Keyword", ends(tables.has_keyword, "paper", "keyword")),
             Edges("COAUTHORED", "Author", "Author", tables.coauthored),
         ]
-        digested = {
-            label: frame.with_columns(_digests(label, nodes, edges))
-            for label, frame in nodes.items()
-        }
-        return cls(tables.revision, digested, edges)
+        for label, frame in nodes.items():
+            for id_ in frame["id"].filter(frame["id"].str.len_bytes() > MAX_ID_BYTES):
+                raise StoreError(
+                    f"Neo4j cannot index an id of more than {MAX_ID_BYTES:,} bytes; correct or "
+                    f"remove the source of the {label.lower()} {id_[:60]!r}…"
+                )
+        return cls(tables.revision, nodes, edges)
 
     def counts(self) -> dict[str, int]:
         nodes = {label: len(frame) for label, frame in self.nodes.items()}
         return nodes | {edges.type: len(edges.rows) for edges in self.edges}
 
+    def digested(self, label: str) -> pl.DataFrame:
+        """The nodes, each with a hash of its properties and outgoing edges, but not of its row.
 
-def _digests(label: str, nodes: dict[str, pl.DataFrame], edges: list[Edges]) -> pl.Series:
-    """A hash of each node's properties and outgoing edges, whatever its row number.
-
-    Another Polars version may hash differently. That costs one rewrite of the nodes, no more.
-    """
-    sums = nodes[label].hash_rows(seed=0).to_numpy(writable=True)
-    for seed, kind in enumerate(edges, start=1):
-        if kind.source == label:
-            targets = nodes[kind.target]["id"].hash(seed=0).gather(kind.rows["target"])
-            hashes = kind.rows.with_columns(target=targets).drop("source").hash_rows(seed=seed)
-            np.add.at(sums, kind.rows["source"].to_numpy(), hashes.to_numpy())
-    return pl.Series(DIGEST, sums.view(np.int64))
+        Another Polars version may hash differently. That costs one rewrite of the nodes, no more.
+        """
+        sums = self.nodes[label].hash_rows(seed=0).to_numpy(writable=True)
+        for seed, edges in enumerate(self.edges, start=1):
+            if edges.source == label:
+                targets = self.nodes[edges.target]["id"].hash(seed=0).gather(edges.rows["target"])
+                hashes = edges.rows.with_columns(target=targets).drop("source").hash_rows(seed=seed)
+                np.add.at(sums, edges.rows["source"].to_numpy(), hashes.to_numpy())
+        return self.nodes[label].with_columns(pl.Series(DIGEST, sums.view(np.int64)))

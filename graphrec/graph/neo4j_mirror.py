@@ -98,7 +98,7 @@ class _Pass:
 
     def _write_nodes(self, label: str, held: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Delete, update and create nodes. Returns masks of the created and the updated rows."""
-        frame = self.layout.nodes[label]
+        frame = self.layout.digested(label)
         outdated = held.filter(~held.is_in(frame[DIGEST].implode()))
         stale = pl.DataFrame(schema={"id": pl.String, "element": pl.String})
         if len(outdated):

@@ -1,5 +1,6 @@
 """A first load through neo4j-admin, on a server that is run as `make neo4j` runs it."""
 
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -22,7 +23,9 @@ def test_an_imported_graph_is_adopted(neo4j_server, tmp_path):
     options = ["--release", RELEASE, "--folder", folder, "--import-files", files, "--heap", "512m"]
     options += ["--bolt-port", str(free_port()), "--http-port", str(free_port())]
     command = [sys.executable, "-m", "tools.neo4j_server", *options]
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE) as tool:
+    quick = os.environ | {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    root = Path(__file__).parents[2]
+    with subprocess.Popen(command, cwd=root, env=quick, stdout=subprocess.PIPE) as tool:
         try:
             uri = tool.stdout.readline().decode().strip().removeprefix("export NEO4J_URI=")
             (java,) = psutil.Process(tool.pid).children()

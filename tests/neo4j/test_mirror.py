@@ -4,12 +4,14 @@ import itertools
 import threading
 from dataclasses import replace
 
+import polars as pl
 import pyarrow as pa
 import pytest
 
 from graphrec.errors import StoreError
 from graphrec.graph import neo4j_mirror
 from graphrec.graph.neo4j_connection import Connection, UnknownOutcomeError
+from graphrec.graph.neo4j_layout import MAX_ID_BYTES
 from graphrec.progress import silent
 from graphrec.records import Person, Record
 from tests.neo4j.graphs import expected, held, random_tables, tables_of
@@ -156,3 +158,16 @@ def test_an_export_that_a_load_overtakes_is_refused(connect):
     store.mirror(random_tables(2), silent)
     with pytest.raises(StoreError, match="being loaded"):
         next(batches)
+
+
+def test_an_id_too_long_for_the_index_is_refused_before_writing(connect, neo4j):
+    tables = tables_of([Record("A paper", "p1")])
+
+    def with_id(size):
+        return replace(tables, papers=tables.papers.with_columns(id=pl.lit("x" * size)))
+
+    with pytest.raises(StoreError, match="the paper 'xxx"):
+        connect().mirror(with_id(MAX_ID_BYTES + 1), silent)
+    assert not held(neo4j)
+    connect().mirror(with_id(MAX_ID_BYTES), silent)
+    assert held(neo4j) == expected(with_id(MAX_ID_BYTES))
