@@ -87,3 +87,12 @@ def report(
         beside = f"{name}: {other:.4g} {unit}, ratio {other / value:.2f}"
     goal = f"  [target: {target}]" if target else ""
     print(f"{what:<58}{value:>9.4g} {unit:<4}{beside}{goal}", flush=True)
+
+
+@contextmanager
+def neo4j_env(folder: Path) -> Iterator[dict[str, str]]:
+    """Start a new Neo4j server, and yield the variables that select it."""
+    from tools.neo4j_server import Server
+
+    with Server(folder / "neo4j") as server:
+        yield {"NEO4J_URI": server.settings.uri, "NEO4J_PASSWORD": server.password}

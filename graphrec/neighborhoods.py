@@ -78,7 +78,8 @@ def path_between(home: Home, index: Index, source: int, target: int) -> tuple[St
         )
     steps = []
     for pair in pairwise(index.authors.rows(reply[0]["ids"]).tolist()):
-        shared = np.intersect1d(*(papers_of(home, index, np.array([row])) for row in pair))
+        first, second = (papers_of(home, index, np.array([row])) for row in pair)
+        shared = np.intersect1d(first, second)
         papers = tuple(describe(home, index, newest_first(index, shared)))
         steps.append(Step(author_at(index, pair[0]), author_at(index, pair[1]), papers))
     return tuple(steps)

@@ -73,7 +73,7 @@ def find_papers(index: Index, text: str, limit: int) -> Rows:
         words = index.name_words.find_all(names.words(token)[-1:])
         strength[columns_of(wrote(corpus), columns_of(index.named, words[words >= 0]))] = 3
         matched += strength > 0
-        score += strength * np.log(1 + len(corpus) / max(np.count_nonzero(strength), 1))
+        score += strength * np.log(1 + len(corpus) / max(int(np.count_nonzero(strength)), 1))
     citations = np.diff(cited_by(corpus).indptr[: len(corpus) + 1])
     score *= 1 + 0.03 * np.log1p(citations)
     return best(matched + score / (score + 1), matched > 0, limit)

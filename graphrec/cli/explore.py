@@ -1,6 +1,7 @@
 """Commands that look at the graph."""
 
 import json
+import sys
 from dataclasses import asdict
 
 import click
@@ -165,7 +166,7 @@ def query(cypher: str, parameters: dict[str, object], format_: str) -> None:
     Example:
       graphrec query 'MATCH (p:Paper {year: $y}) RETURN count(p)' --param y=1998
     """
-    text = click.get_text_stream("stdin").read() if cypher == "-" else cypher
+    text = sys.stdin.read() if cypher == "-" else cypher
     rows = open_library().query(text, parameters)
     if format_ == "json":
         emit_json(rows)

@@ -1,6 +1,6 @@
 """Results as tables for people. Every string goes through `plain`, so none is read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -43,7 +43,7 @@ def table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
     return grid
 
 
-def facts(pairs: dict[str, object]) -> Table:
+def facts(pairs: Mapping[str, object]) -> Table:
     """Labelled values, leaving out the empty ones."""
     filled = ((label, value) for label, value in pairs.items() if value not in (None, ""))
     return table(["", ""], ((plain(label, "dim"), value) for label, value in filled))

@@ -11,10 +11,10 @@ from graphrec.files import flush_to_disk, intact, replacing, seal
 from graphrec.index import Ids, Index
 from graphrec.index.strings import Strings
 from graphrec.progress import Progress, silent
-from graphrec.scoring.corpus import DERIVATIONS, Array, Corpus, Matrix
+from graphrec.scoring.corpus import DERIVATIONS, Corpus, Matrix
 
 CONTENTS = "contents.json"  # written last: a folder without it is unfinished
-_CLASSES = {cls.__name__: cls for cls in (Index, Corpus, Ids, Strings)}
+_CLASSES: dict[str, Any] = {cls.__name__: cls for cls in (Index, Corpus, Ids, Strings)}
 
 
 def save(index: Index, folder: Path, progress: Progress = silent) -> None:
@@ -71,7 +71,7 @@ def _read(entry: dict[str, Any], folder: Path) -> Any:
         if not intact(folder / entry["file"], entry["seal"]):
             raise ValueError(f"{entry['file']} is damaged")
         return np.asarray(np.load(folder / entry["file"], mmap_mode="r"))
-    parts: dict[str, Array] = {k: _read(v, folder) for k, v in entry["fields"].items()}
+    parts: dict[str, Any] = {k: _read(v, folder) for k, v in entry["fields"].items()}
     if kind == Matrix.__name__:
         matrix = Matrix((parts["data"], parts["indices"], parts["indptr"]), tuple(entry["shape"]))
         if entry["sorted"]:

@@ -159,4 +159,4 @@ def _gather(matrix: Matrix, rows: Rows) -> Rows:
     starts = matrix.indptr[rows]
     lengths = matrix.indptr[rows + 1] - starts
     shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return matrix.indices[np.arange(len(shifts)) + shifts]
+    return np.asarray(matrix.indices[np.arange(len(shifts)) + shifts])

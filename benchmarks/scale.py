@@ -1,0 +1,96 @@
+"""Loading, indexing and every command, at growing sizes of the generated corpus."""
+
+import argparse
+import itertools
+import statistics
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import neo4j_env, report, run, scratch
+from graphrec import synthetic
+from graphrec.index.files import open_index
+from graphrec.scoring.corpus import coauthorship
+
+ADDED = 1000
+
+
+def write_corpus(folder: Path, size: int) -> tuple[Path, Path]:
+    """The corpus, and a file of the papers that follow it."""
+    whole, added = synthetic.write(folder / "papers.jsonl", size + ADDED), folder / "added.jsonl"
+    with whole.open("rb+") as file:
+        end = sum(map(len, itertools.islice(file, size)))
+        added.write_bytes(file.read())
+        file.truncate(end)
+    return whole, added
+
+
+def best_connected(home: Path) -> str:
+    (folder,) = (home / "index").iterdir()
+    index = open_index(folder)
+    return index.authors[int(np.diff(coauthorship(index.corpus).indptr).argmax())]
+
+
+def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
+    home = folder / "home"
+    graphrec = partial(run, home, **env)
+    corpus, added = write_corpus(folder, size)
+    load = graphrec("load", corpus, "--no-train")
+    report("load and index", load.seconds)
+    report("  peak memory", load.megabytes, "MB", target="6,000 at 1M")
+    for part in ("catalogue", "graph", "index"):
+        if stored := sum(f.stat().st_size for f in (home / part).rglob("*") if f.is_file()):
+            report(f"  bytes per paper on disk, {part}", stored / size, "B")
+    report("train", graphrec("train").seconds)
+
+    people = [f"invented-{number * size // 40}" for number in range(1, 8)]
+    lists = [graphrec("recommend", "--author", person) for person in people]
+    process = statistics.median(each.seconds for each in lists)
+    report("a recommend process", process)
+    report("  peak memory", max(each.megabytes for each in lists), "MB", target="2,000 at 1M")
+    hub, paper = best_connected(home), f"syn{size // 2}"
+    for method in ("blend", "hybrid", "basic", "can", "du", "du-title"):
+        listed = graphrec("recommend", "--author", hub, "--method", method)
+        target = "5 at 1M" if method.startswith(("can", "du")) else ""
+        report(f"{method} for the best-connected author", listed.seconds, target=target)
+    for command in (
+        ["stats"],
+        ["search", "coral reefs with random walks"],
+        ["show", paper],
+        ["neighbors", people[0], "--depth", 2],
+        ["path", people[0], people[3]],
+        ["explain", "--author", people[0], paper],
+        ["reader", "add", "ada", "--author", people[0]],
+        ["mark", "ada", paper, "--as", "relevant"],
+    ):
+        report(command[0], graphrec(*command).seconds)
+
+    update = graphrec("load", added).seconds + graphrec("recommend", "--reader", "ada").seconds
+    full = ("full load", load.seconds)
+    report(
+        f"adding {ADDED:,} papers and listing again", update, baseline=full, target="ratio 3 at 1M"
+    )
+    return {"load time": load.seconds, "load memory": load.megabytes, "recommend process": process}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[30_000, 100_000])
+    parser.add_argument("--neo4j", action="store_true", help="on a new Neo4j server")
+    arguments = parser.parse_args()
+    figures = {}
+    for size in arguments.sizes:
+        print(f"\n{size:,} papers, {'Neo4j' if arguments.neo4j else 'embedded'}")
+        with scratch() as folder, ExitStack() as stack:
+            env = stack.enter_context(neo4j_env(folder)) if arguments.neo4j else {}
+            figures[size] = measure(size, folder, env)
+    print()
+    for small, large in itertools.combinations(sorted(figures), 2):
+        for what, value in figures[large].items():
+            report(f"{what}, {large:,} over {small:,}", value / figures[small][what], "×")
+
+
+if __name__ == "__main__":
+    main()
