@@ -8,7 +8,7 @@ demo: .venv/installed  ## Print a list from a generated corpus
 	$(BIN)/graphrec demo
 
 test: .venv/installed-dev  ## Run every test that this machine can run
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/installed-dev typecheck  ## Ruff on all code, strict mypy on the source
 	$(BIN)/ruff check .

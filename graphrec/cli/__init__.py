@@ -70,6 +70,8 @@ class _Commands(click.Group):
                 formatter.write_dl([(f"{name:<9}", entry[1]) for name, entry in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Our dense products are small, and OpenBLAS's threads spin while they wait.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             for argument in ctx.args:
                 argument.encode()

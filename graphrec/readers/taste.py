@@ -18,7 +18,8 @@ def taste_of(home: Home, index: Index, subject: Subject, top: int) -> Taste:
     titles = {paper.id: paper.title for paper in describe(home, index, learned.references.columns)}
     keywords = _named(learned.keywords, index.keyword_names.__getitem__)
     words = spellings(" ".join(paper.title for paper in describe(home, index, subject.seeds)))
-    keywords += _named(learned.title_terms, lambda c: words.get(index.stems[c], index.stems[c]))
+    titled = _named(learned.title_terms, lambda c: words.get(index.stems[c], index.stems[c]))
+    keywords += tuple((f"{word} (in titles)", preference) for word, preference in titled)
     return Taste(
         weights=dict(learned.weights),
         authors=_named(learned.authors, index.author_names.__getitem__),
