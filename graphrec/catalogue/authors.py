@@ -45,11 +45,7 @@ def identify(
     ever_public = pl.concat([_public(keys)["id"], earlier["id"]])
     issued = pl.concat([dormant, ties(ever_public, keys, named, papers)])
 
-    told = [(n, key) for n, group in enumerate(corrections.same_authors) for key in group]
-    groups = pl.DataFrame(told, schema={"group": pl.Int64, "key": pl.String}, orient="row")
-    merged = columns.components(
-        joined.len(), columns.links(groups.join(keys, on="key"), "person", "group")
-    )
+    merged = columns.components(joined.len(), _told_links(keys, corrections))
     keys = keys.with_columns(person=merged.gather(keys["person"]))
     named = named.with_columns(person=merged.gather(named["person"]))
 
@@ -69,6 +65,16 @@ def new_id(name: str, seed: str) -> str:
     return "-".join([*names.words(names.display(name))[:6], columns.digest(seed)[:8]])
 
 
+def _told_links(keys: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
+    """A user's merges. An id that left with split-off papers does not pull them back."""
+    told = [(n, key) for n, group in enumerate(corrections.same_authors) for key in group]
+    groups = pl.DataFrame(told, schema={"group": pl.Int64, "key": pl.String}, orient="row")
+    namesakes_ids = [split.new_id for split in corrections.different_authors]
+    split_off = keys.filter(pl.col("key").is_in(namesakes_ids))["person"].implode()
+    left = (pl.col("merit") == mentions.LOST) & pl.col("person").is_in(split_off)
+    return columns.links(groups.join(keys, on="key").filter(~left), "person", "group")
+
+
 def _public(keys: pl.DataFrame) -> pl.DataFrame:
     several = keys["person"].is_duplicated()
     best = keys.filter(several).sort("merit", "key").unique("person", keep="first")
@@ -84,6 +90,8 @@ def _derived_ids(named: pl.DataFrame, keys: pl.DataFrame, papers: pl.DataFrame) 
     )
     rows = first["name", "id", "position"].iter_rows()
     made = pl.Series([new_id(name, f"{id_} {place}") for name, id_, place in rows], dtype=pl.String)
+    while (taken := made.is_in(keys["key"].implode())).any():  # a split or a file has fixed it
+        made = made.zip_with(~taken, made + "-2")
     return first.select(key=made, person="person", merit=pl.lit(mentions.DERIVED, pl.Int32))
 
 

@@ -107,7 +107,7 @@ def _named_records(
 ) -> set[str]:
     """The handles of a paper's records that `parts` name, by an id or by their source."""
     records = contents.records.filter(pl.col("handle").is_in(handles))
-    chosen = set()
+    chosen: set[str] = set()
     for part in parts:
         key = ids.canonical(part)
         found = records.filter(pl.col("handle") == key)
@@ -167,7 +167,10 @@ def split_author(contents: Contents, id_: str, papers: Sequence[str]) -> list[st
     same = _without(old.same_authors, {split.new_id})
     splits = (*old.different_authors, split)
     contents.commit(corrections=replace(old, same_authors=same, different_authors=splits))
-    return _Nodes(contents, "author").ids([author, split.new_id])
+    [paper] = _Nodes(contents, "paper").rows(staying[:1])
+    kept = contents.merged.mentions.filter(paper=paper, name=split.kept[1])["author"][0]
+    people = _Nodes(contents, "author")
+    return people.ids([people.table["id"][kept], split.new_id])
 
 
 def remove_papers(contents: Contents, wanted: Sequence[str]) -> int:

@@ -21,6 +21,7 @@ from graphrec.records import Record, Skipped, Source
 LOCAL = "local:"
 _BATCH = 10_000
 _ARROW = pl.DataFrame(schema=FIELDS).to_arrow().schema
+_POOL = pa.system_memory_pool()  # Arrow's own would keep the memory from the index
 _values = attrgetter(*FIELDS)
 _EMPTY_AS_NULL = [
     *(pl.when(pl.col(name) != "").then(name) for name in FIELDS if FIELDS[name] == pl.String),
@@ -107,7 +108,9 @@ def _table(batch: list[Record], source: Source, problems: Problems) -> pa.Table:
         values = dict(zip(FIELDS, zip(*map(_values, batch), strict=True), strict=True))
         for nested in ("authors", "cited"):
             values[nested] = msgspec.to_builtins(values[nested])
-        return pa.table([pa.array(values[f.name], f.type) for f in _ARROW], schema=_ARROW)
+        return pa.table(
+            [pa.array(values[f.name], f.type, memory_pool=_POOL) for f in _ARROW], schema=_ARROW
+        )
     except (ValueError, OverflowError) as error:  # such as half of a surrogate pair
         if len(batch) == 1:
             place = ascii((batch[0].id or batch[0].title)[:60])
@@ -180,18 +183,24 @@ def _identified(records: pl.DataFrame) -> pl.DataFrame:
     bare = pl.when(pl.col("title").is_null()).then(pl.col("ids").list.min())
     records = records.with_columns(handle=pl.coalesce("handle", bare))
     unnamed = records["handle"].is_null() & records["title"].is_not_null()
-    content = records.filter(unnamed).select(
-        pl.concat_str(
-            pl.coalesce("title_key", "title"),
-            pl.col("authors").list.eval(pl.element().struct["name"]).list.join(";"),
-            pl.col("ids").list.sort().list.join(";"),
-            "year",
-            "venue",
-            "volume",
-            "pages",
-            "kind",
-            separator="|",
-            ignore_nulls=True,
+    name, id_, others = (pl.element().struct[part] for part in ("name", "id", "ids"))
+    person = pl.concat_str(name, id_, others.list.join(""), ignore_nulls=True)
+    content = (
+        records["title_key", *FIELDS]
+        .filter(unnamed)
+        .select(
+            pl.concat_str(
+                pl.coalesce("title_key", "title"),
+                pl.col("authors").list.eval(person).list.join(";"),
+                pl.col("ids").list.sort().list.join(";"),
+                "year",
+                "venue",
+                "volume",
+                "pages",
+                "kind",
+                separator="|",
+                ignore_nulls=True,
+            )
         )
     )
     prints = [f"{columns.DERIVED}:{columns.digest(text)}" for text in content.to_series()]

@@ -71,16 +71,16 @@ def _report(
     touched = rows_of(read).unique(maintain_order=True)
     touched = touched.filter(~papers["stub"].gather(touched))
     known = rows_of(before.select("handle", "title").drop_nulls())
-    new = (~touched.is_in(known.implode())).sum()
-    stubs = papers["stub"].gather(rows_of(added)).sum()
-    citing = touched.is_in(merged.tables.cites["source"].unique().implode()).sum()
+    new = int((~touched.is_in(known.implode())).sum())
+    stubs = int(papers["stub"].gather(rows_of(added)).sum())
+    citing = int(touched.is_in(merged.tables.cites["source"].unique().implode()).sum())
     return LoadReport(
         sources=read["source"].n_unique(),
         read=read.height,
-        new=int(new),
-        merged=int(added.height - new - stubs),
+        new=new,
+        merged=added.height - new - stubs,
         unchanged=read.height - added.height,
-        stubs=int(stubs),
+        stubs=stubs,
         bad=problems.counts[True],
         ignored=problems.counts[False],
         skipped=tuple(problems.listed),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import combinations
+from itertools import pairwise
 
 import polars as pl
 from rapidfuzz import fuzz
@@ -134,11 +134,14 @@ def _differ(one: str | None, other: str | None) -> bool:
 
 def same_by_id(a: Entry, b: Entry) -> bool:
     """For two records that share an id: False for a wrong one, such as a chapter's book's DOI."""
-    if not (a.title and b.title) or a.title_key == b.title_key or edited(a.title, b.title):
+    if not (a.title and b.title) or a.title_key == b.title_key:
         return True
+    agree = authors_agree(a, b)
     if a.preprint != b.preprint or a.handle in b.keys or b.handle in a.keys:
-        return authors_agree(a, b) is not False or related(a.title, b.title)
-    return bool(authors_agree(a, b)) and not _differ(a.page, b.page)
+        return agree is not False or related(a.title, b.title)
+    if agree is False:
+        return fuzz.ratio(a.title.lower(), b.title.lower()) >= 95 and edited(a.title, b.title)
+    return (bool(agree) and not _differ(a.page, b.page)) or edited(a.title, b.title)
 
 
 class _Link(IntEnum):
@@ -188,12 +191,13 @@ def _links(items: list[Entry], corrections: Corrections) -> Iterator[tuple[_Link
         if items[one - 1].handle == items[one].handle:
             yield _Link.HANDLE, 0, one - 1, one
     for group in corrections.same_papers:
+        # An id that two papers claim means the one whose handle is named too.
         holders = [
-            min(by_key[key], key=lambda number: items[number].handle != key)
+            min(by_key[key], key=lambda n: (items[n].handle != key, items[n].handle not in group))
             for key in group
             if key in by_key
         ]
-        for one, other in combinations(holders, 2):
+        for one, other in pairwise(holders):
             yield _Link.CORRECTION, 0, one, other
     for link, groups, same in [
         (_Link.ID, by_key, same_by_id),

@@ -6,6 +6,7 @@ import polars as pl
 
 from graphrec.catalogue import columns, people
 from graphrec.catalogue.manifest import AuthorSplit
+from graphrec.records import MAX_COAUTHORS
 
 # Merits of a person's ids, beside `columns.registry_rank`; the lowest is the public id.
 OWN, SPLIT, DERIVED, LOST = 0, 60, 100, 101
@@ -39,8 +40,12 @@ def collect(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _numbered(rows: pl.DataFrame, *lists: str) -> pl.DataFrame:
     """Tell the authors of a list apart by family name and initial, then by order."""
-    rows = rows.with_columns(block=columns.mapped(rows["name"], lambda n: people.parse(n).block))
+    rows = rows.with_columns(block=_blocks(rows["name"]))
     return rows.with_columns(nth=pl.int_range(pl.len()).over(*lists, "block"))
+
+
+def _blocks(names: pl.Series) -> pl.Series:
+    return columns.mapped(names, lambda name: people.parse(name).block)
 
 
 def _claims(rows: pl.DataFrame) -> pl.DataFrame:
@@ -83,7 +88,18 @@ def _fuller(named: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
 
 def find(wanted: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
     """For each row of `wanted`, the mention on its `paper` whose name is nearest to `was`."""
-    pairs = wanted.with_row_index("wanted").join(named.drop_nulls("name"), on="paper")
+    wanted = wanted.with_row_index("wanted").with_columns(block=_blocks(wanted["was"]))
+    named = named.drop_nulls("name").filter(pl.col("paper").is_in(wanted["paper"].implode()))
+    named = named.filter(pl.struct("paper", "name").is_first_distinct())
+    named = named.with_columns(block=_blocks(named["name"]))
+    # In a huge list, only names with the same family name and initial are compared.
+    small = pl.len().over("paper") <= MAX_COAUTHORS
+    pairs = pl.concat(
+        [
+            wanted.join(named.filter(small).drop("block"), on="paper"),
+            wanted.join(named.filter(~small), on=["paper", "block"]),
+        ]
+    )
     nearness = [people.nearness(*pair) for pair in pairs["was", "name"].iter_rows()]
     pairs = pairs.with_columns(nearness=pl.Series(nearness, dtype=pl.Float64))
     pairs = pairs.filter(pl.col("nearness") > 0).sort(-pl.col("nearness"), "position")

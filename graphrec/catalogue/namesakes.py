@@ -93,11 +93,11 @@ def _evidence(named: pl.DataFrame, context: Context) -> pl.DataFrame:
     mentions = mentions.select("mention", "paper", "position", "block")
     others = named.select("paper", "position", "rare", other="block")
     small = pl.col("position").max().over("paper") <= MAX_COAUTHORS
-    before = others.filter(~small).with_columns(pl.col("position") + 1)
+    beside = pl.concat(others.filter(~small).with_columns(pl.col("position") + n) for n in (-1, 1))
     coauthors = pl.concat(
         [
             mentions.join(others.filter(small).drop("position"), on="paper"),
-            mentions.join(before, on=["paper", "position"]),  # in a huge list, only the neighbour
+            mentions.join(beside, on=["paper", "position"]),  # in a huge list, only neighbours
         ]
     ).filter(pl.col("block") != pl.col("other"))
     venues = mentions.with_columns(venue=context.papers["venue"].gather(mentions["paper"]))
@@ -150,7 +150,7 @@ def _scored_pairs(named: pl.DataFrame, evidence: pl.DataFrame, cites: pl.DataFra
         joined = tokens.join(tokens.drop("points"), on=["block", "token"])
         return joined.filter(pl.col("person") < pl.col("person_right")).select(*both, "points")
 
-    places = named.select("paper", "block", "person")
+    places = named.select("paper", "block", "person").filter(pl.len().over("paper", "block") <= 3)
     citing = cites.join(places, left_on="source", right_on="paper")
     cited = citing.join(places, left_on=["target", "block"], right_on=["paper", "block"])
     cited = cited.filter(pl.col("person") != pl.col("person_right")).select(

@@ -34,8 +34,8 @@ def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFra
     )
     dois = _best(claims.filter(columns.is_doi(pl.col("key")))).select("paper", doi="key")
     details = details.join(dois, on="paper", how="left", maintain_order="left")
-    keys = _with_lost(keys.select("key", "paper"), corrections, issued)
-    return Papers(records, details, keys, _issued(records, details, keys, issued))
+    keys = _with_lost(keys.select("key", "paper", "is_handle"), corrections, issued)
+    return Papers(records, details, keys.drop("is_handle"), _issued(details, keys, issued))
 
 
 def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections) -> pl.Series:
@@ -125,7 +125,7 @@ def _rated(claims: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
 def _owners(claims: pl.DataFrame) -> pl.DataFrame:
     """Give a key that several papers claim to one: at best, to the one whose handle it is."""
     shared = claims["key"].is_duplicated()
-    order = claims.filter(shared).sort(~pl.col("is_handle"), "merit", "rank", "handle")
+    order = claims.filter(shared).sort(~pl.col("is_handle"), "merit", "handle", "rank")
     return pl.concat([claims.filter(~shared), order.unique("key", keep="first")])
 
 
@@ -137,30 +137,31 @@ def _best(claims: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_lost(keys: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> pl.DataFrame:
-    """Add ids that no record has any more, and stubs that a user merged into a paper."""
-    told = [(key, other) for group in corrections.same_papers for key in group for other in group]
-    leads = pl.concat(
-        [
-            pl.DataFrame(told, schema=dict.fromkeys(["id", "key"], pl.String), orient="row"),
-            issued.filter(pl.col("name").is_null()).select("id", key="paper").sort("key"),
-        ]
-    )
-    if leads.is_empty():
-        return keys
-    lost = leads.join(keys, left_on="id", right_on="key", how="anti", maintain_order="left")
-    lost = lost.join(keys, on="key", maintain_order="left").unique("id", keep="first")
-    return pl.concat([keys, lost.select(key="id", paper="paper")])
+    """Add ids that no record has any more, and stubs that a user merged into a paper.
+
+    Each leads where the ids that it was grouped with lead now.
+    """
+    told = [(key, f"{n}") for n, group in enumerate(corrections.same_papers) for key in group]
+    corrected = pl.DataFrame(told, schema={"key": pl.String, "group": pl.String}, orient="row")
+    earlier = issued.filter(pl.col("name").is_null()).select(key="id", group="paper")
+    for groups in (corrected, earlier):
+        lost = groups.join(keys, on="key", how="anti")
+        if lost.height:
+            heirs = groups.join(lost, on="group", how="semi").join(keys, on="key")
+            heirs = heirs.sort(~pl.col("is_handle"), "key").unique("group", keep="first")
+            lost = (
+                lost.join(heirs.drop("key"), on="group").sort("group").unique("key", keep="first")
+            )
+            keys = pl.concat([keys, lost.select("key", "paper", is_handle=False)])
+    return keys
 
 
-def _issued(
-    records: pl.DataFrame, details: pl.DataFrame, keys: pl.DataFrame, issued: pl.DataFrame
-) -> pl.DataFrame:
-    """Tie each id that is or was public to every record of its paper, as any of them may go."""
+def _issued(details: pl.DataFrame, keys: pl.DataFrame, issued: pl.DataFrame) -> pl.DataFrame:
+    """Group each id that is or was public with its paper's handles, as any record may go."""
     earlier = issued.filter(pl.col("name").is_null())
-    handles = records.select("paper", "handle")
-    public = pl.concat([earlier["id"], details["id"], handles["handle"]]).implode()
-    ties = keys.filter(pl.col("paper").is_duplicated()).filter(pl.col("key").is_in(public))
-    ties = ties.join(handles, on="paper").filter(pl.col("key") != pl.col("handle"))
+    public = pl.col("key").is_in(pl.concat([earlier["id"], details["id"]]).implode())
+    kept = keys.filter(pl.col("paper").is_duplicated()).filter(pl.col("is_handle") | public)
+    kept = kept.filter(pl.col("paper").is_duplicated())
+    group = details["id"].gather(kept["paper"])
     dormant = earlier.join(keys, left_on="id", right_on="key", how="anti")
-    current = ties.select(id="key", paper="handle", name=pl.lit(None, pl.String)).unique()
-    return pl.concat([dormant, current])
+    return pl.concat([dormant, kept.select(id="key", paper=group, name=pl.lit(None, pl.String))])

@@ -23,11 +23,16 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     by_id = by_id.select(source="paper", key="references")
     by_text, described = _described(papers)
     known = papers.keys
-    described = described.join(known, on="key", how="anti")
+    same = {key: group[0] for group in corrections.same_papers for key in group}
+    # Stubs that a user merged all lead to the paper that one of them turns out to be.
+    found = dict(described.filter(pl.col("key").is_in(list(same))).sort("key").iter_rows())
+    heads = {same[key]: paper for key, paper in found.items()}
+    followers = [(key, heads[head]) for key, head in same.items() if head in heads]
+    described = pl.concat([pl.DataFrame(followers, described.schema, orient="row"), described])
+    described = described.unique("key", keep="first").join(known, on="key", how="anti")
     wanted = pl.concat([by_id, by_text]).join(pl.concat([known, described]), on="key", how="left")
 
     missing = wanted.filter(pl.col("paper").is_null()).drop("paper")
-    same = {key: group[0] for group in corrections.same_papers for key in group}
     stubs = missing.select(pl.col("key").unique())
     stubs = stubs.with_columns(id=pl.col("key").replace(same) if same else "key")
     numbers = stubs.select(pl.col("id").unique()).with_row_index("paper", papers.details.height)
@@ -79,20 +84,25 @@ def _matches(cited: pl.DataFrame, papers: Papers) -> pl.DataFrame:
         cited["page"].implode()
     )
     records = _clues(records.filter(plausible))
-    cited = cited.drop("source").unique()
+
+    def fits(*clues: str, only: pl.Expr | bool = True) -> pl.DataFrame:
+        """A clue that fits two papers names neither."""
+        works = (
+            records.drop_nulls(clues).group_by(clues).agg(pl.col("paper").unique(), pl.min("year"))
+        )
+        works = works.filter(pl.col("paper").list.len() == 1).explode("paper")
+        found = cited.join(works, on=clues).filter(only).select("key", "paper")
+        return found.unique().filter(pl.col("key").is_unique())
+
     near = (pl.col("year") - pl.col("year_right")).abs().fill_null(0) <= 1
     long = pl.col("title_key").str.len_chars() > _SHORT_TITLE
     attempts = [
-        cited.join(records, on=["by_title", "by_place"]),
-        cited.join(records, on="by_title"),
-        cited.join(records, on="by_place"),
-        cited.filter(long).join(records, on=["family", "title_key"]).filter(near),
+        fits("by_title", "by_place"),
+        fits("by_title"),
+        fits("by_place"),
+        fits("family", "title_key", only=near & long),
     ]
-    fits = [
-        attempt.select("key", "paper").unique().filter(pl.col("key").is_unique())
-        for attempt in attempts
-    ]
-    return pl.concat(fits).unique("key", keep="first")
+    return pl.concat(attempts).unique("key", keep="first")
 
 
 def _clues(works: pl.DataFrame) -> pl.DataFrame:

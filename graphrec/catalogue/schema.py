@@ -45,6 +45,6 @@ RECORDS: dict[str, pl.DataType] = {
 # Ids that were handed out, each with a place where its paper or person can be found again.
 ISSUED: dict[str, pl.DataType] = {
     "id": _TEXT,
-    "paper": _TEXT,  # a paper's handle; for an author, the id of one of their papers
+    "paper": _TEXT,  # the id that its paper has now; for an author, that of one of their papers
     "name": _TEXT,  # the author's name on that paper; null for a paper's id
 }

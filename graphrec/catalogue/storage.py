@@ -84,7 +84,8 @@ def _read(path: Path, schema: dict[str, pl.DataType]) -> pl.DataFrame:
 
 
 def _write(path: Path, frame: pl.DataFrame) -> None:
-    frame.write_parquet(path, compression="lz4", statistics=False, row_group_size=PART_ROWS // 4)
+    # One row group reads back as one chunk, which Polars filters without copying first.
+    frame.write_parquet(path, compression="lz4", statistics=False, row_group_size=PART_ROWS)
     flush_to_disk(path)
 
 

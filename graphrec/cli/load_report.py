@@ -33,7 +33,7 @@ def print_report(report: LoadReport) -> None:
     for note in report.advice:
         say(note)
     if report.advice or report.stubs:
-        say("`graphrec fetch openalex --fill` looks up what is missing.")
+        say("`graphrec fetch fill` looks up what is missing.")
 
 
 def _percent(share: float) -> str:

@@ -86,6 +86,13 @@ def test_a_split_author_keeps_their_id_and_the_namesake_gets_one(catalogue, by):
     assert written(catalogue)[merged] == {"p0", "p1", "p2"}
 
 
+@pytest.mark.parametrize("leaving", [{"p2"}, {"p1", "p3"}])
+def test_merged_authors_can_be_split_by_papers(catalogue, leaving):
+    catalogue.add([CORPUS])
+    kept, new = catalogue.split_author(catalogue.merge_authors(["a1", "a2"]), list(leaving))
+    assert written(catalogue) == {kept: {"p1", "p2", "p3"} - leaving, new: leaving}
+
+
 def test_different_orcids_cannot_be_merged(catalogue):
     orcids = ["orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"]
     catalogue.add([bib(*(record(id_, f"Ada Quill={id_}") for id_ in orcids))])
