@@ -51,12 +51,12 @@ def _frames(layout: Layout, owner: str) -> Iterator[tuple[str, str, pl.DataFrame
         numbers = pl.int_range(first[label], count).alias(":ID")
         yield "nodes", label, frame.select(numbers, *map(_typed, frame))
     for edges in layout.edges:
-        columns = (
+        frame = edges.rows.select(
             (pl.col("source").cast(pl.Int64) + first[edges.source]).alias(":START_ID"),
             (pl.col("target").cast(pl.Int64) + first[edges.target]).alias(":END_ID"),
             *(_typed(edges.rows[name]) for name in edges.properties),
         )
-        yield "relationships", edges.type, edges.rows.select(columns)
+        yield "relationships", edges.type, frame
 
 
 def _typed(column: pl.Series) -> pl.Series:

@@ -34,7 +34,8 @@ def query(connection: Connection, text: str, parameters: Mapping[str, object]) -
             raise
         if len(records) > QUERY_ROWS:
             raise UsageError(f"the query gives more than {QUERY_ROWS:,} rows; add a LIMIT")
-        return [{key: _plain(value) for key, value in record.items()} for record in records]
+        keys = result.keys()
+        return [dict(zip(keys, map(_plain, record), strict=True)) for record in records]
 
     return connection.reading(work)
 

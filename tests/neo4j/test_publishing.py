@@ -44,7 +44,7 @@ def test_marks_follow_merged_papers(small, tmp_path):
     small.load(write_jsonl(tmp_path / "more.jsonl", [arrived]), train=False)
     now = small.get_paper("p7").id
     assert marks(small) == {"ada": {"p3": "relevant", now: "relevant"}}
-    small.curate.merge(["p2", "p3"])
+    small.curate.merge("p2", "p3")
     assert marks(small) == {"ada": {small.get_paper("p3").id: "relevant", now: "relevant"}}
 
 
