@@ -1,5 +1,6 @@
 """A whole home in open formats: a backup that restores, and a graph that other tools can read."""
 
+import hashlib
 import shutil
 import sqlite3
 import tempfile
@@ -12,7 +13,6 @@ from typing import TYPE_CHECKING
 
 import msgspec
 import polars as pl
-import xxhash
 from msgspec import Struct
 
 from graphrec.catalogue import Catalogue
@@ -45,7 +45,7 @@ class _Versions(Struct, frozen=True):
 class Summary(_Versions, frozen=True):
     papers: int = 0
     readers: int = 0
-    checksums: dict[str, str] = {}  # XXH3 of each file that an import reads
+    checksums: dict[str, str] = {}  # SHA-256 of each file that an import reads
 
 
 class Backup:
@@ -125,11 +125,8 @@ class Backup:
 
 
 def _checksum(path: Path) -> str:
-    digest = xxhash.xxh3_128()
     with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _checked(folder: Path, name: Path) -> Summary:

@@ -21,7 +21,6 @@ from graphrec.records import Record, Skipped, Source
 LOCAL = "local:"
 _BATCH = 10_000
 _ARROW = pl.DataFrame(schema=FIELDS).to_arrow().schema
-_POOL = pa.system_memory_pool()  # Arrow's own would keep the memory from the index
 _values = attrgetter(*FIELDS)
 _EMPTY_AS_NULL = [
     *(pl.when(pl.col(name) != "").then(name) for name in FIELDS if FIELDS[name] == pl.String),
@@ -108,9 +107,7 @@ def _table(batch: list[Record], source: Source, problems: Problems) -> pa.Table:
         values = dict(zip(FIELDS, zip(*map(_values, batch), strict=True), strict=True))
         for nested in ("authors", "cited"):
             values[nested] = msgspec.to_builtins(values[nested])
-        return pa.table(
-            [pa.array(values[f.name], f.type, memory_pool=_POOL) for f in _ARROW], schema=_ARROW
-        )
+        return pa.table([pa.array(values[f.name], f.type) for f in _ARROW], schema=_ARROW)
     except (ValueError, OverflowError) as error:  # such as half of a surrogate pair
         if len(batch) == 1:
             place = ascii((batch[0].id or batch[0].title)[:60])

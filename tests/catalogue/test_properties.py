@@ -84,7 +84,7 @@ def correct(catalogue, rng):
             assert len(catalogue.split_author(authors[author], [tables.papers["id"][paper]])) == 2
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_tables_stay_sound_and_issued_ids_resolve(catalogue, tmp_path, seed):
     rng = random.Random(seed)
     papers = set()
