@@ -1,4 +1,4 @@
-"""Signed links for mails. Each lets its holder do one thing for one reader, without signing in."""
+"""Signed links for mails and feeds. Each allows one thing for one reader, without signing in."""
 
 import base64
 import hmac
@@ -15,7 +15,7 @@ from graphrec.readers.registry import stored
 if TYPE_CHECKING:
     from graphrec.library import Library
 
-UNSUBSCRIBE = "unsubscribe"
+UNSUBSCRIBE, FEED = "unsubscribe", "feed"
 _SIGNATURE_BYTES = 18
 
 
@@ -35,13 +35,17 @@ class MailLinks:
         """Also good for List-Unsubscribe: it takes the one-click POST of RFC 8058."""
         return self._signed(UNSUBSCRIBE, "")
 
+    def feed(self) -> str:
+        """For feed readers, which cannot sign in."""
+        return self._signed(FEED, "", "feed")
+
     def why(self, paper: str) -> str:
         """An ordinary page, which asks for sign-in where the app does."""
         return f"{self.base_url}/why?{urlencode({'reader': self.reader, 'paper': paper})}"
 
-    def _signed(self, action: str, target: str) -> str:
+    def _signed(self, action: str, target: str, page: str = "mail") -> str:
         claim = f"{self.reader_id}.{action}.{_encoded(target.encode())}"
-        return f"{self.base_url}/mail/{claim}.{_signature(self.key, claim)}"
+        return f"{self.base_url}/{page}/{claim}.{_signature(self.key, claim)}"
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Grant:
     """What a link allows."""
 
     reader: str
-    action: str  # a mark, or UNSUBSCRIBE
+    action: str  # a mark, UNSUBSCRIBE or FEED
     target: str  # the id of the paper to mark
 
 

@@ -1,0 +1,176 @@
+"""The JSON API. It offers what the pages do, and nothing that names the server's files."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Depends, Query, UploadFile
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import Response
+
+from graphrec import results
+from graphrec.jobs.results import Digest
+from graphrec.readers import Reader
+from graphrec.readers.registry import MAX_NAME
+from graphrec.scoring.options import METHODS
+from graphrec.web import uploads
+from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
+from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to
+from graphrec.web.status import ServerStatus, status_for
+from graphrec.web.visitor import Visiting
+
+_Top = Annotated[int, Query(ge=1, le=MAX_TOP)]
+_Ids = Annotated[
+    list[Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]], Field(max_length=200)
+]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Authors(BaseModel):
+    """Ids or names. A list that is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+    authors: _Ids = Field([], description="Your own author records.")
+    followed: _Ids = []
+    muted: _Ids = []
+
+
+class NewInterest(Authors):
+    label: str = Field("", max_length=MAX_NAME, description="The name becomes `person/label`.")
+
+
+class Marking(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    papers: _Ids
+    mark: Literal["relevant", "serendipitous", "irrelevant", "known", "none"] = "relevant"
+
+
+class Changed(BaseModel):
+    changed: int
+
+
+# The guard checks the token; this only describes it.
+_token = HTTPBearer(auto_error=False, description="The last part of your sign-in link.")
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(_token)],
+    responses={"4XX": {"model": Problem}, 422: {"model": Problem}, 503: {"model": Problem}},
+)
+
+
+@router.get("/readers")
+def list_interests(visitor: Visiting) -> list[Reader]:
+    return visitor.readers()
+
+
+@router.post("/readers", status_code=201)
+def add_interest(visitor: Visiting, interest: NewInterest) -> Reader:
+    return visitor.create(**interest.model_dump())
+
+
+@router.patch("/reader")
+def edit_interest(visitor: Visiting, authors: Authors) -> Reader:
+    given = authors.model_dump(exclude_unset=True)
+    return visitor.library.readers.edit(visitor.required().name, **given)
+
+
+@router.delete("/reader", status_code=204)
+def delete_interest(visitor: Visiting, reader: Annotated[str, Query(min_length=1)]) -> None:
+    """With its marks and digests. `reader` must be given."""
+    visitor.library.readers.remove(visitor.required().name)
+
+
+@router.get("/list")
+def recommend(visitor: Visiting, choices: Choosing) -> results.Recommendations:
+    return choices.list_for(visitor)
+
+
+@router.get("/list/download", response_class=Response)
+def download_list(visitor: Visiting, choices: Choosing, format_: Format) -> Response:
+    return choices.download(visitor, format_)
+
+
+@router.get("/why")
+def explain(visitor: Visiting, paper: Id, method: Method = METHODS[0]) -> results.Explanation:
+    return visitor.library.explain(paper, reader=visitor.required().name, method=method)
+
+
+@router.get("/marks")
+def list_marks(visitor: Visiting) -> list[results.Mark]:
+    return visitor.library.marks(visitor.required().name)
+
+
+@router.post("/marks")
+def mark(visitor: Visiting, marking: Marking) -> Changed:
+    """`none` removes a mark."""
+    name = visitor.ensured().name
+    return Changed(changed=visitor.library.mark(name, marking.papers, marking.mark))
+
+
+@router.post("/marks/undo")
+def undo(visitor: Visiting) -> list[str]:
+    """Take back the last marking; gives the ids of its papers."""
+    return visitor.library.undo(visitor.required().name)
+
+
+@router.post("/upload", max_body_size=uploads.MAX_BODY)
+def upload(visitor: Visiting, file: UploadFile) -> uploads.Upload:
+    """Mark the papers of a library file relevant."""
+    return uploads.take(visitor, file)
+
+
+@router.get("/taste")
+def taste(visitor: Visiting, top: _Top = 10) -> results.Taste:
+    return visitor.library.taste(visitor.required().name, top)
+
+
+@router.get("/search")
+def search(visitor: Visiting, q: Id, top: _Top = 10) -> results.SearchResults:
+    return visitor.library.search(q, top)
+
+
+@router.get("/paper")
+def paper(visitor: Visiting, id: Id) -> results.PaperNeighbors:
+    """A paper, with the newest 200 of its references and of the papers that cite it."""
+    return visitor.library.paper_neighbors(id, MAX_NEIGHBORS)
+
+
+@router.get("/paper/similar")
+def similar_papers(visitor: Visiting, id: Id, top: _Top = 10) -> tuple[results.Entry, ...]:
+    return similar_to(visitor.library, visitor.library.get_paper(id), top)
+
+
+@router.get("/author")
+def author(visitor: Visiting, id: Id) -> results.AuthorProfile:
+    return visitor.library.author_profile(id)
+
+
+@router.get("/author/coauthors")
+def coauthors(
+    visitor: Visiting, id: Id, depth: Annotated[int, Query(ge=1, le=RINGS)] = 1
+) -> results.AuthorNeighbors:
+    return visitor.library.author_neighbors(id, depth)
+
+
+@router.get("/path")
+def coauthor_path(visitor: Visiting, source: Id, target: Id) -> tuple[results.Step, ...]:
+    return visitor.library.path(source, target)
+
+
+@router.get("/digests")
+def digests(visitor: Visiting, top: _Top = 20) -> list[Digest]:
+    return visitor.library.jobs.digests(visitor.required().name, top)
+
+
+@router.put("/subscription", status_code=204)
+def set_subscription(visitor: Visiting, on: Annotated[bool, Body(embed=True)]) -> None:
+    """Turn digest mails and webhooks on or off."""
+    jobs = visitor.library.jobs
+    (jobs.resubscribe if on else jobs.unsubscribe)(visitor.required().name)
+
+
+@router.get("/status")
+def status(visitor: Visiting) -> ServerStatus:
+    return status_for(visitor)

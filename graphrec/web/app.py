@@ -1,0 +1,75 @@
+"""Puts the app together."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.responses import PlainTextResponse, Response
+
+from graphrec.errors import GraphrecError, NotFoundError, StoreError
+from graphrec.library import Library
+from graphrec.web import api, digest_pages, graph_pages, list_pages, start_pages, uploads
+from graphrec.web.guard import HEALTH, Guard
+from graphrec.web.rendering import STATIC, failure, store_failure
+from graphrec.web.site import Site
+
+MAX_BODY = 256_000  # bytes, for all but uploads
+
+
+def create_app(library: Library, site: Site) -> FastAPI:
+    """The ASGI app, for HTTP alone: run it without lifespan events and WebSockets."""
+    app = FastAPI(
+        title="graphrec",
+        version=version("graphrec"),
+        docs_url=None,  # both viewers come from a CDN
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        max_body_size=MAX_BODY,
+        telemetry={"tracing": False, "logs": False, "auto_configure": False},  # URLs hold tokens
+        exception_handlers={
+            GraphrecError: _expected,
+            StoreError: store_failure,
+            RequestValidationError: _invalid,
+            HTTPException: _refused,
+            Exception: _unexpected,
+        },  # type: ignore[arg-type]
+    )
+    app.state.library, app.state.site = library, site
+    app.add_middleware(Guard, library=library, site=site)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_route(HEALTH, _alive)
+    app.include_router(api.router)
+    for pages in (list_pages, start_pages, graph_pages, digest_pages):
+        app.include_router(pages.router, include_in_schema=False)
+    return app
+
+
+async def _alive(_: Request) -> Response:
+    return PlainTextResponse("ok")
+
+
+def _expected(request: Request, error: GraphrecError) -> Response:
+    return failure(request, 404 if isinstance(error, NotFoundError) else 400, str(error))
+
+
+def _invalid(request: Request, error: RequestValidationError) -> Response:
+    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
+    return failure(request, 422, "; ".join(faults).encode(errors="replace").decode())
+
+
+def _refused(request: Request, error: HTTPException) -> Response:
+    messages = {
+        404: "There is no page at this address.",
+        413: f"That is too large; an upload may have {uploads.MAX_MEGABYTES} MB.",
+    }
+    response = failure(request, error.status_code, messages.get(error.status_code, error.detail))
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _unexpected(request: Request, _: Exception) -> Response:
+    request.state.visitor = None  # looking it up may be what failed
+    return failure(request, 500, "The server's log has the details.")

@@ -1,0 +1,73 @@
+"""What a request may ask of a list, for pages and the API alike."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from fastapi import Depends, Query
+from starlette.responses import Response
+
+from graphrec import lists
+from graphrec.results import Recommendations
+from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS
+from graphrec.web.visitor import Visitor
+
+PAGE, MAX_TOP = 20, 100
+MAX_TEXT = 1000  # characters in an id, a search or a filter
+_MEDIA = {
+    "bibtex": ("bib", "application/x-bibtex"),
+    "ris": ("ris", "application/x-research-info-systems"),
+}
+
+Id = Annotated[str, Query(min_length=1, max_length=MAX_TEXT)]
+Words = Annotated[str, Query(max_length=MAX_TEXT)]
+Method = Annotated[str, Query(json_schema_extra={"enum": list(METHODS)})]
+Format = Annotated[Literal["bibtex", "ris"], Query(alias="format")]
+_Date = Annotated[str, Query(max_length=40, description="YYYY, YYYY-MM or YYYY-MM-DD, inclusive.")]
+_Phrases = Annotated[str, Query(max_length=MAX_TEXT, description="Phrases, separated by commas.")]
+
+
+@dataclass
+class Choices:
+    method: Method = METHODS[0]
+    explore: Annotated[
+        float | None, Query(ge=0, le=1, description="The share of discoveries, for blend.")
+    ] = None
+    since: _Date = ""
+    until: _Date = ""
+    words: _Phrases = ""
+    without: _Phrases = ""
+    top: Annotated[int, Query(ge=1, le=MAX_TOP)] = PAGE
+
+    @property
+    def share(self) -> float:
+        return DEFAULT_EXPLORE if self.explore is None else self.explore
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any((self.since, self.until, self.words, self.without, self.method != METHODS[0]))
+
+    def list_for(self, visitor: Visitor) -> Recommendations:
+        options: dict[str, Any] = {
+            "method": self.method,
+            "explore": self.explore if self.method == "blend" else None,
+            "since": self.since.strip(),
+            "until": self.until.strip(),
+            "words": _phrases(self.words),
+            "without": _phrases(self.without),
+        }
+        return visitor.library.recommend(reader=visitor.required().name, top=self.top, **options)
+
+    def download(self, visitor: Visitor, format_: str) -> Response:
+        suffix, media_type = _MEDIA[format_]
+        return Response(
+            lists.render([self.list_for(visitor)], format_),
+            media_type=f"{media_type}; charset=utf-8",
+            headers={"Content-Disposition": f'attachment; filename="graphrec.{suffix}"'},
+        )
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+Choosing = Annotated[Choices, Depends()]

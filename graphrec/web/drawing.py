@@ -1,0 +1,147 @@
+"""Lays out an explanation as a graph: from "you", through the evidence, to the paper."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from graphrec.results import Author, Evidence, Explanation, Paper
+from graphrec.web.rendering import url
+
+_PER_TIE = 3  # nodes drawn for one statement
+_HEIGHT, _GAP, _CAPTION = 28, 6, 30
+_LETTER = 6.6  # a generous mean width at the size that pages.css gives labels
+# Which end of the edge beside the paper gets an arrow; it points from citing to cited.
+_TO_EVIDENCE = ("cites-own", "cites-liked", "shared-references")
+_TO_PAPER = ("cited-by-own", "cited-by-liked", "co-cited", "cited-by-coauthor")
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: str  # you, target, paper, author or term
+    name: str
+    href: str
+    x: float = 0
+    y: float = 0
+    width: float = 0
+    height: float = _HEIGHT
+
+    @property
+    def lines(self) -> list[str]:
+        columns, rows = int((self.width - 16) / _LETTER), max(int((self.height - 12) / 16), 1)
+        if rows == 1:
+            return [self.name if len(self.name) <= columns else f"{self.name[: columns - 1]}…"]
+        return textwrap.wrap(self.name, columns - 1, max_lines=rows, placeholder="…")
+
+    @property
+    def middle(self) -> float:
+        return self.y + self.height / 2
+
+
+@dataclass(frozen=True)
+class Edge:
+    kind: str  # that of the evidence node
+    path: str
+    arrow: str = ""  # "start" or "end" of the path
+
+
+@dataclass
+class Drawing:
+    width: int
+    height: float = 0
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    captions: list[Node] = field(default_factory=list)
+
+
+def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
+    """Left to right or, if `narrow`, top to bottom. `you` is where that node leads."""
+    drawing = Drawing(340 if narrow else 900)
+    left, span, y = (36, 268, 44.0) if narrow else (200, 400, 0.0)
+    chains: list[tuple[Evidence, list[Node]]] = []
+    for evidence in explanation.evidence:
+        for number, chain in enumerate(_chains(evidence)):
+            if not number:
+                y += _CAPTION
+                drawing.captions.append(Node("", _caption(evidence), "", left, y - 8, span + 16))
+            placed = list(_in_a_row(chain, left, y, span, stacked=narrow))
+            chains.append((evidence, placed))
+            y = placed[-1].y + _HEIGHT + _GAP
+    if not chains:
+        return None
+    start, end = Node("you", "You", you), replace(_paper(explanation.paper), kind="target")
+    if narrow:
+        start = replace(start, x=1, y=2, width=64, height=36)
+        end = replace(end, x=1, y=y + 20, width=338, height=64)
+    else:
+        centre = max((y + _CAPTION - _GAP) / 2, 52)
+        start = replace(start, x=2, y=centre - 22, width=72, height=44)
+        end = replace(end, x=718, y=centre - 48, width=180, height=96)
+    drawing.height = max(y, end.y + end.height) + 4
+    drawing.nodes = [start, *(node for _, chain in chains for node in chain), end]
+    for evidence, chain in chains:
+        drawing.edges += _edges(evidence, [start, *chain, end], narrow)
+    return drawing
+
+
+def _chains(evidence: Evidence) -> list[list[Node]]:
+    """Each chain is one way from the visitor to the paper."""
+    authors = list(map(_author, evidence.authors))
+    if evidence.kind == "path":
+        return [authors]
+    papers = map(_paper, sorted(evidence.papers, key=lambda paper: paper.stub))
+    nodes = [*authors, *papers][:_PER_TIE]
+    if terms := ", ".join(evidence.terms[:_PER_TIE]):
+        nodes.append(Node("term", terms, url("/search", q=terms)))
+    return [[node] for node in nodes]
+
+
+def _caption(evidence: Evidence) -> str:
+    return (
+        evidence.text.partition(":")[0]
+        if evidence.kind == "path" or evidence.terms
+        else evidence.text
+    )
+
+
+def _in_a_row(chain: list[Node], x: float, y: float, span: float, stacked: bool) -> Iterator[Node]:
+    gap = 14
+    width = span if stacked else (span + gap) / len(chain) - gap
+    for position, node in enumerate(chain):
+        if stacked:
+            yield replace(node, x=x, y=y + position * (_HEIGHT + gap), width=width)
+        else:
+            yield replace(node, x=x + position * (width + gap), y=y, width=width)
+
+
+def _edges(evidence: Evidence, nodes: list[Node], narrow: bool) -> Iterator[Edge]:
+    start, first, last, end = nodes[0], nodes[1], nodes[-2], nodes[-1]
+    arrow = "start" if evidence.kind in _TO_EVIDENCE else "end" * (evidence.kind in _TO_PAPER)
+    right = last.x + last.width
+    if narrow:
+        down = f"M16 {start.y + start.height}V{first.middle - 12}q0 12 12 12H{first.x}"
+        yield Edge(first.kind, down)
+        yield Edge(last.kind, f"M{right} {last.middle}h10q12 0 12 12V{end.y}", arrow)
+    else:
+        yield Edge(first.kind, _curve(start.x + start.width, start.middle, first.x, first.middle))
+        # Spread along the paper's side, so that each arrow can be told from the next.
+        arrival = end.middle + max(min((last.middle - end.middle) / 7, 40), -40)
+        yield Edge(last.kind, _curve(right, last.middle, end.x, arrival), arrow)
+    for one, other in pairwise(nodes[1:-1]):
+        if narrow:
+            yield Edge(one.kind, f"M{one.x + one.width / 2} {one.y + one.height}V{other.y}")
+        else:
+            yield Edge(one.kind, f"M{one.x + one.width} {one.middle}H{other.x}")
+
+
+def _curve(x1: float, y1: float, x2: float, y2: float) -> str:
+    bend = (x1 + x2) / 2
+    return f"M{x1:g} {y1:g}h8C{bend:g} {y1:g} {bend:g} {y2:g} {x2 - 8:g} {y2:g}h8"
+
+
+def _paper(paper: Paper) -> Node:
+    return Node("paper", paper.title or paper.id, url("/paper", id=paper.id))
+
+
+def _author(author: Author) -> Node:
+    return Node("author", author.name, url("/author", id=author.id))

@@ -1,0 +1,161 @@
+"""From data to responses: templates, redirects, one-time notices and error pages."""
+
+import logging
+import re
+from datetime import UTC, datetime
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import quote, unquote, urlencode
+
+import jinja2
+import msgspec
+import xxhash
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+
+from graphrec import text
+from graphrec.errors import StoreError
+from graphrec.web.visitor import READER_COOKIE, label_of
+
+STATIC = Path(__file__).with_name("static")
+_NOTICE_COOKIE = "graphrec-notice"
+_YEAR = 365 * 24 * 3600
+_TITLES = {
+    400: "That did not work",
+    401: "Sign in",
+    404: "Not found",
+    413: "Too large",
+    422: "That did not work",
+    500: "Something broke",
+    503: "Not available just now",
+}
+_log = logging.getLogger("graphrec.web")
+
+
+class Notice(msgspec.Struct, omit_defaults=True):
+    """Shown once, on the next page. With `paper`, it offers to restore that paper's mark."""
+
+    text: str
+    details: tuple[str, ...] = ()
+    paper: str = ""
+    before: str = "none"
+
+
+def url(path: str, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def page(request: Request, template: str, status: int = 200, **context: object) -> Response:
+    here = request.scope["path"]
+    if request.method == "GET" and (query := request.scope["query_string"].decode("latin-1")):
+        here += f"?{query}"
+    response = fragment(
+        request,
+        template,
+        **{"notice": _notice(request), "here": here, "path": request.scope["path"]} | context,
+    )
+    response.status_code = status
+    if _NOTICE_COOKIE in request.cookies:
+        response.delete_cookie(_NOTICE_COOKIE)
+    return response
+
+
+def fragment(request: Request, template: str, **context: object) -> Response:
+    visitor = getattr(request.state, "visitor", None)
+    html = _templates.get_template(f"{template}.html").render(visitor=visitor, **context)
+    return _remembering(request, HTMLResponse(html))
+
+
+def redirect(request: Request, to: str, notice: Notice | None = None) -> Response:
+    """To a page of this app; anything else leads to the list."""
+    response = RedirectResponse(to if re.match(r"/(?![/\\])", to) else "/", 303)
+    if notice:
+        value = quote(msgspec.json.encode(notice))
+        set_cookie(request, response, _NOTICE_COOKIE, value, seconds=60)
+    return _remembering(request, response)
+
+
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, seconds: int = _YEAR
+) -> None:
+    secure = request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(name, value, seconds, httponly=True, samesite="lax", secure=secure)
+
+
+def is_api(request: Request) -> bool:
+    return bool(request.scope["path"].startswith(("/api/", "/openapi.json")))
+
+
+def failure(request: Request, status: int, message: str) -> Response:
+    if is_api(request):
+        return JSONResponse({"detail": message}, status)
+    title = _TITLES.get(status, HTTPStatus(status).phrase)
+    return page(request, "error", status, title=title, message=message, notice=None)
+
+
+def store_failure(request: Request, error: Exception) -> Response:
+    """The cause names paths and servers, so it goes to the log alone."""
+    assert isinstance(error, StoreError)
+    _log.error("%s", text.printable(str(error)))
+    request.state.visitor = None  # the page's header would ask the store again
+    return failure(request, 503, "The papers cannot be reached. The server's log says why.")
+
+
+def _remembering(request: Request, response: Response) -> Response:
+    """Later pages stay with the interest that this one showed."""
+    visitor = getattr(request.state, "visitor", None)
+    if visitor and visitor.reader:
+        name = quote(visitor.reader.name, safe="")
+        if request.cookies.get(READER_COOKIE) != name:
+            set_cookie(request, response, READER_COOKIE, name)
+    return response
+
+
+def _notice(request: Request) -> Notice | None:
+    try:
+        return msgspec.json.decode(unquote(request.cookies[_NOTICE_COOKIE]), type=Notice)
+    except (KeyError, msgspec.DecodeError):
+        return None
+
+
+def _sentence(message: str) -> Markup:
+    """One of graphrec's own messages, with a capital, a full stop and `code` set as such."""
+    if message.partition(" ")[0].isalpha():  # not a file's name or an id
+        message = message[0].upper() + message[1:]
+    message += "." * (message[-1:] not in ".?" and "\n" not in message)
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
+
+
+def _moment(time: datetime | str) -> str:
+    time = datetime.fromisoformat(time) if isinstance(time, str) else time
+    return f"{time.astimezone(UTC):%d %b %Y, %H:%M} UTC".removeprefix("0")
+
+
+def _inert(value: object) -> object:
+    """Control characters, such as those that reverse the text around them, are shown as boxes."""
+    return text.printable(value) if type(value) is str else value
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("graphrec.web"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    finalize=_inert,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "label": label_of,
+    "moment": _moment,
+    "plural": text.plural,
+    "sentence": _sentence,
+}
+_templates.globals |= {
+    "url": url,
+    "static_version": xxhash.xxh3_64_hexdigest(
+        b"".join(path.read_bytes() for path in sorted(STATIC.iterdir()))
+    ),
+}

@@ -1,0 +1,72 @@
+"""Where the app can be reached, and what follows from that."""
+
+import socket
+from dataclasses import dataclass
+from functools import cached_property
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+from graphrec.errors import UsageError
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+
+
+@dataclass(frozen=True)
+class Site:
+    host: str = DEFAULT_HOST  # the address that the server listens on
+    url: str | None = None  # the public address, as `checked_url` gives it
+    always_sign_in: bool = False
+
+    @cached_property
+    def needs_sign_in(self) -> bool:
+        public = self.url and not _is_loopback(_name_in(self.url))
+        return bool(self.always_sign_in or public or not _is_loopback(self.host))
+
+    def answers_to(self, host_header: str) -> bool:
+        """Refusing unknown names stops a foreign page that points its own name at this server."""
+        name = _name_in(f"//{host_header}")
+        if _is_loopback(name):
+            return True
+        return self.needs_sign_in and bool(_address(name) or name in self._names)
+
+    def is_own_origin(self, origin: str, host_header: str) -> bool:
+        return origin in (self.url, f"http://{host_header}", f"https://{host_header}")
+
+    def address(self, port: int) -> str:
+        """What to open in a browser."""
+        address = _address(self.host)
+        host = f"[{self.host}]" if isinstance(address, IPv6Address) else self.host
+        return self.url or f"http://{'localhost' if address and not int(address) else host}:{port}"
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {self.host.lower(), socket.gethostname().lower(), _name_in(self.url or "")} - {""}
+
+
+def checked_url(url: str) -> str:
+    """`url` as a browser would send it in Origin."""
+    scheme, _, rest = url.strip().lower().rstrip("/").partition("://")
+    if scheme not in ("http", "https") or not _name_in(f"//{rest}") or set(rest) & set("/?#@ "):
+        raise UsageError(
+            f"the app's address is http(s)://NAME or http(s)://NAME:PORT, with no path; got {url!r}"
+        )
+    return f"{scheme}://{rest.removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
+def _name_in(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
+
+
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None
+
+
+def _is_loopback(name: str) -> bool:
+    address = _address(name)
+    return address.is_loopback if address else name == "localhost"

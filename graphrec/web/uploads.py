@@ -1,0 +1,73 @@
+"""A library file from a browser: its papers become the visitor's relevant ones."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+
+from fastapi import UploadFile
+
+from graphrec import loaders
+from graphrec.errors import InputError
+from graphrec.records import Record, Skipped, Source
+from graphrec.text import plural, printable
+from graphrec.web.visitor import Visitor
+
+MAX_MEGABYTES = 20
+MAX_ENTRIES = 20_000
+MAX_BODY = MAX_MEGABYTES * 1_000_000 + 10_000  # the form around the file takes a little
+_FAULTS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Upload:
+    read: int  # entries in the file
+    papers: int  # loaded papers among them; those without a mark are now marked relevant
+    new: int  # papers that the upload added
+    unknown: int  # entries left out, as they match no loaded paper
+    unreadable: int
+    faults: tuple[str, ...]  # the first unreadable entries, with place and cause
+
+
+def take(visitor: Visitor, file: UploadFile) -> Upload:
+    """Mark the file's papers. Only someone who may load changes the papers that all share."""
+    name = printable(PureWindowsPath(file.filename or "").name)[:80] or "upload"
+    source, items = _read(file, name)
+    records = [item for item in items if isinstance(item, Record)]
+    bad = [f"{s.place}: {s.cause}"[:150] for s in items if isinstance(s, Skipped) and s.bad]
+    if not records:
+        raise InputError(f"{name}, {bad[0]}" if bad else f"{name}: the file holds no papers")
+    library, new = visitor.library, 0
+    if visitor.may_load:
+        # The name is the same each time, so that a second upload updates the first.
+        source = replace(source, name=f"upload:{visitor.person}:{name}", items=records)
+        report = library.add([source], train=False)
+        papers, new, unknown = list(report.papers), report.new, report.stubs
+    else:
+        found = library.recognize(records)
+        papers, unknown = list(dict.fromkeys(filter(None, found))), found.count(None)
+    if not papers:
+        entries = plural(len(records), "paper")
+        raise InputError(f"{name} names {entries}, but this server has none of them")
+    unmarked = [paper for paper in papers if paper not in visitor.marks]
+    library.mark(visitor.ensured().name, unmarked, "relevant")
+    return Upload(len(records), len(papers), new, unknown, len(bad), tuple(bad[:_FAULTS_SHOWN]))
+
+
+def _read(file: UploadFile, name: str) -> tuple[Source, list[Record | Skipped]]:
+    if file.file.read(2) == b"\x1f\x8b":  # unpacked, it could be far over the limit
+        raise InputError(f"{name}: a gzip file; unpack it first")
+    file.file.seek(0)
+    with tempfile.TemporaryDirectory(prefix="graphrec-upload-") as folder:
+        path = Path(folder, "upload")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        try:
+            (source,) = loaders.read([path])
+            items = list(islice(source.items, MAX_ENTRIES + 1))
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), name)) from None
+    if len(items) > MAX_ENTRIES:
+        raise InputError(f"{name}: over {MAX_ENTRIES:,} entries; that takes `graphrec load`")
+    return source, items

@@ -1,0 +1,119 @@
+"""Who is asking, and which readers are theirs. Every route reaches readers through here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+from fastapi import Depends, Query, Request
+
+from graphrec.errors import AmbiguousError, NotFoundError, UsageError
+from graphrec.library import Library
+from graphrec.readers import Reader
+from graphrec.readers.registry import MAX_NAME
+from graphrec.results import Author
+from graphrec.web.access import SignIn
+
+READER_COOKIE = "graphrec-reader"
+OWNER = "me"  # the person whom a first visit without sign-in creates
+MAX_INTERESTS = 50
+
+
+@dataclass
+class Visitor:
+    """A signed-in person, or without `sign_in` the home's owner, who may open any reader."""
+
+    library: Library
+    sign_in: SignIn | None
+    reader: Reader | None = None  # the interest in view
+
+    @property
+    def person(self) -> str:
+        if self.sign_in:
+            return self.sign_in.person
+        return self.reader.person if self.reader else OWNER
+
+    @property
+    def may_load(self) -> bool:
+        return not self.sign_in or self.sign_in.loads
+
+    @cached_property
+    def interests(self) -> list[Reader]:
+        return self.library.readers.of(self.person)
+
+    @cached_property
+    def marks(self) -> dict[str, str]:
+        """The marks of the interest in view, by paper, newest first."""
+        marks = self.library.marks(self.reader.name) if self.reader else []
+        return {mark.paper: mark.mark for mark in marks}
+
+    def readers(self) -> list[Reader]:
+        return self.interests if self.sign_in else self.library.readers.all()
+
+    def find(self, name: str) -> Reader | None:
+        try:
+            reader = self.library.readers.get(name)
+        except NotFoundError:  # its text suggests other people's names
+            return None
+        return reader if not self.sign_in or reader.person == self.sign_in.person else None
+
+    def find_author(self, id_: str) -> Author | None:
+        """One of a reader's authors as they are today; a removal may have taken them away."""
+        try:
+            return self.library.get_author(id_)
+        except (NotFoundError, AmbiguousError):
+            return None
+
+    def required(self) -> Reader:
+        if not self.reader:
+            raise NotFoundError("you have no interest yet; start by marking a paper")
+        return self.reader
+
+    def ensured(self) -> Reader:
+        """The interest in view; on a first visit, a new one."""
+        return self.reader or self.create()
+
+    def create(self, label: str = "", **settings: Any) -> Reader:
+        """A new interest, named `person/label`, so that people cannot run into each other's."""
+        if len(self.interests) >= MAX_INTERESTS:
+            raise UsageError(f"one person can have {MAX_INTERESTS} interests; delete one first")
+        if "/" in label:
+            raise UsageError("an interest's name cannot hold a slash")
+        wanted = " ".join((f"{self.person}/{label.strip()}" if label else self.person).split())
+        if self.find(wanted):
+            raise UsageError(f"you have an interest called {label or wanted!r} already")
+        # The owner may have given this very name to someone else.
+        names = (wanted if n == 1 else f"{wanted[: MAX_NAME - 5]} {n}" for n in count(1))
+        name = next(name for name in names if name not in self.library.readers)
+        self.reader = self.library.readers.add(name, person=self.person, **settings)
+        return self.reader
+
+
+def label_of(reader: Reader) -> str:
+    return reader.name.removeprefix(f"{reader.person}/")
+
+
+def _visitor(
+    request: Request,
+    reader: Annotated[
+        str,
+        Query(max_length=MAX_NAME, description="Which interest; by default, your first."),
+    ] = "",
+) -> Visitor:
+    visitor = Visitor(request.app.state.library, request.state.sign_in)
+    request.state.visitor = visitor
+    chosen = visitor.find(reader or unquote(request.cookies.get(READER_COOKIE, "")))
+    visitor.reader = chosen or _first(visitor)
+    if reader and not chosen:
+        raise NotFoundError(f"you have no interest called {reader!r}")
+    return visitor
+
+
+def _first(visitor: Visitor) -> Reader | None:
+    """The person's first interest; for the owner, that of a home's only person will do."""
+    readers = visitor.library.readers.of(visitor.person) or visitor.readers()
+    return readers[0] if len({reader.person for reader in readers}) == 1 else None
+
+
+Visiting = Annotated[Visitor, Depends(_visitor)]
