@@ -100,6 +100,8 @@ class Fetcher:
         """
         if not (authors or files):
             raise UsageError("give an ORCID, an author or a library file to start from")
+        if not all(map(str.strip, authors)):
+            raise UsageError("an author must not be blank")
         library, name = self._library, None if reader is None else checked_name(reader)
         services = self._services or ServiceSettings.from_env()
         loaded = fetched = None

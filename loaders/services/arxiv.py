@@ -18,7 +18,7 @@ _MINUTE = timedelta(minutes=1)
 _STAMP = "%Y%m%d%H%M"
 _TOTAL = re.compile(rb"totalResults[^<>]{0,200}>\s*(\d{1,12})\s*<")
 _FIELD = re.compile(r"\b(?:ti|au|abs|co|jr|cat|rn|id|all):")
-_WORD = re.compile(r'"[^"]+"|[^\s"()]+')
+_TOKEN = re.compile(r'"[^"]+"|[()]|[^\s"()]+')
 _OPERATORS = {"AND", "OR", "ANDNOT"}
 
 
@@ -29,9 +29,13 @@ def search_query(categories: Sequence[str], query: str | None) -> str:
     if query and _FIELD.search(query):
         clauses.append(query)
     elif query:
-        words = _WORD.sub(lambda w: w[0] if w[0] in _OPERATORS else f"all:{w[0]}", query)
-        # Left side by side, arXiv would take the words as alternatives.
-        clauses.append(re.sub(r"(?<!AND)(?<!OR)(?<!NOT)(?<![\s(])\s+(?=\(*all:)", " AND ", words))
+        tokens: list[str] = []
+        for token in _TOKEN.findall(query):
+            # Left side by side, arXiv would take the words as alternatives.
+            if tokens and tokens[-1] not in {*_OPERATORS, "("} and token not in {*_OPERATORS, ")"}:
+                tokens.append("AND")
+            tokens.append(token if token in {*_OPERATORS, "(", ")"} else f"all:{token}")
+        clauses.append(" ".join(tokens).replace("( ", "(").replace(" )", ")"))
     return " AND ".join(f"({clause.strip()})" for clause in clauses if clause)
 
 

@@ -1,0 +1,142 @@
+"""How good `init`'s list is, from a .bib of ten papers and a loopback OpenAlex that has faults.
+
+The service holds the vis corpus up to a year. The right answers are what each author cites for
+the first time in the next two. Every other entry of the .bib lacks its DOI.
+"""
+
+import argparse
+import random
+import statistics
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from benchmarks import harness
+from graphrec import Library
+from graphrec.fetching import Fetcher
+from graphrec.fetching.specs import DEFAULT_BUDGET
+from graphrec.loaders.services.settings import ServiceSettings
+from graphrec.records import Record, Source
+from graphrec.results import Recommendations
+from graphrec.settings import Settings
+from tests.servers import OpenAlexServer, hang_up, openalex, unavailable
+
+SEEDS = 10
+DISCOUNT = 1 / np.log2(np.arange(2, 12))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One author's nDCG@10 in each setting, and what `init` took."""
+
+    init: float
+    same_ten: float  # the whole corpus, and the same ten papers
+    all_own: float  # the whole corpus, and the author's whole record
+    share: float  # of the corpus, fetched
+    credits: int
+    seconds: float
+
+
+def write_bib(path: Path, papers: Sequence[Record]) -> Path:
+    entries = []
+    for number, paper in enumerate(papers):
+        names = " and ".join(person.name for person in paper.authors)
+        fields = {"title": paper.title, "author": names, "year": paper.year}
+        if number % 2 and paper.ids:
+            fields["doi"] = paper.ids[0]
+        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+        entries.append(f"@article{{key{number},\n{lines}}}\n")
+    path.write_text("\n".join(entries), "utf-8")
+    return path
+
+
+def measure(
+    corpus: list[dict[str, Any]], folder: Path, year: int, authors: int, budget: int
+) -> list[Outcome]:
+    trial = harness.referee_module("trials").future_citations(
+        corpus, year, feed=False, count=len(corpus) * 10, seed=0
+    )
+    papers = {
+        p["id"]: msgspec.convert(p | {"ids": [p["doi"]] if p.get("doi") else []}, Record)
+        for p in trial.papers
+    }
+    served_as = {id_: "openalex:" + openalex.short_id("W", id_) for id_ in papers}
+    subjects = [subject for subject in trial.subjects if len(subject.seeds) >= SEEDS][:authors]
+    outcomes = []
+    with (
+        OpenAlexServer(papers.values()) as server,
+        Library(settings=Settings(folder / "whole")) as whole,
+    ):
+        whole.add([Source("vis", "graphrec", papers.values())])
+        for number, subject in enumerate(subjects):
+            ten = random.Random(subject.id).sample(sorted(subject.seeds), SEEDS)
+            bib = write_bib(folder / "mine.bib", [papers[id_] for id_ in ten])
+            known = [id_ for id_ in subject.known if id_ in papers]
+            right = {*subject.truth, *(served_as[id_] for id_ in subject.truth)}
+            server.credits = 1000
+            server.fail(openalex.too_fast(), after=1)
+            server.fail(unavailable(), times=2, after=4)
+            server.fail(hang_up(), after=9)
+            server.fail(
+                openalex.search_overloaded(), when=lambda request: "search" in request.query
+            )
+            start = time.perf_counter()
+            with Library(settings=Settings(folder / f"home{number}")) as library:
+                fetcher = Fetcher(library, ServiceSettings(server.url))
+                hidden = [served_as[id_] for id_ in known]
+                first = fetcher.init(files=[bib], budget=budget, exclude=hidden)
+            seconds = time.perf_counter() - start
+            assert first.fetched and not first.fetched.failed, first.fetched
+            whole.readers.add(subject.id)
+            whole.mark(subject.id, ten)
+            lists = [
+                first.recommendations,
+                whole.recommend(reader=subject.id, exclude=known),
+                whole.recommend(subject.id),
+            ]
+            init, same_ten, all_own = (_ndcg(found, right, len(subject.truth)) for found in lists)
+            share = first.fetched.fetched / len(papers)
+            outcomes.append(Outcome(init, same_ten, all_own, share, first.fetched.credits, seconds))
+    return outcomes
+
+
+def _ndcg(found: Recommendations, right: set[str], answers: int) -> float:
+    hits = [not right.isdisjoint([e.paper.id, *e.paper.aliases]) for e in found.entries]
+    return float(DISCOUNT[: len(hits)] @ hits / DISCOUNT[:answers].sum())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--year", type=int, default=2020)
+    parser.add_argument("--authors", type=int, default=50)
+    parser.add_argument("--budget", type=int, default=DEFAULT_BUDGET)
+    args = parser.parse_args()
+    corpus = harness.referee_module("trials").read_corpus(harness.shared("corpora", "vis.jsonl.gz"))
+    with harness.scratch() as folder:
+        outcomes = measure(corpus, folder, args.year, args.authors, args.budget)
+    ours = np.array([outcome.init for outcome in outcomes])
+    harness.report(f"init: nDCG@10, mean of {len(ours)} authors", ours.mean(), "")
+    draws = np.random.default_rng(0).integers(len(ours), size=(2000, len(ours)))
+    for field, label, target in [
+        ("same_ten", "same ten papers", "80% or more"),
+        ("all_own", "author's whole record", ""),
+    ]:
+        whole = np.array([getattr(outcome, field) for outcome in outcomes])
+        ratios = 100 * ours[draws].sum(1) / np.maximum(whole[draws].sum(1), 1e-9)
+        low, high = np.percentile(ratios, [2.5, 97.5])
+        what = f"  of the whole corpus's, {label} ({low:.0f}-{high:.0f})"
+        harness.report(what, 100 * ours.mean() / whole.mean(), "%", target=target)
+    harness.report(
+        "share of the corpus fetched", 100 * statistics.mean(o.share for o in outcomes), "%"
+    )
+    harness.report("most credits spent", max(o.credits for o in outcomes), "", target="below 1,000")
+    harness.report("init, median", statistics.median(o.seconds for o in outcomes))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,170 @@
+"""From an ORCID or a file to a first list."""
+
+import json
+import math
+
+import msgspec
+import pytest
+
+from benchmarks import first_list, harness
+from graphrec.fetching import specs
+from graphrec.fetching.lookup import searchable
+from graphrec.fetching.titles import best_match
+from graphrec.records import Person, Record
+from tests.fetch.conftest import ME, ORCID
+from tests.servers import hang_up, unavailable
+from tests.servers import openalex as faults
+
+
+@pytest.fixture
+def mine(papers):
+    return [paper for paper in papers if ME in [person.id for person in paper.authors]]
+
+
+@pytest.fixture
+def bib(openalex, papers, mine, tmp_path):
+    openalex.publish(papers)
+    return first_list.write_bib(tmp_path / "mine.bib", mine[-6:])
+
+
+def searching(request):
+    return any(name.startswith("search") for name in request.query)
+
+
+def test_from_an_orcid(openalex, papers, mine, cli, library, store):
+    openalex.publish(papers)
+    openalex.fail(faults.too_fast(1), after=1)
+    openalex.fail(hang_up(), after=3)
+    result = cli("init", "--orcid", ORCID.replace("-", ""))
+    [reader] = library.readers.all()
+    own = library.author_profile(reader.authors[0]).papers
+    assert {paper.title for paper in own} == {paper.title for paper in mine}
+    found = library.recommend(reader=reader.name)
+    assert len(found.entries) == 10 and found.entries[0].paper.title in result.stdout
+    assert f"graphrec recommend --reader '{reader.name}'" in result.stderr
+    assert 1000 - openalex.credits < 100
+
+    openalex.requests.clear()
+    assert cli("init", "--orcid", ORCID, "--offline").stdout == result.stdout
+    assert not openalex.requests and library.readers.all() == [reader]
+
+
+def test_from_a_bib_whose_entries_may_lack_dois(openalex, bib, mine, library):
+    with bib.open("a") as file:
+        file.write("@book{b, title={A book that no index has heard of}, year=2001}")
+    first = library.fetch.init(files=[bib])
+    assert first.fetched.missing == ["A book that no index has heard of"]
+    marked = library.find_papers(mark.paper for mark in library.marks("mine"))
+    assert {paper.doi for paper in marked if paper.abstract} == {p.ids[0] for p in mine[-6:]}
+    assert len(marked) == 7 and len(first.recommendations.entries) == 10
+    assert sum("search.title" in request.query for request in openalex.requests) == 1
+
+    openalex.requests.clear()
+    assert not library.fetch.run(specs.Related(reader="mine"), train=False).partial
+    assert not any("search.title" in request.query for request in openalex.requests)
+
+
+def test_a_large_bib_without_dois_leaves_budget_for_the_rest(openalex, papers, library, tmp_path):
+    openalex.publish(papers)
+    bare = [msgspec.structs.replace(paper, ids=()) for paper in papers[-50:]]
+    bib = first_list.write_bib(tmp_path / "large.bib", bare)
+    first = library.fetch.init(files=[bib], budget=50).fetched
+    assert first.credits <= 50 and first.parts["their references"] and first.partial
+    second = library.fetch.init(files=[bib]).fetched
+    assert not second.partial and not second.missing
+
+
+def test_from_a_list_of_dois(openalex, papers, mine, cli, tmp_path):
+    openalex.publish(papers)
+    (tmp_path / "dois.txt").write_text("\n".join(paper.ids[0] for paper in mine))
+    result = cli("init", "--library", tmp_path / "dois.txt", "--top", 3, "--format", "trec")
+    assert [line.split()[0] for line in result.stdout.splitlines()] == ["dois"] * 3
+
+
+def test_a_spent_budget_still_gives_a_list_from_free_lookups(openalex, bib, cli):
+    openalex.credits = 0
+    result = cli("init", "--library", bib, "--format", "json")
+    assert "daily budget is spent" in result.stderr and "fewer papers" in result.stderr
+    assert '"rank": 1' in json.dumps(json.loads(result.stdout))
+
+
+def test_refused_searches_do_not_stop_the_rest(openalex, bib, library):
+    openalex.fail(faults.search_overloaded(600), times=math.inf, when=searching)
+    first = library.fetch.init(files=[bib])
+    assert first.fetched.failed and not first.fetched.missing
+    assert first.fetched.parts["their authors' other work"] and first.recommendations.entries
+
+
+def test_an_outage_keeps_the_reader_and_says_why_there_is_no_list(openalex, bib, cli, library):
+    openalex.fail(unavailable(), times=math.inf)
+    assert "503" in cli("init", "--library", bib, status=1).stderr
+    assert len(library.marks("mine")) == 6
+    assert "503" in cli("init", "--orcid", ORCID, status=1).stderr
+
+
+def test_offline_recommends_from_what_is_loaded(generated, cli, tmp_path, papers):
+    path = first_list.write_bib(tmp_path / "mine.bib", papers[:3])
+    assert cli("init", "--library", path, "--offline", "--format", "trec").stdout.count("\n") == 10
+    first_list.write_bib(path, papers[3:6])
+    assert "exists, with other" in cli("init", "--library", path, "--offline", status=1).stderr
+    assert len(generated.marks("mine")) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ([], 2, "give --orcid"),
+        (["--orcid", "0000-0002"], 2, "does not look like"),
+        (["--author", " "], 2, "blank"),
+        (["--orcid", ORCID], 1, "no papers under"),
+        (["--orcid", ORCID, "--offline"], 1, "leave out --offline"),
+        (["--library", "absent.bib"], 1, "absent.bib"),
+    ],
+)
+def test_calls_that_cannot_be_served_make_no_reader(
+    openalex, cli, library, arguments, status, message
+):
+    assert message in cli("init", *arguments, status=status).stderr
+    assert not library.readers.all()
+
+
+def record(title, author="Ada Example", year=2020):
+    return Record(title, year=year, authors=(Person(author),) if author else ())
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found", "same"),
+    [
+        (
+            record("Multi-scale Visualisation", "Example, A."),
+            record("Multiscale visualisation"),
+            True,
+        ),
+        (record("Visualisation of bees"), record("Visualization of Bees", year=2021), True),
+        (record("Hive: a tool for bees"), record("Hive"), True),
+        (record("Hive: a tool for bees"), record("Hive: a game"), False),
+        (record("Bees of the world, part II"), record("Bees of the world, part III"), False),
+        (record("A long study of sleep in rats"), record("A long study of sleep in bats"), False),
+        (record("Bees of the world"), record("Correction to: Bees of the world"), False),
+        (record("Bees of the world"), record("Bees of the world", "Bo Other"), False),
+        (record("Bees of the world"), record("Bees of the world", year=2010), False),
+        (record("Bees of the world", None), record("Bees of the world"), True),
+        (record("Introduction", None), record("Introduction"), False),
+    ],
+)
+def test_title_matching(wanted, found, same):
+    assert (best_match(wanted, [found]) is found) == same
+
+
+def test_titles_hold_no_search_operators():
+    assert (
+        searchable('NOT "C*-algebras" OR t-SNE? (v2.0), a|b~2')
+        == "not c algebras or t-sne v2.0 a b 2"
+    )
+
+
+def test_the_first_list_is_nearly_as_good_as_the_whole_corpus_gives(shared, tmp_path):
+    """`python -m benchmarks.first_list` measures this on fifty authors and a larger cut."""
+    corpus = harness.referee_module("trials").read_corpus(shared / "corpora" / "vis.jsonl.gz")
+    outcomes = first_list.measure(corpus, tmp_path, year=2008, authors=5, budget=300)
+    assert sum(o.init for o in outcomes) >= 0.8 * sum(o.same_ten for o in outcomes) > 0
