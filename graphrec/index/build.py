@@ -80,8 +80,10 @@ def build(
         dates=_dates(papers),
         venues=_rows(papers["venue"], venues),
         embeddings=embed(texts)[order] if embed else np.zeros((len(papers), 0), np.float32),
+        earlier=counts.earlier,
     )
     name_words, named = _name_words(authors["name"])
+    pa.default_memory_pool().release_unused()
     return Index(
         revision=revision,
         corpus=corpus,

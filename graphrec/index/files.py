@@ -1,7 +1,7 @@
 """The index on disk: a folder of NumPy files, opened by memory-mapping, and a list of them."""
 
 import json
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
     """Write the index with every derived array. Each leaves memory once it is on disk."""
     folder.mkdir(parents=True)
     contents = _write(index, folder, "index")
-    corpus: Corpus = _read(contents["fields"]["corpus"], folder)
+    corpus = replace(_read(contents["fields"]["corpus"], folder), earlier=index.corpus.earlier)
     del index
     stored = contents["fields"]["corpus"]["fields"]["derived"]["fields"]
     for done, derive in enumerate(DERIVATIONS.values()):
@@ -57,7 +57,7 @@ def _write(value: Any, folder: Path, name: str) -> dict[str, Any]:
         entry |= {"shape": list(map(int, value.shape)), "sorted": bool(value.has_canonical_format)}
         parts = {"data": value.data, "indices": value.indices, "indptr": value.indptr}
     elif is_dataclass(value):
-        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        parts = {f.name: getattr(value, f.name) for f in fields(value) if f.name != "earlier"}
     else:
         parts = value
     return entry | {"fields": {k: _write(v, folder, f"{name}.{k}") for k, v in parts.items()}}

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from graphrec.index import Index
 from graphrec.index.words import analyse
-from graphrec.scoring.corpus import Matrix, Rows, compact
+from graphrec.scoring.corpus import Earlier, Matrix, Rows, compact, positions_in
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Counts:
     title_terms: Matrix
     stems: list[str]
     digests: NDArray[np.uint64]
+    earlier: Earlier | None
 
 
 class TermCounter:
@@ -47,10 +48,9 @@ class TermCounter:
         digests = np.fromiter(map(xxhash.xxh3_64_intdigest, texts), np.uint64)
         arrivals = np.arange(len(digests)) + sum(map(len, self._digests))
         self._digests.append(digests)
-        if (previous := self._previous) and self._by_digest is not None:
-            places = np.searchsorted(previous.text_digests, digests, sorter=self._by_digest)
-            rows = self._by_digest[places % len(self._by_digest)]
-            seen = previous.text_digests[rows] == digests
+        if previous := self._previous:
+            rows = positions_in(previous.text_digests, digests, self._by_digest)
+            seen = rows >= 0
             self._titles.append(previous.corpus.title_terms[rows[seen]])
             self._wholes.append(previous.corpus.terms[rows[seen]])
             self._arrivals.append(arrivals[seen])
@@ -78,7 +78,11 @@ class TermCounter:
             return compact(stacked[rows])
 
         digests = np.concatenate(self._digests)[order]
-        return Counts(stack(self._wholes), stack(self._titles), stems, digests)
+        earlier = None
+        if previous := self._previous:
+            same = positions_in(previous.text_digests, digests, self._by_digest)
+            earlier = Earlier(previous.corpus, same)
+        return Counts(stack(self._wholes), stack(self._titles), stems, digests, earlier)
 
     def _count(self, texts: pa.Array) -> Matrix:
         split = pc.ascii_split_whitespace(texts)

@@ -1,8 +1,4 @@
-"""Context vectors: a paper's text plus that of its references and of the papers that cite it.
-
-With the text vectors X as rows and W the citation matrix weighted by cosines, the context vectors
-are F = K·X with K = I + W + Wᵀ. F is many times larger than X, so only K and the norms are kept.
-"""
+"""Sparse arithmetic on whole corpora, in threads and in bounded memory."""
 
 import os
 from collections.abc import Callable
@@ -10,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
-from graphrec.scoring.corpus import Floats, Matrix, Rows, compact
+from graphrec.scoring.corpus import Floats, Matrix, Rows
 
 PIECE = 500_000  # values that one thread handles at a time
 COMMON_COLUMNS = 16_384  # `product_norms` adds these up in dense rows, which is thrice as fast
@@ -86,26 +81,17 @@ def reciprocal(values: Floats) -> Floats:
     return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
 
 
-def edge_cosines(features: Matrix, links: Matrix) -> Matrix:
-    """`links` (papers × papers) with each value replaced by the cosine of its two ends."""
-    sources = np.repeat(np.arange(links.shape[0], dtype=np.int32), np.diff(links.indptr))
-    targets = links.indices
+def pair_cosines(features: Matrix, sources: Rows, targets: Rows) -> Floats:
+    """The cosine of each pair of rows."""
     sizes = np.diff(features.indptr)
     scale = reciprocal(row_norms(features))
 
-    def cosines(edges: slice) -> Floats:
-        a, b = sources[edges], targets[edges]
+    def cosines(pairs: slice) -> Floats:
+        a, b = sources[pairs], targets[pairs]
         shared = features[a].multiply(features[b])
         return row_sums(shared, shared.data) * scale[a] * scale[b]
 
-    values = in_pieces(cosines, sizes[sources] + sizes[targets])
-    return Matrix((values, links.indices, links.indptr), shape=links.shape)
-
-
-def context_matrix(features: Matrix, cites: Matrix) -> Matrix:
-    """K = I + W + Wᵀ. It is symmetric, and a mutual citation counts twice."""
-    weights = edge_cosines(features, cites)
-    return compact(sparse.eye_array(cites.shape[0], dtype=np.float32) + weights + weights.T)
+    return in_pieces(cosines, sizes[sources] + sizes[targets])
 
 
 def weighted_sum(matrix: Matrix, weights: Floats) -> Floats:

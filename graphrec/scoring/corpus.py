@@ -33,13 +33,22 @@ class Corpus:
     venues: Rows  # a number for each venue; -1 without one
     embeddings: Floats  # papers × dimensions, unit length; no columns without the extra
     derived: MutableMapping[str, Array] = field(default_factory=dict, repr=False)
+    earlier: "Earlier | None" = field(default=None, repr=False)  # only while an index is built
 
     def __len__(self) -> int:
         return len(self.dates)
 
     def arrays(self) -> dict[str, Array]:
         """The arrays that everything else is derived from."""
-        return {f.name: getattr(self, f.name) for f in fields(self) if f.name != "derived"}
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """The corpus before a load, from which costly derived values can be carried over."""
+
+    corpus: Corpus
+    rows: Rows  # for each of today's papers, an earlier one with the same text, or -1
 
 
 A = TypeVar("A", bound=Array)
@@ -70,10 +79,23 @@ def compact(matrix: Any) -> Matrix:
     return result
 
 
+def revalued(matrix: Matrix, values: Floats) -> Matrix:
+    """`matrix` with other stored values; its structure is shared."""
+    return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
 def ones(matrix: Matrix) -> Matrix:
     """`matrix` with 1 in place of each stored value."""
-    values = np.ones(matrix.nnz, np.float32)
-    return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return revalued(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def positions_in(known: NDArray[Any], sought: NDArray[Any], order: Rows | None = None) -> Rows:
+    """Where each sought value is in `known`, or -1. `order` is `argsort(known)`, if at hand."""
+    if not len(known):
+        return np.full(len(sought), -1)
+    order = np.argsort(known) if order is None else order
+    found = order[np.searchsorted(known, sought, sorter=order) % len(known)]
+    return np.where(known[found] == sought, found, -1)
 
 
 def row_of(matrix: Matrix, row: int) -> Rows:

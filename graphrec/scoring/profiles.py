@@ -12,65 +12,22 @@ import numpy as np
 
 from graphrec.scoring.base import Ranking, Subject, best, no_rows
 from graphrec.scoring.context import (
-    context_matrix,
-    product_norms,
     reciprocal,
-    row_sums,
     weighted_sum,
 )
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by, cites, derived, wrote
-from graphrec.scoring.corpus import years as years_of
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by, wrote
 from graphrec.scoring.options import DEFAULT_GAMMA, Options
+from graphrec.scoring.profile_arrays import (
+    decayed,
+    profile_norms,
+    profile_weights,
+    tf_context,
+    tf_context_norms,
+    weighted_norms,
+)
 
 BATCH = 32  # subjects that share one pass over the matrices
 BATCH_VALUES = 8_000_000  # fewer of them, if their vectors would hold more than this
-
-
-@derived
-def tf_context(corpus: Corpus) -> Matrix:
-    """Papers × papers: K with each column divided by its word count, so F = this · terms."""
-    matrix = context_matrix(corpus.terms, cites(corpus))
-    matrix.data *= reciprocal(row_sums(corpus.terms, corpus.terms.data))[matrix.indices]
-    return matrix
-
-
-@derived
-def tf_context_norms(corpus: Corpus) -> Floats:
-    """‖F(p)‖ for each paper."""
-    return product_norms(tf_context(corpus), corpus.terms)
-
-
-@derived
-def profile_weights(corpus: Corpus) -> Matrix:
-    """Authors × papers: each paper's weight in its authors' profiles, at the default γ."""
-    return _decayed(corpus, wrote(corpus), DEFAULT_GAMMA)
-
-
-@derived
-def profile_norms(corpus: Corpus) -> Floats:
-    """‖P(v)‖ for each author, at the default γ."""
-    return _profile_norms(corpus, profile_weights(corpus))
-
-
-def _decayed(corpus: Corpus, papers: Matrix, gamma: float) -> Matrix:
-    """exp(−γ·d), d being the years before the row's newest paper; 0 for a paper with no year."""
-    years, counts = years_of(corpus)[papers.indices], np.diff(papers.indptr)
-    newest = np.maximum.reduceat(years, papers.indptr[:-1][counts > 0])
-    ages = np.where(years > 0, np.repeat(newest, counts[counts > 0]) - years, 0)
-    values = np.exp(-gamma * ages).astype(np.float32)
-    return Matrix((values, papers.indices, papers.indptr), shape=papers.shape)
-
-
-def _profile_norms(corpus: Corpus, weights: Matrix) -> Floats:
-    # Most authors have one paper, and the members of a collaboration all have the same ones.
-    # So multiply out one row of each kind, told apart by two sums of random 53-bit numbers.
-    norms = np.asarray(weights @ tf_context_norms(corpus))
-    several = np.flatnonzero(np.diff(weights.indptr) > 1)
-    rows = weights[several]
-    sums = rows @ np.random.default_rng(0).random((len(corpus), 2))
-    _, first, kind = np.unique(sums[:, 0] + 1j * sums[:, 1], return_index=True, return_inverse=True)
-    norms[several] = product_norms(rows[first], tf_context(corpus), corpus.terms)[kind]
-    return norms
 
 
 def is_junior(corpus: Corpus, subject: Subject) -> bool:
@@ -204,7 +161,7 @@ class ProfileScorer:
         """Own papers fade with the years before the newest; liked ones with the age of the mark."""
         gamma, count = self._options.gamma, len(subject.own)
         own = Matrix((np.ones(count), subject.own, [0, count]), shape=(1, len(self._corpus)))
-        weights = _decayed(self._corpus, own, gamma).toarray()[0]
+        weights = decayed(self._corpus, own, gamma).toarray()[0]
         days = 0 if subject.liked_days is None else subject.liked_days
         weights[subject.liked] = np.maximum(weights[subject.liked], np.exp(-gamma * days / 365.25))
         weights[subject.disliked] = 0
@@ -221,12 +178,12 @@ class ProfileScorer:
     def _author_weights(self) -> Matrix:
         if self._options.gamma == DEFAULT_GAMMA:
             return profile_weights(self._corpus)
-        return _decayed(self._corpus, wrote(self._corpus), self._options.gamma)
+        return decayed(self._corpus, wrote(self._corpus), self._options.gamma)
 
     @cached_property
     def _author_scale(self) -> Floats:
         if self._options.gamma == DEFAULT_GAMMA:
             norms = profile_norms(self._corpus)
         else:
-            norms = _profile_norms(self._corpus, self._author_weights)
+            norms = weighted_norms(self._corpus, self._author_weights)
         return np.where(norms > 0, reciprocal(norms), np.nan)
