@@ -10,7 +10,7 @@ from graphrec.scoring import context, diversify
 from graphrec.scoring.base import Subject
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import WEIGHTINGS, Options
-from graphrec.scoring.profiles import profile_norms, tf_context_norms
+from graphrec.scoring.profile_arrays import profile_norms, tf_context_norms
 from tests.scoring.by_the_book import SugiyamaKan, norm, sim, total
 from tests.scoring.worlds import (
     Paper,
