@@ -52,6 +52,11 @@ SECTIONS = {
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
 
+_LIBRARY_SETTINGS = {
+    "OPENBLAS_NUM_THREADS": "1",  # our dense products are small, and its threads spin as they wait
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0",  # Polars gives freed memory back
+}
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -70,8 +75,8 @@ class _Commands(click.Group):
                 formatter.write_dl([(f"{name:<9}", entry[1]) for name, entry in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Our dense products are small, and OpenBLAS's threads spin while they wait.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        for name, value in _LIBRARY_SETTINGS.items():
+            os.environ.setdefault(name, value)
         try:
             for argument in ctx.args:
                 argument.encode()

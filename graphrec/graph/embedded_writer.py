@@ -48,7 +48,8 @@ def write_graph(tables: Tables, path: Path, progress: Progress) -> None:
 
 
 def _copy(connection: ladybug.Connection, name: str, rows: pl.DataFrame) -> None:
-    connection.execute(f"COPY {name} FROM $rows", {"rows": rows.to_arrow()})
+    shared = rows.to_arrow(compat_level=pl.CompatLevel.newest())  # strings are not copied
+    connection.execute(f"COPY {name} FROM $rows", {"rows": shared})
     pattern = f"(:{name})" if name in _NODES else f"()-[:{name}]->()"
     counted: Any = connection.execute(f"MATCH {pattern} RETURN count(*)")
     if (arrived := counted.get_all()[0][0]) != len(rows):

@@ -106,3 +106,19 @@ def test_hepth_has_its_published_size(shared, library):
     stats = library.stats()
     assert (stats.papers, stats.authors, stats.citations) == (29555, 8659, 352768)
     assert len(library.recommend("Juan Maldacena", method="can").entries) == 10
+
+
+def test_the_store_holds_exactly_the_merged_tables(store, library, tmp_path):
+    odd = [
+        paper(f"é{n}'", "Ünï\\n " * n + "𝒳", [f"N {n % 7}"], [f"é{n - 1}'"], ids=[f"pmid:{n}"])
+        | ({"abstract": "long " * 9000, "year": 1900 + n, "keywords": ["K"]} if n % 9 else {})
+        for n in range(1, 60)
+    ]
+    library.load(write_jsonl(tmp_path / "odd.jsonl", odd), train=False)
+    tables = library.home.catalogue.tables()
+    for label, table in (("Paper", tables.papers), ("Author", tables.authors)):
+        stored = [row["n"] for row in library.query(f"MATCH (n:{label}) RETURN n")]
+        by_id = {
+            node["id"]: [node.get(column) or None for column in table.columns] for node in stored
+        }
+        assert by_id == {row[0]: [value or None for value in row] for row in table.rows()}
