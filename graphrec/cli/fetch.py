@@ -100,6 +100,7 @@ def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tu
     help="Papers that you value: BibTeX, RIS, a list of DOIs, or any format that `load` reads.",
 )
 @click.option("--reader", metavar="NAME", help="The reader's name.  [default: the file's or yours]")
+@click.option("--not-mine", is_flag=True, help="Even if one person wrote them all, it is not you.")
 @click.option("--offline", is_flag=True, help="Fetch nothing; recommend from what is loaded.")
 @budget_option
 @click.option("--top", type=POSITIVE, help="Papers in the list.  [default: 10]")
@@ -139,15 +140,24 @@ def _print_first_list(first: "FirstList", format_: str) -> None:
         _say_some("Could not be read", [*loaded.failed, *bad], len(loaded.failed) + loaded.bad)
     if fetched:
         _say_report(fetched)
+    reader = shlex.quote(found.subject)
+    if first.taken_for:
+        say(
+            f"These look like the papers of {first.taken_for.name}, so the list leaves out what "
+            f"they wrote or cite.\nIf that is not you: graphrec reader edit {reader} --author ''"
+        )
     say("")
     if format_ == "table":
         print_list(found)
     else:
         common.emit(render([found], format_))
         common.print_note(found)
-    reader = shlex.quote(found.subject)
     if fetched and fetched.partial:
-        thin = "This list is drawn from fewer papers" if found.entries else "Too few papers came"
+        thin = (
+            "This list is drawn from fewer papers"
+            if found.entries
+            else "There are no other papers yet"
+        )
         say(f"{thin}, because {fetched.stopped}.\nRun the same command again to add the rest.")
     elif not fetched and not found.entries:
         say(f"To fetch papers to choose from: graphrec fetch related {reader}")

@@ -18,7 +18,7 @@ from graphrec.fetching.report import FetchReport, FirstList
 from graphrec.fetching.zotero import fetch_collection
 from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.http import Pace, Service
-from graphrec.loaders.services.openalex import Entity, OpenAlex
+from graphrec.loaders.services.openalex import Entity, OpenAlex, SpentError
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.loaders.services.zotero import Zotero
 from graphrec.progress import Progress
@@ -89,6 +89,7 @@ class Fetcher:
         *,
         reader: str | None = None,
         offline: bool = False,
+        not_mine: bool = False,
         budget: int = specs.DEFAULT_BUDGET,
         choose: lookup.Chooser | None = None,
         **options: Any,
@@ -96,7 +97,8 @@ class Fetcher:
         """Make a reader of a person's author ids or library files, fetch for them, and recommend.
 
         The reader is named after the first file, or else the author. Repeating the call adds
-        what is missing. The `options` are those of `Library.recommend`.
+        what is missing. Files with one person's papers make the reader that person, unless
+        `not_mine`. The `options` are those of `Library.recommend`.
         """
         if not (authors or files):
             raise UsageError("give an ORCID, an author or a library file to start from")
@@ -112,15 +114,18 @@ class Fetcher:
             client = OpenAlex(services, budget, library.home.progress)
             with self._hauling(client, _Run(library.home.progress)) as haul:
                 fetched = haul.report
-                for author in authors:
-                    profiles += lookup.find_authors(client, author, choose)
+                with haul.trying(SpentError):  # the files' papers can still be looked up
+                    for author in authors:
+                        profiles += lookup.find_authors(client, author, choose)
                 fetched.chosen += [profile.describe() for profile in profiles]
-                fetch_for_reader(haul, client, name, [profile.short_id for profile in profiles])
+                if profiles or files:
+                    fetch_for_reader(haul, client, name, [p.short_id for p in profiles])
         if authors:
             ids = [f"openalex:{profile.short_id}" for profile in profiles] or authors
             name = newcomer.tie_to_authors(library, ids, name, bool(files), fetched)
         assert name is not None
-        return FirstList(library.recommend(reader=name, **options), loaded, fetched)
+        taken_for = None if authors or not_mine else newcomer.tie_to_common_author(library, name)
+        return FirstList(library.recommend(reader=name, **options), loaded, fetched, taken_for)
 
     @contextmanager
     def _hauling(self, client: Service, run: _Run) -> Iterator[Haul]:

@@ -81,17 +81,20 @@ def by_titles(
         haul.take(part, filter(None, (found[p.id] for p in sought)), len(papers) - len(found))
         return [(paper, found[paper.id]) for paper in sought]
 
+    def short(paper: Record) -> bool:
+        return len(words(paper.title)) < MIN_WORDS_ALONE
+
     phrases: dict[str, list[Record]] = {}
     for paper in papers:
-        if len(words(paper.title)) >= MIN_WORDS_ALONE:  # a short one would flood the page
-            phrases.setdefault(f'"{searchable(paper.title)}"', []).append(paper)
+        phrases.setdefault(f'"{searchable(paper.title)}"', []).append(paper)
+    # Short titles go apart, as one such as "Introduction" floods its page.
+    groups = [[p for p in phrases if short(phrases[p][0]) == apart] for apart in (False, True)]
     searches = credits // SEARCH_PRICE
-    for batch in list(batches(phrases, TITLES_PER_SEARCH))[:searches]:
+    for batch in [b for group in groups for b in batches(group, TITLES_PER_SEARCH)][:searches]:
         searches -= 1
         sought = [paper for phrase in batch for paper in phrases[phrase]]
         yield from search(sought, Query({}, " OR ".join(batch), "search.title"))
-    missed = [paper for paper in papers if not found.get(paper.id) and searchable(paper.title)]
-    missed.sort(key=lambda paper: paper.id in found)  # those not yet sought come first
+    missed = [paper for paper in papers if not found.get(paper.id)]
     for paper in missed[: min(searches, LOOSE_SEARCHES)]:
         years = {}
         if paper.year:

@@ -9,9 +9,12 @@ from graphrec import loaders
 from graphrec.catalogue import LoadReport
 from graphrec.errors import GraphrecError, InputError, NotFoundError, ServiceError
 from graphrec.fetching.haul import like
+from graphrec.fetching.related import common_author
 from graphrec.fetching.report import FetchReport
+from graphrec.readers import LIKED
 from graphrec.readers.registry import MAX_NAME, checked_name
 from graphrec.records import Record, Skipped
+from graphrec.results import Author
 
 if TYPE_CHECKING:
     from graphrec.library import Library
@@ -74,6 +77,20 @@ def tie_to_authors(
     if default and set(before).isdisjoint(ids):
         raise _taken(name)
     return library.readers.edit(name, authors=[*before, *ids]).name
+
+
+def tie_to_common_author(library: "Library", name: str) -> Author | None:
+    """If the files are one person's publication list, make the reader that person.
+
+    Otherwise their list would be full of their own other papers, and of those that they cite.
+    """
+    liked = (mark.paper for mark in library.marks(name) if mark.mark in LIKED)
+    papers = library.find_papers(liked)
+    bylines = [[author.id for author in paper.authors] for paper in papers if paper.authors]
+    if library.readers.get(name).authors or not (author := common_author(bylines, len(papers))):
+        return None
+    library.readers.edit(name, authors=[author])
+    return library.get_author(author)
 
 
 def _taken(name: str) -> GraphrecError:

@@ -13,13 +13,15 @@ from graphrec.fetching import lookup
 from graphrec.fetching.haul import Haul
 from graphrec.index.words import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
-from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, ids_of
+from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, SpentError, ids_of
 from graphrec.readers import LIKED
 from graphrec.records import Person, Record
 from graphrec.results import Paper
 from graphrec.text import plural
 
 SEEDS = "your papers"
+MIN_OWN = 5
+OWN_SHARE = 0.8  # not all, as OpenAlex sometimes splits a person
 MAX_OWN_PAGES = 10
 MAX_SEEDS = 3_000  # the newest
 MAX_REFERENCES = 1_200
@@ -62,19 +64,32 @@ def fetch_for_reader(
         p for p in liked if p.id in matches and ids_of(matches[p.id]).isdisjoint([p.id, *p.aliases])
     ]
     haul.liked += filter(None, (matches[paper.id].id for paper in by_title))
+    bylines = [[person.id for person in work.authors] for work in matches.values()]
+    if not profiles and (author := common_author(bylines, len(newest))):
+        profiles = _short([author])
+        works = _own_works(haul, client, profiles)
     seeds = [*works, *matches.values()]
     unmatched = [_as_record(paper) for paper in newest if paper.id not in matches]
     _Neighborhood(haul, client, seeds).fetch(profiles, unmatched)
 
 
+def common_author(bylines: Sequence[Iterable[str | None]], papers: int) -> str | None:
+    """Whose publication list this is, if anyone's. `bylines` may cover only part of `papers`."""
+    counts = Counter(author for byline in bylines for author in set(byline) if author)
+    (author, first), (_, second), *_ = [*counts.most_common(2), (None, 0), (None, 0)]
+    enough = max(MIN_OWN, OWN_SHARE * len(bylines), papers / 2)
+    return author if first >= enough and first > second else None
+
+
 def _own_works(haul: Haul, client: OpenAlex, profiles: Sequence[str]) -> list[Record]:
     works: list[Record] = []
     query, position = Query({"author.id": "|".join(profiles)}, sort=NEWEST_FIRST), None
-    for _ in range(MAX_OWN_PAGES if profiles else 0):
-        page = client.page(query, position)
-        works += haul.take(SEEDS, page.items, page.left)
-        if not (position := page.position):
-            break
+    with haul.trying(SpentError):
+        for _ in range(MAX_OWN_PAGES if profiles else 0):
+            page = client.page(query, position)
+            works += haul.take(SEEDS, page.items, page.left)
+            if not (position := page.position):
+                break
     return works
 
 
@@ -83,7 +98,8 @@ def _find(haul: Haul, client: OpenAlex, papers: list[Paper]) -> dict[str, Record
     found = lookup.papers_by_ids(haul, client, SEEDS, {p.id: (p.id, *p.aliases) for p in papers})
     matches = {id_: work for id_, work in found.items() if work}
     asked = haul.state.asked
-    titled = [p for p in papers if p.id not in matches and p.title and p.title not in asked]
+    titled = [p for p in papers if p.id not in matches and p.title not in asked]
+    titled = [paper for paper in titled if lookup.searchable(paper.title)]
     sought: set[str | None] = set()
     with haul.trying(ServiceError):  # searches are refused sooner than filters
         share = (client.budget - client.credits) // 2
@@ -95,7 +111,7 @@ def _find(haul: Haul, client: OpenAlex, papers: list[Paper]) -> dict[str, Record
             else:
                 asked[paper.title] = haul.today
         if left := len(titled) - len(sought):
-            raise LimitError(f"the budget left {plural(left, 'title')} to look up in the next run")
+            raise LimitError(f"the budget did not cover looking up {plural(left, 'title')}")
     haul.report.missing += [
         paper.title or paper.id
         for paper in papers

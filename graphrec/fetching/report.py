@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from graphrec.catalogue import LoadReport
-    from graphrec.results import Recommendations
+    from graphrec.results import Author, Recommendations
 
 
 @dataclass
@@ -34,3 +34,4 @@ class FirstList:
     recommendations: "Recommendations"  # its `subject` is the reader's name
     loaded: "LoadReport | None"  # None without files
     fetched: FetchReport | None  # None when offline
+    taken_for: "Author | None"  # whose publication list the files turned out to be

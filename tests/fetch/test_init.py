@@ -9,6 +9,7 @@ import pytest
 from benchmarks import first_list, harness
 from graphrec.fetching import specs
 from graphrec.fetching.lookup import searchable
+from graphrec.fetching.related import common_author
 from graphrec.fetching.titles import best_match
 from graphrec.records import Person, Record
 from tests.fetch.conftest import ME, ORCID
@@ -22,9 +23,9 @@ def mine(papers):
 
 
 @pytest.fixture
-def bib(openalex, papers, mine, tmp_path):
+def bib(openalex, papers, tmp_path):
     openalex.publish(papers)
-    return first_list.write_bib(tmp_path / "mine.bib", mine[-6:])
+    return first_list.write_bib(tmp_path / "mine.bib", papers[-6:])
 
 
 def searching(request):
@@ -49,19 +50,46 @@ def test_from_an_orcid(openalex, papers, mine, cli, library, store):
     assert not openalex.requests and library.readers.all() == [reader]
 
 
-def test_from_a_bib_whose_entries_may_lack_dois(openalex, bib, mine, library):
+def test_from_a_bib_whose_entries_may_lack_dois(openalex, bib, papers, library):
     with bib.open("a") as file:
         file.write("@book{b, title={A book that no index has heard of}, year=2001}")
     first = library.fetch.init(files=[bib])
+    assert not first.taken_for
     assert first.fetched.missing == ["A book that no index has heard of"]
     marked = library.find_papers(mark.paper for mark in library.marks("mine"))
-    assert {paper.doi for paper in marked if paper.abstract} == {p.ids[0] for p in mine[-6:]}
+    assert {paper.doi for paper in marked if paper.abstract} == {p.ids[0] for p in papers[-6:]}
     assert len(marked) == 7 and len(first.recommendations.entries) == 10
     assert sum("search.title" in request.query for request in openalex.requests) == 1
 
     openalex.requests.clear()
     assert not library.fetch.run(specs.Related(reader="mine"), train=False).partial
     assert not any("search.title" in request.query for request in openalex.requests)
+
+
+def test_a_publication_list_makes_the_reader_its_author(openalex, papers, mine, library, tmp_path):
+    openalex.publish(papers)
+    bib = first_list.write_bib(tmp_path / "cv.bib", mine[-8:])
+    first = library.fetch.init(files=[bib], top=100)
+    own = library.author_profile(first.taken_for.id).papers
+    assert {paper.title for paper in own} == {paper.title for paper in mine}
+    assert {entry.paper.id for entry in first.recommendations.entries}.isdisjoint(p.id for p in own)
+    library.fetch.init(files=[bib], reader="admirer", not_mine=True, offline=True)
+    assert not library.readers.get("admirer").authors
+
+
+@pytest.mark.parametrize(
+    ("bylines", "papers", "author"),
+    [
+        (["ab", "a", "ac", "ab", "a", "d"], 6, "a"),
+        (["ab"] * 6, 6, None),  # a student's, or their supervisor's
+        (["a"] * 4, 4, None),
+        (["a"] * 6 + ["b"] * 3, 9, None),
+        (["a"] * 6, 40, None),
+        ([], 0, None),
+    ],
+)
+def test_whose_publication_list(bylines, papers, author):
+    assert common_author(bylines, papers) == author
 
 
 def test_a_large_bib_without_dois_leaves_budget_for_the_rest(openalex, papers, library, tmp_path):
