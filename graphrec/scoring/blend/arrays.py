@@ -5,7 +5,17 @@ from scipy import sparse
 
 from graphrec.scoring.blend.vectors import TINY, revalued
 from graphrec.scoring.context import row_norms
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, cites, compact, derived, ones, wrote
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    Matrix,
+    Rows,
+    cites,
+    compact,
+    derived,
+    ones,
+    wrote,
+)
 
 LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
 OLDEST = 60  # years
@@ -121,6 +131,18 @@ def authorship(corpus: Corpus) -> Matrix:
     """Papers × authors: an author's part in the paper, smaller on a long byline."""
     count = np.diff(corpus.bylines.indptr)
     return revalued(corpus.bylines, 1 / np.sqrt(np.repeat(count, count), dtype=np.float32))
+
+
+@derived
+def byline_ends(corpus: Corpus) -> Rows:
+    """Papers × 2: the first and the last author; -1 without authors."""
+    bylines, ends = corpus.bylines, np.full((len(corpus), 2), -1, np.int32)
+    counts = np.diff(bylines.indptr)
+    in_order = bylines.indices[np.lexsort((bylines.data, np.repeat(np.arange(len(ends)), counts)))]
+    filled = np.flatnonzero(counts)
+    ends[filled, 0] = in_order[bylines.indptr[filled]]
+    ends[filled, 1] = in_order[bylines.indptr[filled + 1] - 1]
+    return ends
 
 
 @derived

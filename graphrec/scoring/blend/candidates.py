@@ -12,9 +12,9 @@ from graphrec.scoring.blend.inputs import INPUTS, SCALES, SIGNALS
 from graphrec.scoring.blend.interests import Interests
 from graphrec.scoring.blend.people import People, followed_papers
 from graphrec.scoring.blend.priors import PRIORS, priors, promise, traits, venue_shares
-from graphrec.scoring.blend.seeds import Seeds
+from graphrec.scoring.blend.seeds import MOST_SEEDS, Seeds
 from graphrec.scoring.blend.text import Text
-from graphrec.scoring.blend.vectors import TINY, peaked, strongest
+from graphrec.scoring.blend.vectors import TINY, peaked, strongest, touched
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows
 
 TAKE_ALL = 400  # with no more eligible papers than this, all are candidates
@@ -48,12 +48,11 @@ class Search:
         self._people = People(corpus, subject, seeds, citations.cited)
         self.text = Text(corpus, seeds, citations.cited * (arrays.freshness(corpus) + 0.2))
 
-        self._found, coupled = self.text.search(), citations.coupled
-        self._found[seeds.rows] = coupled[seeds.rows] = 0
-        self._near = peaked(peaked(self._found) + peaked(coupled))
+        self._found = self.text.search()
+        self._near = peaked(self._found + peaked(citations.coupled))
         self._neighbours = self._near * self._near * self._near
-        self._peer_cited = citations.cited_by(self._neighbours)
-        self._circle_cited = citations.cited_by(self._people.circle)
+        self._their_references = citations.cited_by(self._neighbours)
+        self._circle_cited = citations.cited_by(self._people.circle)[: len(corpus)]
         self._strangers = self._people.strangers()
         self.interests = Interests(self.text.leading, seeds.weights)
         self._eligible_count = np.count_nonzero(self.eligible)
@@ -66,7 +65,8 @@ class Search:
         citations, eligible = self._citations, self.eligible.astype(np.float32)
         prior = promise(self.corpus) * eligible
         recent = (arrays.freshness(self.corpus) + 0.1) * eligible
-        likely, cited = (self._near + 0.01) * prior, self._peer_cited * recent
+        likely = (self._near + 0.01) * prior
+        cited = self._their_references[: len(recent)] * recent
         leads = [
             (self._found * eligible, 100),
             (self._neighbours * prior, 70),
@@ -81,7 +81,10 @@ class Search:
         ]
         if len(self.subject.followed):
             leads.append((followed_papers(self.corpus, self.subject) * likely, 50))
-        return np.unique(np.concatenate([strongest(lead, n * depth) for lead, n in leads]))
+        chosen = np.zeros(len(eligible), bool)
+        for lead, count in leads:
+            chosen[strongest(lead, count * depth)] = True
+        return np.flatnonzero(chosen)
 
     def table(self, others: Rows | None = None) -> Table:
         """The inputs of the candidates and of `others`. No paper's depend on `others`."""
@@ -90,8 +93,7 @@ class Search:
         signals = np.zeros((len(SIGNALS), len(rows)), np.float32)
         text = self.text.vectors[rows]
         to_seeds = self.text.leading.cosines(text)
-        found = self.text.signals(rows, text, to_seeds, pool, self._neighbours)
-        for name, values in (found | self._graph_signals(rows)).items():
+        for name, values in self._signals(rows, text, to_seeds, pool).items():
             signals[_SIGNAL_AT[name]] = values
         best = signals[:, :pool].max(axis=1, initial=0)
 
@@ -119,10 +121,12 @@ class Search:
             self.text.leading.likeness(rows, to_seeds),
         )
 
-    def _graph_signals(self, rows: Rows) -> dict[str, Floats]:
-        near, cited = self._neighbours, self._peer_cited
-        signals = self._citations.signals(rows, near, cited, self._people.circle)
-        signals |= self._people.signals(rows, near, cited, self._citations.citing)
+    def _signals(self, rows: Rows, text: Matrix, to_seeds: Floats, pool: int) -> dict[str, Floats]:
+        near, people, citations = self._neighbours, self._people, self._citations
+        signals = self.text.signals(text, to_seeds, pool)
+        signals |= self.text.topic_signals(rows, text, near, people.partners)
+        signals |= citations.signals(rows, near, self._their_references, people.circle)
+        signals |= people.signals(rows, near, citations.citing)
         if self._community:
             signals |= self._community.signals(rows, self.subject.liked, near)
         return signals
@@ -144,18 +148,26 @@ class Search:
         )
 
     def _setting(self, best: Floats, candidates_cited: float) -> Floats:
-        seeds, between = self.seeds, self.text.leading.between
+        corpus, seeds, between = self.corpus, self.seeds, self.text.leading.between
         count, leading = len(seeds.rows), len(between)
         likeness = (between.sum() - between.trace()) / max(leading * (leading - 1), 1)
+        ages, cited = arrays.ages(corpus), self._citations.cited
+        idle = ages[seeds.rows].min(initial=10)
+        liked = self.subject.liked[:MOST_SEEDS]
+        favourite = np.unique(touched(corpus.bylines, liked), return_counts=True)[1].max(initial=1)
         return np.array(
             [
-                *traits(self.corpus),
+                *traits(corpus),
                 *np.log(np.minimum(best[_SCALES_AT], 5) + 0.02) / 2,
-                np.log(np.clip(count, 1, 100)) - 1.5,
+                np.log(min(max(count, 1), 100)) - 1.5,
                 min(len(self.subject.own) / max(count, 1), 1),
-                np.log1p(arrays.ages(self.corpus)[seeds.rows].min(initial=10)),
-                np.log1p(min(np.count_nonzero(self._citations.cited > 0), 500)) / 2 - 1.5,
+                np.log1p(idle),
+                np.log1p(max(seeds.mean(ages) - idle, 0)),
+                min(seeds.mean(priors(corpus)[:, PRIORS.index("citations")]) / 2, 2.5),
+                np.log1p(min(np.count_nonzero(cited > 0), 500)) / 2 - 1.5,
+                np.log1p(cited @ ages / (cited.sum() + TINY)),
                 np.log(likeness + 0.02) + 2.5 if leading > 1 else 0,
+                3 * (favourite - 1) / max(len(liked), 1),
                 min(candidates_cited, 3),
             ],
             np.float32,

@@ -4,8 +4,8 @@ import numpy as np
 
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.blend.vectors import TINY, push, spread
-from graphrec.scoring.corpus import Corpus, Floats, Rows, cited_by, cites
+from graphrec.scoring.blend.vectors import TINY, combine, push, spread
+from graphrec.scoring.corpus import Corpus, Floats, Rows, cited_by
 
 
 class Citations:
@@ -14,13 +14,14 @@ class Citations:
     def __init__(self, corpus: Corpus, seeds: Seeds) -> None:
         self._corpus = corpus
         rarity, shares = arrays.reference_rarity(corpus), arrays.reference_shares(corpus)
-        lists, share = corpus.references[seeds.rows], shares[seeds.rows]
-        references = (seeds.weights * share) @ lists
+        weightings = seeds.weightings[:2] * shares[seeds.rows]
+        references, latest = combine(corpus.references, seeds.rows, weightings)
         self._weighted = references * rarity
-        self._latest = (seeds.latest * share) @ lists * np.sqrt(rarity)
+        self._latest = latest * np.sqrt(rarity)
         self._ever = (references > 0) * rarity * rarity
         self.cited = references[: len(corpus)]
         self.coupled = spread(cited_by(corpus), self._weighted, 200) * shares
+        self.coupled[seeds.rows] = 0
         self.citing = push(cited_by(corpus), seeds.rows, seeds.weights * rarity[seeds.rows])
 
         start = self.cited / (self.cited.sum() + TINY)
@@ -32,37 +33,37 @@ class Citations:
         return spread(arrays.links(self._corpus), walk * arrays.link_shares(self._corpus), count)
 
     def cited_by(self, papers: Floats) -> Floats:
-        """What the strongest of the weighted `papers` cite, the recent ones counting most."""
+        """What the strongest of the weighted `papers` cite (papers, then stubs), mostly lately."""
         corpus = self._corpus
         weights = papers * arrays.freshness(corpus) * arrays.reference_shares(corpus)
-        return spread(cites(corpus), weights, 120)
+        return spread(corpus.references, weights, 120)
 
     def signals(
-        self, rows: Rows, neighbours: Floats, peer_cited: Floats, circle: Floats
+        self, rows: Rows, neighbours: Floats, their_references: Floats, circle: Floats
     ) -> dict[str, Floats]:
         """`neighbours` weighs the papers like the seeds, and `circle` those by people close by."""
         corpus = self._corpus
-        lists, loaded = corpus.references[rows], cites(corpus)[rows]
-        citers = cited_by(corpus)[rows]
-        shares, steps = arrays.reference_shares(corpus), arrays.link_shares(corpus)
-        share, rarity = shares[rows], arrays.reference_rarity(corpus)[: len(corpus)]
-        onward, latest = self.two_steps * steps, arrays.novelty(corpus) * shares
-        citations = np.diff(citers.indptr).astype(np.float32)
+        lists, citers = corpus.references[rows], cited_by(corpus)[rows]
+        shares, stubs = arrays.reference_shares(corpus), lists.shape[1] - len(corpus)
+        share, rarity = shares[rows], arrays.reference_rarity(corpus)
+        onward = self.two_steps * arrays.link_shares(corpus)
+        latest = arrays.novelty(corpus) * shares
+        no_stubs = np.zeros(stubs, np.float32)
         return {
             "coupling": lists @ self._weighted * share,
             "coupling_latest": lists @ self._latest * share,
             "coupling_rare": lists @ self._ever,
+            "coupling_neighbours": lists @ (their_references * rarity) * share,
             "cites_seeds": self.citing[rows],
             "cited_by_seeds": self.cited[rows],
+            "cited_with_seeds": citers @ (self.citing * arrays.freshness(corpus)),
             "one_step": self.one_step[rows],
             "two_steps": self.two_steps[rows],
             "two_steps_specific": onward[rows],
-            "three_steps": loaded @ onward + citers @ onward,
-            "cited_by_neighbours": peer_cited[rows],
+            "three_steps": lists @ np.concatenate([onward, no_stubs]) + citers @ onward,
+            "cited_by_neighbours": their_references[rows],
             "cited_by_neighbours_latest": citers @ (neighbours * latest),
-            "cited_by_neighbours_share": citers @ neighbours / (citations + 2),
-            "cites_like_neighbours": loaded @ (peer_cited * rarity) * share,
             "cited_by_circle_latest": citers @ (circle * latest),
-            "cited_by_circle_share": citers @ circle / (citations + 2),
-            "cites_circle": loaded @ circle * share * share,
+            "cited_by_circle_share": citers @ circle / (np.diff(citers.indptr) + 2),
+            "cites_circle": lists @ np.concatenate([circle, no_stubs]) * share * share,
         }

@@ -9,6 +9,7 @@ from graphrec.scoring.blend.arrays import (
     link_shares,
     links,
     novelty,
+    reference_shares,
     term_weights,
     tfidf,
 )
@@ -19,12 +20,13 @@ PRIORS = (
     "citations",
     "recent_citations",
     "latest_citations",
+    "cited_by_cited",
     "neighbour_links",
     "age",
     "references",
-    "loaded_references",
     "reference_age",
     "reference_trend",
+    "reference_heat",
     "term_trend",
     "term_impact",
     "typicality",
@@ -43,18 +45,19 @@ def priors(corpus: Corpus) -> Floats:
     citations, latest = np.diff(citers.indptr), citers @ novelty(corpus)
     recent = (citers @ fresh)[:papers]
     references, loaded = np.diff(corpus.references.indptr), np.diff(cites(corpus).indptr)
-    shares = link_shares(corpus)
+    shares, lists = link_shares(corpus), reference_shares(corpus)
     trend = (latest / (citations + 3)).astype(np.float32)
     columns = {
         "citations": np.log1p(citations[:papers]),
         "recent_citations": np.log1p(recent),
         "latest_citations": np.log1p(latest[:papers]),
+        "cited_by_cited": np.log1p(citers @ (fresh * lists * np.log1p(latest[:papers])))[:papers],
         "neighbour_links": links(corpus) @ -np.log(shares) * shares,
         "age": np.log(ages(corpus) + 0.3),
         "references": np.log1p(references),
-        "loaded_references": np.log1p(loaded),
         "reference_age": np.log1p(10 * (cites(corpus) @ novelty(corpus)) / (loaded + 1)),
         "reference_trend": np.log1p(10 * (corpus.references @ trend) / (references + 1)),
+        "reference_heat": np.log1p(corpus.references @ (np.sqrt(latest) * trend) * lists),
         **_of_text(corpus, recent),
         **_of_authors(corpus, citations[:papers].astype(np.float32)),
     }

@@ -6,6 +6,7 @@ import numpy as np
 
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend.arrays import ages, oeuvres
+from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Corpus, Floats, Rows, columns_of
 
 MOST_SEEDS = 1_000
@@ -44,3 +45,7 @@ class Seeds:
     def weightings(self) -> Floats:
         """3 × seeds: `weights`, `latest`, and 1 for all."""
         return np.array([self.weights, self.latest, np.ones_like(self.weights)])
+
+    def mean(self, values: Floats) -> float:
+        """The weighted mean of a value that every paper has."""
+        return float(self.weights @ values[self.rows] / (self.weights.sum() + TINY))

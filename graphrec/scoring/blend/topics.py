@@ -3,61 +3,82 @@
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.blend.arrays import inverse_frequency, tfidf, weighted_units
-from graphrec.scoring.blend.vectors import TINY
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, compact, derived, ones
+from graphrec.scoring.blend import arrays
+from graphrec.scoring.blend.arrays import inverse_frequency, weighted_units
+from graphrec.scoring.blend.vectors import TINY, one_thread, strongest, unit
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, cited_by, compact, derived, ones
 
-RANK = 64
+TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48
+MOST_VALUES = 48_000_000  # in one model; a larger corpus gets a lower rank
 SAMPLE = 40_000  # papers that the axes are fitted on
 POWER_STEPS = 2
-CHUNK = 100_000  # papers projected at a time
+CHUNK = 50_000  # papers projected at a time
 
 
 @derived
 def text_topics(corpus: Corpus) -> Floats:
-    """Papers × topics, from the text (latent semantic analysis), in rows of unit length."""
-    return _embed([tfidf(corpus)])
+    """Papers × topics: latent semantic analysis, each paper mixed with those it is linked to."""
+    topics = _embed([arrays.tfidf(corpus)], TEXT_RANK)
+    shares = np.sqrt(arrays.link_shares(corpus))[:, None]
+    mixed = arrays.links(corpus) @ (topics * shares)
+    mixed *= 1.5 * shares
+    mixed += topics
+    return _unit_rows(mixed)
 
 
 @derived
 def graph_topics(corpus: Corpus) -> Floats:
-    """Papers × topics, from the text and from what each paper cites and is cited by."""
-    if not corpus.references.nnz:
-        return text_topics(corpus)
+    """Papers × topics, from text, references, citing papers, keywords and authors together."""
     itself = sparse.eye_array(*corpus.references.shape, dtype=np.float32, format="csr")
-    citers = compact(corpus.references[:, : len(corpus)].T)
-    graph = ones(compact(sparse.hstack([corpus.references + itself, citers], format="csr")))
+    ends = [corpus.references + itself, cited_by(corpus)[: len(corpus)]]
+    graph = ones(compact(sparse.hstack(ends, format="csr")))
     shared = np.bincount(graph.indices, minlength=graph.shape[1]) > 1
-    return _embed([tfidf(corpus), weighted_units(graph, inverse_frequency(graph) * shared)])
+    blocks = [
+        arrays.tfidf(corpus),
+        weighted_units(graph, inverse_frequency(graph) * shared),
+        0.5 * arrays.keyword_vectors(corpus),
+        0.4 * weighted_units(ones(corpus.bylines), inverse_frequency(corpus.bylines)),
+    ]
+    return _embed(blocks, GRAPH_RANK)
 
 
-def _embed(blocks: list[Matrix]) -> Floats:
+def centre(topics: Floats, papers: Floats, count: int) -> Floats:
+    """The direction of the `count` strongest of the weighted `papers`."""
+    rows = strongest(papers, count)
+    return unit(papers[rows] @ topics[rows])
+
+
+def _embed(blocks: list[Matrix], rank: int) -> Floats:
     """Project the rows of matrices that stand side by side on their main axes."""
     papers = blocks[0].shape[0]
+    rank = min(rank, max(MOST_VALUES // max(papers, 1), LEAST_RANK), papers // 4)
     step = papers // SAMPLE + 1
     sample = Matrix(sparse.hstack([block[::step] for block in blocks], format="csr"))
-    uses = np.bincount(sample.indices, minlength=sample.shape[1])
-    shared = np.flatnonzero(uses > 1)
-    axes = _axes(sample[:, shared])
+    shared = np.flatnonzero(np.bincount(sample.indices, minlength=sample.shape[1]) > 1)
+    with one_thread():
+        axes = _axes(sample[:, shared], rank)
     topics = np.zeros((papers, axes.shape[1]), np.float32)
     for start in range(0, papers, CHUNK):
         rows = slice(start, start + CHUNK)
         part = Matrix(sparse.hstack([block[rows] for block in blocks], format="csr"))
-        projected = part[:, shared] @ axes
-        topics[rows] = projected / (np.linalg.norm(projected, axis=1, keepdims=True) + TINY)
-    return topics
+        topics[rows] = part[:, shared] @ axes
+    return _unit_rows(topics)
 
 
-def _axes(matrix: Matrix) -> Floats:
+def _unit_rows(points: Floats) -> Floats:
+    points /= np.sqrt(np.einsum("ij,ij->i", points, points))[:, None] + TINY
+    return points
+
+
+def _axes(matrix: Matrix, rank: int) -> Floats:
     """Columns × topics, by randomised SVD (Halko, Martinsson & Tropp 2011), half whitened."""
-    rank = min(RANK, matrix.shape[0] // 4)
     if rank < 2 or not matrix.nnz:
         return np.zeros((matrix.shape[1], 0), np.float32)
     basis: Floats = np.random.default_rng(0).standard_normal((matrix.shape[0], rank + 8), "f4")
     for _ in range(POWER_STEPS):
         basis, _ = _left_singular(matrix @ (matrix.T @ basis))
     axes, values = _left_singular(matrix.T @ basis)
-    return (axes / np.sqrt(values))[:, 1:rank]  # the first is what all papers share
+    return np.ascontiguousarray((axes / np.sqrt(values))[:, 1:rank])  # all papers share the first
 
 
 def _left_singular(tall: Floats) -> tuple[Floats, Floats]:

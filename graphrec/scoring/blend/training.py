@@ -11,6 +11,7 @@ from graphrec.scoring.blend.arrays import links
 from graphrec.scoring.blend.community import Community, likes_of
 from graphrec.scoring.blend.fitting import Example, Schedule, fit
 from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SITUATIONS, Weights
 from graphrec.scoring.corpus import Corpus, Rows, columns_of
 from graphrec.scoring.splits import (
@@ -68,10 +69,11 @@ def train(
         if len(set(people)) < FEWEST_PEOPLE:
             continue
         examples = [Example.of(s.corpus, case, others) for s, others in splits for case in s.cases]
-        outcome = _cross_validate(situation, current.network(situation), examples, people)
+        with one_thread():
+            outcome = _cross_validate(situation, current.network(situation), examples, people)
+            if outcome.kept:
+                adapted[situation] = fit(current.network(situation), examples, SCHEDULE)
         outcomes.append(outcome)
-        if outcome.kept:
-            adapted[situation] = fit(current.network(situation), examples, SCHEDULE)
     progress("Fitting the ranker", len(SITUATIONS), len(SITUATIONS))
     return Training(Weights(current.general, adapted), outcomes)
 

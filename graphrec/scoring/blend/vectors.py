@@ -1,5 +1,6 @@
 """Bounded sparse steps. Their cost follows the rows they touch, not the size of the corpus."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,14 @@ from graphrec.scoring.corpus import Floats, Matrix, Rows
 TINY = np.float32(1e-12)
 PUSH_BUDGET = 400_000  # stored values that one step may read
 FEW_VALUES = 10_000  # below this, setting up a SciPy matrix costs more than the sum
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS to one thread: on small products, more are much slower on a busy machine."""
+    from threadpoolctl import threadpool_limits
+
+    limits: AbstractContextManager[Any] = threadpool_limits(1, "blas")
+    return limits
 
 
 def strongest(values: Floats, count: int) -> Rows:
@@ -31,15 +40,10 @@ def strongest(values: Floats, count: int) -> Rows:
 
 def push(matrix: Matrix, rows: Rows, weights: Floats) -> Floats:
     """The weighted sum of `rows`. Past the budget, long and light rows are left out."""
-    ends = matrix.indptr[rows + 1]
-    lengths = ends - matrix.indptr[rows]
-    reach = lengths.cumsum()
-    total = reach[-1] if len(rows) else 0
+    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    total = lengths.sum()
     if total < FEW_VALUES:
-        cells = np.arange(total) + (ends - reach).repeat(lengths)
-        result = np.zeros(matrix.shape[1], np.float32)
-        np.add.at(result, matrix.indices[cells], matrix.data[cells] * weights.repeat(lengths))
-        return result
+        return combine(matrix, rows, weights[None])[0]
     if total > PUSH_BUDGET:
         order = np.argsort(-weights / np.sqrt(lengths + 1), kind="stable")
         keep = order[: max(1, np.searchsorted(lengths[order].cumsum(), PUSH_BUDGET))]
@@ -47,17 +51,34 @@ def push(matrix: Matrix, rows: Rows, weights: Floats) -> Floats:
     return weights @ matrix[rows]
 
 
+def combine(matrix: Matrix, rows: Rows, weightings: Floats) -> Floats:
+    """`weightings @ matrix[rows]`: several weighted sums of the same few rows."""
+    cells, lengths = _cells(matrix, rows)
+    columns, values = matrix.indices[cells], matrix.data[cells]
+    sums = np.zeros((len(weightings), matrix.shape[1]), np.float32)
+    for total, weights in zip(sums, weightings, strict=True):
+        np.add.at(total, columns, values * weights.repeat(lengths))
+    return sums
+
+
+def touched(matrix: Matrix, rows: Rows) -> Rows:
+    """The column of each value in `rows`, with repeats."""
+    return matrix.indices[_cells(matrix, rows)[0]]
+
+
+def _cells(matrix: Matrix, rows: Rows) -> tuple[Rows, Rows]:
+    """Where the values of `rows` are stored, and how many each row has."""
+    ends = matrix.indptr[rows + 1]
+    lengths = ends - matrix.indptr[rows]
+    cells = (ends - lengths.cumsum()).repeat(lengths)
+    cells += np.arange(len(cells))
+    return cells, lengths
+
+
 def spread(matrix: Matrix, vector: Floats, count: int) -> Floats:
     """`vector @ matrix`, from the vector's `count` strongest entries."""
     rows = strongest(vector, count)
     return push(matrix, rows, vector[rows])
-
-
-def scatter(size: int, rows: Rows, values: Any) -> Floats:
-    """A vector that holds `values` at `rows` and zeros elsewhere."""
-    vector = np.zeros(size, np.float32)
-    vector[rows] = values
-    return vector
 
 
 def peaked(vector: Floats) -> Floats:

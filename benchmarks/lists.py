@@ -1,0 +1,84 @@
+"""Default lists: one warm list with its reasons beside arxiv-sanity's SVM, and what pruning costs.
+
+On hepth as it stood in 2000, or with --papers on so many generated papers.
+"""
+
+import argparse
+import json
+import statistics
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import graphrec
+from benchmarks.harness import referee_module, report, scratch, seconds, shared
+from graphrec import synthetic
+from graphrec.index import Index
+from graphrec.scoring.base import Subject
+from graphrec.scoring.blend import Blend
+from graphrec.scoring.blend.fitting import DISCOUNTS
+from graphrec.scoring.corpus import row_of, wrote
+from graphrec.settings import Settings
+
+SVM_LISTS = 10
+
+
+def make_trial(papers: int | None, lists: int, folder: Path):
+    """The referee's catch-up trial, on hepth or on generated papers."""
+    trials = referee_module("trials")
+    if papers:
+        lines = synthetic.write(folder / "all.jsonl", papers).read_text().splitlines()
+        corpus, year = [{"references": []} | json.loads(line) for line in lines], 2022
+    else:
+        corpus, year = trials.read_corpus(shared("corpora", "hepth.jsonl.gz")), 2000
+    return trials.future_citations(corpus, year, feed=False, count=lists, seed=0)
+
+
+def warm_lists(library: graphrec.Library, trial) -> None:
+    svm = referee_module("peers").Peers(trial).rankers()["arxiv-sanity SVM"]
+    svm(trial.subjects[0])
+    library.recommend(trial.subjects[0].id)
+    theirs = statistics.mean(seconds(partial(svm, s)) for s in trial.subjects[:SVM_LISTS]) * 1e3
+    ours = [seconds(partial(library.recommend, s.id)) * 1e3 for s in trial.subjects]
+    what = f"one warm list with reasons, {len(trial.papers):,} papers"
+    report(what, statistics.mean(ours), "ms", baseline=("SVM", theirs), target="ratio 3 on hepth")
+    report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="under 300")
+
+
+def pruning(index: Index, trial) -> None:
+    """The list from the candidates beside the one from scoring every eligible paper."""
+    corpus, blend = index.corpus, Blend(index.corpus)
+    gains, overlaps = [], []
+    for person in trial.subjects:
+        author = index.authors.row(person.id)
+        subject = Subject(np.array([author]), row_of(wrote(corpus), author))
+        everything = replace(subject, among=np.flatnonzero(subject.eligible(corpus)))
+        pruned, exact = (ranking.rows for ranking in blend.rank([subject, everything], 10))
+        truth = [index.papers.row(paper) for paper in person.truth]
+        ideal = DISCOUNTS[: len(truth)].sum()
+        gains.append([np.isin(rows, truth) @ DISCOUNTS / ideal for rows in (pruned, exact)])
+        overlaps.append(np.isin(exact, pruned).mean())
+    ours, best = np.mean(gains, axis=0)
+    report("nDCG@10 of the pruned list", ours, "", baseline=("exact", best), target="ratio < 1.02")
+    report("share of the exact top ten that it holds", 100 * statistics.mean(overlaps), "%")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--papers", type=int, help="generate so many papers instead of hepth")
+    parser.add_argument("--lists", type=int, default=200)
+    arguments = parser.parse_args()
+    with scratch() as folder, graphrec.Library(settings=Settings(folder / "home")) as library:
+        trial = make_trial(arguments.papers, arguments.lists, folder)
+        visible = folder / "visible.jsonl"
+        with visible.open("w") as file:
+            file.writelines(json.dumps(paper) + "\n" for paper in trial.papers)
+        library.load(visible, train=False)
+        warm_lists(library, trial)
+        pruning(library.home.index(), trial)
+
+
+if __name__ == "__main__":
+    main()

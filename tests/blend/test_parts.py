@@ -1,0 +1,109 @@
+"""The numerical building blocks, each against a plain statement of what it should do."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphrec.scoring.blend import Weights, fitting, vectors
+from graphrec.scoring.blend.explore import interleave
+from graphrec.scoring.blend.inputs import INPUTS
+from graphrec.scoring.blend.network import Network
+
+SEEDS = st.integers(0, 10_000)
+
+
+@given(SEEDS, st.integers(0, 3000), st.integers(1, 200), st.sampled_from([2, 10, 10_000]))
+def test_strongest_is_the_head_of_a_stable_sort(seed, size, count, levels):
+    values = np.random.default_rng(seed).integers(-1, levels, size).astype(np.float32)
+    head = np.argsort(-values, kind="stable")[:count]
+    assert vectors.strongest(values, count).tolist() == sorted(head[values[head] > 0])
+
+
+@pytest.mark.parametrize("count", [0, 5, 1000])
+def test_push_is_a_weighted_sum_of_rows(corpus, count):
+    rows, weights = np.arange(count), np.linspace(1, 2, count, dtype=np.float32)
+    expected = weights @ corpus.terms[rows].toarray()
+    assert vectors.push(corpus.terms, rows, weights) == pytest.approx(expected, rel=1e-4)
+
+
+def test_push_past_its_budget_keeps_the_heavy_rows(corpus, monkeypatch):
+    monkeypatch.setattr(vectors, "PUSH_BUDGET", 20_000)
+    weights = np.where(np.arange(1000) % 10, 1e-6, 1).astype(np.float32)
+    expected = weights @ corpus.terms[:1000]
+    found = vectors.push(corpus.terms, np.arange(1000), weights)
+    assert found == pytest.approx(expected, abs=0.01)
+    assert np.count_nonzero(found) < np.count_nonzero(expected)
+
+
+@given(st.lists(st.booleans(), max_size=40), st.floats(0, 1), st.integers(1, 50))
+def test_interleaving_lists_each_paper_once_and_never_too_many_discoveries(unexpected, share, top):
+    unexpected = np.array(unexpected, bool)
+    places, discoveries = interleave(unexpected, share, top)
+    assert len(set(places)) == len(places) == min(top, len(unexpected))
+    assert unexpected[places[discoveries]].all()
+    assert (discoveries.cumsum() <= np.arange(1, len(places) + 1) * share + 1e-9).all()
+    assert (np.diff(places[discoveries]) > 0).all()
+    assert (np.diff(places[~discoveries]) > 0).all()
+
+
+@given(SEEDS)
+def test_shares_add_up_and_skip_equal_inputs(seed):
+    paper, reference = np.random.default_rng(seed).normal(size=(2, len(INPUTS)))
+    paper[::3] = reference[::3]
+    network = Weights.shipped().general
+    shares = network.shares(paper, reference)
+    scores = network.scores(np.stack([paper, reference], axis=1))
+    assert shares.sum() == pytest.approx(scores[0] - scores[1], abs=1e-6)
+    assert not shares[::3].any()
+
+
+def test_the_gradient_is_that_of_the_loss():
+    rng = np.random.default_rng(0)
+    values = [array.astype(float) for array in fitting.untrained((6, 4)).parameters()]
+    inputs, counts = rng.normal(size=(len(INPUTS), 30)), rng.uniform(1, 3, 30)
+    gains, unexpected = (np.arange(30) % 5 == 0) * 0.7, np.arange(30) % 2 == 0
+
+    def loss():
+        scores, total = Network.of(values).scores(inputs), 0
+        for members in (np.arange(30) < 12, np.arange(30) >= 12):
+            for mask, weight in ((members, 1), (members & unexpected, fitting.DISCOVERY_WEIGHT)):
+                norm = np.log(counts[mask] @ np.exp(scores[mask]))
+                total += weight * gains[mask] @ (norm - scores[mask])
+        return total / 2
+
+    sizes = np.array([12, 18])
+    slopes = fitting._gradient(Network.of(values), inputs, sizes, counts, gains, unexpected)
+    for value, slope in zip(values, slopes, strict=True):
+        before, at = loss(), np.abs(slope).argmax()
+        value.flat[at] += 1e-6
+        assert (loss() - before) / 1e-6 == pytest.approx(slope.flat[at], rel=1e-2)
+
+
+def test_weights_survive_json():
+    weights = Weights(Weights.shipped().general, {"marks": fitting.untrained((5,))})
+    loaded = Weights.from_json(weights.to_json())
+    assert loaded.to_json() == weights.to_json()
+    assert loaded.network("marks").output.shape == (5,)
+    assert loaded.network("backlist") is loaded.general
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda d: d.update(format=99),
+        lambda d: d["inputs"].reverse(),
+        lambda d: d.pop("networks"),
+        lambda d: d["networks"].clear(),
+        lambda d: d["networks"]["general"].pop(),
+        lambda d: d["networks"]["general"][-1].pop(),
+        lambda d: d["networks"]["general"][-1].__setitem__(0, None),
+    ],
+)
+def test_foreign_or_damaged_weights_are_refused(damage):
+    document = json.loads(Weights.shipped().to_json())
+    damage(document)
+    with pytest.raises(ValueError):
+        Weights.from_json(json.dumps(document))

@@ -1,0 +1,133 @@
+"""Fit the weights that ship with `blend`. docs/blend.md has the command that made them.
+
+python -m tools.fit_weights --cut papers.jsonl.gz 2012-2016 500 --marks other.jsonl.gz marks.csv
+"""
+
+import argparse
+import csv
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import referee_module
+from graphrec import loaders
+from graphrec.index.build import corpus_of
+from graphrec.index.embeddings import embed
+from graphrec.records import Record
+from graphrec.scoring.blend.fitting import Example, Schedule, fit, untrained
+from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.vectors import one_thread
+from graphrec.scoring.blend.weights import SHIPPED, Weights
+from tools import lessons
+from tools.lessons import Lesson
+
+WIDTHS = (64, 32)
+PASSES = 10
+FEWEST_MARKS = 8
+REFEREE_READERS = 300
+
+
+def read(path: Path) -> list[Record]:
+    items = (item for source in loaders.read([path]) for item in source.items)
+    return sorted((item for item in items if isinstance(item, Record)), key=lambda r: r.id or "")
+
+
+def from_citations(
+    path: Path, span: str, lists: int, arguments: argparse.Namespace
+) -> Iterator[Lesson]:
+    """Lessons from cutting a corpus after each year of `span`."""
+    first, last = map(int, span.split("-"))
+    records = read(path)
+    corpus = corpus_of(records).corpus
+
+    def embedded(rows: np.ndarray, abstracts: bool) -> np.ndarray:
+        papers = [records[row] for row in rows]
+        texts = [
+            f"{p.title}. {p.abstract}" if abstracts and p.abstract else p.title for p in papers
+        ]
+        return embed(texts, arguments.embeddings, arguments.cache)
+
+    years = range(first, last + 1)
+    yield from lessons.authors(corpus, years, lists)
+    yield from lessons.thinned(corpus, years, min(lists, 200))
+    yield from lessons.imagined_readers(corpus, last)
+    if arguments.embeddings:
+        yield from lessons.with_embeddings(corpus, years, embedded)
+
+
+def from_marks(path: Path, marks: Path, referee_seeds: list[int]) -> Iterator[Lesson]:
+    """Lessons from real readers, but for those whom the referee draws with `referee_seeds`."""
+    index, liked = corpus_of(read(path)), defaultdict(list)
+    with marks.open(newline="", encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            if row["mark"] == "relevant":
+                liked[row["reader"]].append(index.papers.row(row["paper"]))
+    for seed in referee_seeds:
+        trial = referee_module("trials").held_out_marks([], marks, count=REFEREE_READERS, seed=seed)
+        for subject in trial.subjects:
+            liked.pop(subject.id, None)
+    libraries = [np.array(rows) for rows in liked.values() if len(rows) >= FEWEST_MARKS]
+    return lessons.real_readers(index.corpus, libraries)
+
+
+def examples_of(name: str, source: Iterator[Lesson]) -> list[Example]:
+    examples = [
+        Example.of(lesson.corpus, replace(case, source=number), lesson.community)
+        for lesson in source
+        for number, case in enumerate(lesson.cases)
+    ]
+    print(f"{name}: {len(examples):,} lists", file=sys.stderr)
+    return examples
+
+
+def fitted(examples: list[Example]) -> Network:
+    steps = PASSES * len(examples) // 16
+    return fit(untrained(WIDTHS), examples, Schedule(steps, rate=4e-3, decay=0.1, dropout=0.05))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add(
+        "--cut",
+        nargs=3,
+        action="append",
+        default=[],
+        metavar=("CORPUS", "FIRST-LAST", "LISTS"),
+        help="learn what authors cite after each of these years, from so many lists a year",
+    )
+    add(
+        "--marks",
+        nargs=2,
+        action="append",
+        default=[],
+        type=Path,
+        metavar=("CORPUS", "CSV"),
+        help="learn from readers' marks",
+    )
+    add("--referee-seeds", nargs="+", type=int, default=[], help="leave out the readers it draws")
+    add("--embeddings", metavar="MODEL", help="also learn to use this model's sentence embeddings")
+    add("--cache", type=Path, default=Path("build/embeddings"), help="a folder for the embeddings")
+    add("--output", type=Path, default=SHIPPED)
+    arguments = parser.parse_args()
+    if not arguments.cut and not arguments.marks:
+        parser.error("give at least one --cut or --marks")
+    return arguments
+
+
+def main() -> None:
+    arguments, examples = parse_arguments(), []
+    with one_thread():
+        for path, span, lists in arguments.cut:
+            examples += examples_of(path, from_citations(Path(path), span, int(lists), arguments))
+        for path, marks in arguments.marks:
+            examples += examples_of(path, from_marks(path, marks, arguments.referee_seeds))
+        arguments.output.write_text(Weights(fitted(examples)).to_json() + "\n")
+
+
+if __name__ == "__main__":
+    main()
