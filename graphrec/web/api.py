@@ -47,6 +47,20 @@ class Marking(BaseModel):
     mark: Literal["relevant", "serendipitous", "irrelevant", "known", "none"] = "relevant"
 
 
+class Favorite(BaseModel):
+    name: str
+    preference: float
+
+
+class Taste(BaseModel):
+    """What the hybrid method learned."""
+
+    weights: dict[str, float]
+    authors: list[Favorite]
+    keywords: list[Favorite]
+    references: list[Favorite]
+
+
 class Changed(BaseModel):
     changed: int
 
@@ -122,8 +136,13 @@ def upload(visitor: Visiting, file: UploadFile) -> uploads.Upload:
 
 
 @router.get("/taste")
-def taste(visitor: Visiting, top: _Top = 10) -> results.Taste:
-    return visitor.library.taste(visitor.required().name, top)
+def taste(visitor: Visiting, top: _Top = 10) -> Taste:
+    learned = visitor.library.taste(visitor.required().name, top)
+    authors, keywords, references = (
+        [Favorite(name=name, preference=preference) for name, preference in pairs]
+        for pairs in (learned.authors, learned.keywords, learned.references)
+    )
+    return Taste(weights=learned.weights, authors=authors, keywords=keywords, references=references)
 
 
 @router.get("/search")

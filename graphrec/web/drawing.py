@@ -9,8 +9,8 @@ from graphrec.results import Author, Evidence, Explanation, Paper
 from graphrec.web.rendering import url
 
 _PER_TIE = 3  # nodes drawn for one statement
-_HEIGHT, _GAP, _CAPTION = 28, 6, 30
-_LETTER = 6.6  # a generous mean width at the size that pages.css gives labels
+_HEIGHT, _GAP, _CAPTION, _LINE = 28, 6, 30, 16
+_LETTER = 6.4  # a generous mean width at the size that pages.css gives labels
 # Which end of the edge beside the paper gets an arrow; it points from citing to cited.
 _TO_EVIDENCE = ("cites-own", "cites-liked", "shared-references")
 _TO_PAPER = ("cited-by-own", "cited-by-liked", "co-cited", "cited-by-coauthor")
@@ -28,7 +28,7 @@ class Node:
 
     @property
     def lines(self) -> list[str]:
-        columns, rows = int((self.width - 16) / _LETTER), max(int((self.height - 12) / 16), 1)
+        columns, rows = int((self.width - 16) / _LETTER), max(int((self.height - 12) / _LINE), 1)
         if rows == 1:
             return [self.name if len(self.name) <= columns else f"{self.name[: columns - 1]}…"]
         return textwrap.wrap(self.name, columns - 1, max_lines=rows, placeholder="…")
@@ -51,19 +51,22 @@ class Drawing:
     height: float = 0
     nodes: list[Node] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
-    captions: list[Node] = field(default_factory=list)
+    captions: list[tuple[str, float, float]] = field(default_factory=list)  # text, x, y
 
 
 def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
     """Left to right or, if `narrow`, top to bottom. `you` is where that node leads."""
     drawing = Drawing(340 if narrow else 900)
-    left, span, y = (36, 268, 44.0) if narrow else (200, 400, 0.0)
+    left, span, y = (36, 268, 44.0) if narrow else (180, 440, 0.0)
     chains: list[tuple[Evidence, list[Node]]] = []
     for evidence in explanation.evidence:
-        for number, chain in enumerate(_chains(evidence)):
+        drawn = [node.href for _, chain in chains for node in chain]
+        for number, chain in enumerate(_chains(evidence, drawn)):
             if not number:
-                y += _CAPTION
-                drawing.captions.append(Node("", _caption(evidence), "", left, y - 8, span + 16))
+                for line in textwrap.wrap(_caption(evidence), int(span / _LETTER) + 2, max_lines=2):
+                    y += _LINE
+                    drawing.captions.append((line, left + 2, y + _GAP))
+                y += _CAPTION - _LINE
             placed = list(_in_a_row(chain, left, y, span, stacked=narrow))
             chains.append((evidence, placed))
             y = placed[-1].y + _HEIGHT + _GAP
@@ -84,24 +87,24 @@ def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
     return drawing
 
 
-def _chains(evidence: Evidence) -> list[list[Node]]:
-    """Each chain is one way from the visitor to the paper."""
+def _chains(evidence: Evidence, drawn: list[str]) -> list[list[Node]]:
+    """Each chain is one way from the visitor to the paper. Nodes not yet `drawn` come first."""
     authors = list(map(_author, evidence.authors))
     if evidence.kind == "path":
         return [authors]
     papers = map(_paper, sorted(evidence.papers, key=lambda paper: paper.stub))
-    nodes = [*authors, *papers][:_PER_TIE]
+    nodes = [*authors, *papers]
+    nodes = [node for node in nodes if node.href not in drawn][:_PER_TIE] or nodes[:1]
     if terms := ", ".join(evidence.terms[:_PER_TIE]):
         nodes.append(Node("term", terms, url("/search", q=terms)))
     return [[node] for node in nodes]
 
 
 def _caption(evidence: Evidence) -> str:
-    return (
-        evidence.text.partition(":")[0]
-        if evidence.kind == "path" or evidence.terms
-        else evidence.text
-    )
+    """The statement, without a list that the nodes repeat."""
+    listing = evidence.kind == "path" or evidence.terms
+    text = evidence.text.partition(":")[0] if listing else evidence.text
+    return text[:1].upper() + text[1:]
 
 
 def _in_a_row(chain: list[Node], x: float, y: float, span: float, stacked: bool) -> Iterator[Node]:

@@ -95,9 +95,8 @@ def failure(request: Request, status: int, message: str) -> Response:
     return page(request, "error", status, title=title, message=message, notice=None)
 
 
-def store_failure(request: Request, error: Exception) -> Response:
+def store_failure(request: Request, error: StoreError) -> Response:
     """The cause names paths and servers, so it goes to the log alone."""
-    assert isinstance(error, StoreError)
     _log.error("%s", text.printable(str(error)))
     request.state.visitor = None  # the page's header would ask the store again
     return failure(request, 503, "The papers cannot be reached. The server's log says why.")

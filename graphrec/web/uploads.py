@@ -49,7 +49,8 @@ def take(visitor: Visitor, file: UploadFile) -> Upload:
         papers, unknown = list(dict.fromkeys(filter(None, found))), found.count(None)
     if not papers:
         entries = plural(len(records), "paper")
-        raise InputError(f"{name} names {entries}, but this server has none of them")
+        advice = "; `graphrec fetch` gets papers by their ids" * visitor.may_load
+        raise InputError(f"{name}: it names {entries}, but this server has none of them{advice}")
     unmarked = [paper for paper in papers if paper not in visitor.marks]
     library.mark(visitor.ensured().name, unmarked, "relevant")
     return Upload(len(records), len(papers), new, unknown, len(bad), tuple(bad[:_FAULTS_SHOWN]))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from threading import Lock
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ from graphrec.web.access import SignIn
 READER_COOKIE = "graphrec-reader"
 OWNER = "me"  # the person whom a first visit without sign-in creates
 MAX_INTERESTS = 50
+_creating = Lock()
 
 
 @dataclass
@@ -72,7 +74,11 @@ class Visitor:
 
     def ensured(self) -> Reader:
         """The interest in view; on a first visit, a new one."""
-        return self.reader or self.create()
+        if self.reader:
+            return self.reader
+        with _creating:  # quick clicks on a first visit all find no reader
+            self.reader = next(iter(self.library.readers.of(self.person)), None)
+            return self.reader or self.create()
 
     def create(self, label: str = "", **settings: Any) -> Reader:
         """A new interest, named `person/label`, so that people cannot run into each other's."""

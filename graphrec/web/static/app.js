@@ -19,14 +19,14 @@ function notify(box) {
   noticeTimer = setTimeout(() => box.matches(":hover, :focus-within") || box.remove(), 12000);
 }
 
-function complain(text = "The server did not answer, so that may not have been saved.") {
+function say(text = "The server did not answer, so that may not have been saved.") {
   notify(Object.assign(document.createElement("p"), { className: "notice", textContent: text }));
 }
 
 async function mark(action, body) {
   const reply = await load(action, { method: "POST", body, headers: { "X-Fragment": "1" } });
   const buttons = $(".marks", reply);
-  if (!buttons) return complain($("#message", reply)?.textContent);
+  if (!buttons) return say($("#message", reply)?.textContent);
   const cards = $$(".paper").filter((card) => card.dataset.paper === body.get("paper"));
   for (const card of cards) {
     $$(".marks button", card).forEach((button, position) => {
@@ -43,11 +43,8 @@ async function mark(action, body) {
 // With `steady`, what is on screen or above it stays put, and only the rest is replaced.
 async function showList(url, steady) {
   const request = ++newestList;
-  $("#list").ariaBusy = "true";
-  const page = await load(url).catch(() => complain("The server did not answer."));
-  if (request !== newestList) return;
-  $("#list").ariaBusy = null;
-  if (!page) return;
+  const page = await load(url).catch(() => say("The server did not answer."));
+  if (!page || request !== newestList) return;
   if (!$("#list", page)) return steady || location.assign(url);
   history.replaceState(null, "", url);
   $("#explore").disabled = $("#explore", page).disabled;
@@ -70,7 +67,7 @@ function send(form, button) {
     if (!undoable.includes(form)) return;
     undoable.splice(undoable.indexOf(form), 1);
   }
-  marking = marking.then(() => mark(form.action, body)).catch(() => complain());
+  marking = marking.then(() => mark(form.action, body)).catch(() => say());
 }
 
 function step(from, by) {
@@ -84,7 +81,7 @@ function step(from, by) {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.id === "upload") {
-    Object.assign($("button", form), { disabled: true, textContent: "Reading…" });
+    say("Reading your file…");
   } else if (form.id === "tuning") {
     event.preventDefault();
     showList(`/?${fields(form)}`, false);
@@ -100,6 +97,7 @@ document.addEventListener("change", ({ target }) => {
     const limit = target.dataset.megabytes;
     const large = target.files[0]?.size > limit * 1e6;
     target.setCustomValidity(large ? `This file is over the limit of ${limit} MB.` : "");
+    target.form.requestSubmit();
   }
 });
 
@@ -108,6 +106,10 @@ document.addEventListener("click", (event) => {
   if (!target.closest(".menu")) $(".menu")?.removeAttribute("open");
   if (target.closest(".dismiss")) $("#notice").replaceChildren();
   if (target.matches("#feed")) target.select();
+  if (target.matches("#back") && URL.parse(document.referrer)?.pathname === "/") {
+    event.preventDefault(); // going back keeps the filters and the place
+    history.back();
+  }
   if (target.matches("#more")) {
     event.preventDefault();
     const last = $$("#entries .paper").at(-1);
@@ -124,7 +126,7 @@ document.addEventListener("keydown", (event) => {
   const typing = target.matches("input:not([type=range]), select");
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   const card = target.closest(".paper");
-  const control = $$("[data-key]", card ?? $(".lead") ?? document.head).find((c) => c.dataset.key === key);
+  const control = $(`[data-key="${CSS.escape(key)}"]`, card ?? $(".lead") ?? document.head);
   if (key === "j" || key === "k") step(card, key === "j" ? 1 : -1);
   else if (event.repeat) return;
   else if (key === "/") $("#find")?.select();
@@ -137,6 +139,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// The back button must not show marks as they were, or an upload that is still "Reading…".
+// The back button must not show marks as they were.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 if ($(".notice")) notify($(".notice"));

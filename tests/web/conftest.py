@@ -1,0 +1,74 @@
+"""The real server, on a free loopback port, in a thread of the test."""
+
+from contextlib import ExitStack
+from threading import Thread
+
+import httpx
+import pytest
+
+from graphrec.web import access
+from graphrec.web.server import listen, server_for
+from graphrec.web.site import Site
+
+SHARED_SITE = Site(always_sign_in=True)
+
+
+@pytest.fixture
+def serve():
+    """Start an app and give its address. It listens on loopback, whatever `site` believes."""
+    with ExitStack() as stack:
+
+        def start(library, site=None):
+            listener = stack.enter_context(listen("127.0.0.1", 0))
+            server = server_for(library, site or Site())
+            thread = Thread(target=server.run, args=([listener],))
+            stack.callback(thread.join)
+            stack.callback(setattr, server, "should_exit", True)
+            address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            thread.start()
+            httpx.get(f"{address}/healthz", verify=False, trust_env=False, timeout=60)
+            return address
+
+        yield start
+
+
+@pytest.fixture
+def connect():
+    """A client that behaves as one of the app's own pages would."""
+    with ExitStack() as stack:
+
+        def client(address, token=None):
+            headers = {"Origin": address} | ({"Authorization": f"Bearer {token}"} if token else {})
+            options = {"follow_redirects": True, "verify": False, "trust_env": False, "timeout": 60}
+            return stack.enter_context(httpx.Client(base_url=address, headers=headers, **options))
+
+        yield client
+
+
+@pytest.fixture
+def web(generated, serve, connect):
+    """The owner's client, on the generated papers."""
+    return connect(serve(generated))
+
+
+@pytest.fixture
+def people(generated, serve, connect):
+    """Clients of two signed-in people, ada and bob."""
+    address = serve(generated, SHARED_SITE)
+    return [connect(address, access.issue(generated, name)[1]) for name in ("ada", "bob")]
+
+
+@pytest.fixture
+def digest(generated, home):
+    """Run a job, which makes a digest for every reader."""
+
+    def run():
+        settings = 'schedule = "0 7 * * mon"\nonly_new = false\ntrain = false\natom = "feeds"\n'
+        (home / "jobs.toml").write_text(f"[jobs.weekly]\n{settings}")
+        assert generated.jobs.run("weekly").outcome == "ok"
+
+    return run
+
+
+def marks_of(library, reader):
+    return {mark.paper: mark.mark for mark in library.marks(reader)}

@@ -1,0 +1,80 @@
+import gzip
+import json
+import tempfile
+
+import pytest
+
+from graphrec.web import access, uploads
+from tests.web.conftest import SHARED_SITE, marks_of
+
+RIS = "TY  - JOUR\nTI  - {}\nAU  - Lee, Kim\nDO  - 10.1000/new\nER  - \n"
+
+
+def send(client, content, name="library.ris"):
+    content = content.encode() if isinstance(content, str) else content
+    return client.post("/api/upload", files={"file": (name, content)})
+
+
+def test_a_second_upload_updates_the_first(generated, web):
+    assert send(web, RIS.format("Tidal mixing"), "C:\\Users\\kim\\library.ris").json()["new"] == 1
+    generated.mark("me", "10.1000/new", "known")
+    assert send(web, RIS.format("Tidal mixing revisited"), "../library.ris").json()["new"] == 0
+    assert generated.get_paper("10.1000/new").title == "Tidal mixing revisited"
+    assert marks_of(generated, "me") == {"10.1000/new": "known"}
+    names = {source.name for source in generated.home.catalogue.sources()}
+    assert {name for name in names if "library" in name} == {"upload:me:library.ris"}
+
+
+def test_a_signed_in_upload_only_marks(generated, people):
+    before = generated.home.catalogue.revision()
+    papers = [
+        {"id": "syn1", "title": "Spoiled", "retracted": True},
+        {"title": generated.get_paper("syn2").title.upper()},
+        {"id": "other", "title": "Buy now", "authors": [{"id": "invented-0", "name": "X"}]},
+    ]
+    taken = send(people[0], "\n".join([*map(json.dumps, papers), "{broken"])).json()
+    assert [taken[count] for count in ("papers", "new", "unknown", "unreadable")] == [2, 0, 1, 1]
+    assert "line 4" in taken["faults"][0]
+    assert marks_of(generated, "ada") == {"syn1": "relevant", "syn2": "relevant"}
+    assert generated.home.catalogue.revision() == before
+    assert "none of them" in send(people[1], RIS.format("Unheard of")).json()["detail"]
+    assert "bob" not in generated.readers
+
+
+def test_a_trusted_person_loads(generated, serve, connect):
+    token = access.issue(generated, "ada", loads=True)[1]
+    client = connect(serve(generated, SHARED_SITE), token)
+    assert send(client, RIS.format("Tidal mixing")).json()["new"] == 1
+    assert marks_of(generated, "ada") == {"10.1000/new": "relevant"}
+
+
+def test_useless_files_are_refused_by_name(generated, web, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_ENTRIES", 2)
+    for content, cause in [
+        (b"", "empty"),
+        (b"%PDF-1.7", "a PDF"),
+        (b"Dear diary,\ntoday it rained.", "not in a format"),
+        (gzip.compress(RIS.format("Tides").encode()), "unpack"),
+        (RIS.format("Tides") * 3, "over 2 entries"),
+    ]:
+        detail = send(web, content, "mine.bib").json()["detail"]
+        assert detail.startswith("mine.bib")
+        assert cause in detail
+        assert tempfile.gettempdir() not in detail
+    page = web.post("/upload", files={"file": ("<b>mine", b"%PDF-")})
+    assert page.status_code == 400
+    assert "&lt;b&gt;mine: a PDF" in page.text
+    assert generated.readers.all() == []
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_size_limits(web, chunked):
+    def post(path, size):
+        start = b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n%PDF-'
+        body = start + b" " * size + b"\r\n--b--\r\n"
+        headers = {"Content-Type": "multipart/form-data; boundary=b"}
+        return web.post(path, content=iter([body]) if chunked else body, headers=headers)
+
+    assert post("/api/upload", uploads.MAX_MEGABYTES * 10**6).status_code == 400
+    assert post("/api/upload", uploads.MAX_BODY).status_code == 413
+    assert post("/mark", 300_000).status_code == 413
