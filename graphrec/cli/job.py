@@ -1,0 +1,275 @@
+"""`job`: digests on a schedule."""
+
+import signal
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+import click
+
+from graphrec.cli import common
+from graphrec.cli.common import open_library, say
+from graphrec.errors import GraphrecError
+from graphrec.text import plural, printable
+
+if TYPE_CHECKING:
+    from graphrec.jobs import Jobs
+    from graphrec.jobs.results import JobStatus, Run
+
+file_option = click.option(
+    "--file",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="The jobs file.  [default: GRAPHREC_JOBS, or jobs.toml in the home]",
+)
+
+
+@click.group()
+def job() -> None:
+    """Send each reader new papers on a schedule: by e-mail, feed, file or webhook.
+
+    \b
+    Example:
+      graphrec job init && graphrec job run --dry-run
+    """
+
+
+@job.command()
+@file_option
+def init(file: Path | None) -> None:
+    """Write a commented jobs file.
+
+    \b
+    Example:
+      graphrec job init
+    """
+    say(f"Wrote {open_library().jobs.init(file)}. Edit it, then run `graphrec job check`.")
+
+
+@job.command()
+@file_option
+@click.option("--connect", is_flag=True, help="Also sign in to the mail server; sends nothing.")
+def check(file: Path | None, connect: bool) -> None:
+    """Check the jobs file, and that its readers and secrets exist.
+
+    \b
+    Example:
+      graphrec job check --connect
+    """
+    jobs = open_library().jobs
+    found = jobs.read(file)
+    if faults := jobs.check(file, connect=connect):
+        raise GraphrecError("\n".join(f"{found.path}: {fault}" for fault in faults))
+    say(f"{found.path} is in order: {plural(len(found.jobs), 'job')}.")
+
+
+@job.command("list")
+@click.argument("name", required=False)
+@file_option
+@common.format_option("json")
+def list_(name: str | None, file: Path | None, format_: str) -> None:
+    """List the jobs, or where one job's digests go.
+
+    \b
+    Examples:
+      graphrec job list
+      graphrec job list weekly
+    """
+    from graphrec.cli.tables import show, table
+
+    jobs = open_library().jobs
+    if format_ == "json":
+        common.emit_json(jobs.destinations(name, file) if name else jobs.all(file))
+    elif name:
+        rows = ((d.reader, d.channel, d.place) for d in jobs.destinations(name, file))
+        show(table(["reader", "channel", "to"], rows))
+    else:
+        print_jobs(jobs.all(file))
+
+
+@job.command()
+@click.argument("names", nargs=-1)
+@file_option
+@click.option("--due", is_flag=True, help="Only what the schedule or an earlier failure calls for.")
+@click.option("--retry", is_flag=True, help="Only what the last run left undone.")
+@click.option("--dry-run", is_flag=True, help="Show the digests; fetch, send and record nothing.")
+@common.format_option("json")
+def run(
+    names: tuple[str, ...], file: Path | None, due: bool, retry: bool, dry_run: bool, format_: str
+) -> None:
+    """Run the named jobs, or all, now. Exits 1 if any part fails.
+
+    \b
+    Examples:
+      graphrec job run weekly --dry-run
+      graphrec job run --due      # from cron, every quarter of an hour
+    """
+    if due + retry + dry_run > 1:
+        raise click.UsageError("give only one of --due, --retry and --dry-run")
+    jobs = open_library().jobs
+    found = jobs.read(file)
+    chosen = {name: found.job(name) for name in names} or found.jobs
+    if dry_run:
+        _preview(jobs, chosen, file, format_)
+        return
+    start = jobs.run_if_due if due else jobs.retry if retry else jobs.run
+    runs, failed = [], False
+    with _stop_on_signal() as stop:
+        for name in chosen:
+            try:
+                if finished := None if stop.is_set() else start(name, file, stop=stop):
+                    runs.append(finished)
+                    say(_account(finished))
+            except GraphrecError as error:
+                say(f"Error: {error}")
+                failed = True
+    if format_ == "json":
+        common.emit_json(runs)
+    if retry and not (runs or failed):
+        say("Nothing was left undone.")
+    if failed or stop.is_set() or any(finished.outcome != "ok" for finished in runs):
+        raise click.exceptions.Exit(1)
+
+
+@job.command()
+@file_option
+def daemon(file: Path | None) -> None:
+    """Keep the schedules, catch up after downtime and retry failures, until stopped.
+
+    \b
+    Example:
+      graphrec job daemon
+    """
+    from graphrec.library import Library
+
+    with Library() as library, _stop_on_signal() as stop:  # a log has no use for a progress bar
+        for status in library.jobs.all(file):
+            _stamped(f"{status.name}: next run {_time(status.next) or 'never: it has no schedule'}")
+        library.jobs.daemon(stop, _stamped, file)
+    _stamped("stopped")
+
+
+@job.command()
+@click.argument("name", required=False)
+@click.option("--limit", type=int, default=20, show_default=True)
+@common.format_option("json")
+def history(name: str | None, limit: int, format_: str) -> None:
+    """List past runs with their counts and errors, newest first.
+
+    \b
+    Example:
+      graphrec job history weekly --limit 5
+    """
+    from graphrec.cli.tables import show, table
+
+    runs = open_library().jobs.history(name, limit)
+    if format_ == "json":
+        common.emit_json(runs)
+    elif runs:
+        rows = ((r.id, r.job, _time(r.started), _outcome(r), "\n".join(_lines(r))) for r in runs)
+        show(table(["run", "job", "started", "outcome", "counts"], rows))
+    else:
+        say(f"No job called {name!r} has run." if name else "No job has run yet.")
+
+
+@job.command()
+@click.argument("reader")
+def unsubscribe(reader: str) -> None:
+    """Stop a reader's mails and webhooks. Feeds and files go on.
+
+    \b
+    Example:
+      graphrec job unsubscribe ada
+    """
+    open_library().jobs.unsubscribe(reader)
+    say(f"{reader} gets no more mails or webhook messages.")
+
+
+@job.command()
+@click.argument("reader")
+def resubscribe(reader: str) -> None:
+    """Start a reader's mails and webhooks again.
+
+    \b
+    Example:
+      graphrec job resubscribe ada
+    """
+    open_library().jobs.resubscribe(reader)
+    say(f"{reader} gets mails and webhook messages again.")
+
+
+def print_jobs(jobs: Iterable["JobStatus"]) -> None:
+    from graphrec.cli.tables import show, table
+
+    rows = (
+        (
+            status.name,
+            status.schedule,
+            _time(status.next),
+            f"{_time(last.started)} {_outcome(last)}: {last.summary()}"
+            if (last := status.last)
+            else "never",
+        )
+        for status in jobs
+    )
+    show(table(["job", "schedule", "next run", "last run"], rows))
+
+
+def _preview(jobs: "Jobs", names: Iterable[str], file: Path | None, format_: str) -> None:
+    from graphrec.cli.tables import print_list
+
+    digests = [digest for name in names for digest in jobs.preview(name, file)]
+    if format_ == "json":
+        common.emit_json(digests)
+    else:
+        for digest in digests:
+            print_list(digest.as_list())
+            if digest.empty:
+                say(f"No papers for {digest.reader} ({digest.job}). {digest.note}")
+    for fault in jobs.check(file):
+        say(f"A real run would fail: {fault}")
+    if not digests:
+        say("No reader would get a digest; see `graphrec reader add`.")
+    say("This was a dry run: nothing was fetched, sent or recorded.")
+
+
+@contextmanager
+def _stop_on_signal() -> Iterator[Event]:
+    """Ctrl-C or SIGTERM sets the event. A second one ends the process, which is safe too."""
+    stop = Event()
+
+    def handle(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _time(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M %Z}" if time else ""
+
+
+def _outcome(finished: "Run") -> str:
+    return finished.outcome + " (retry)" * (finished.round != finished.id)
+
+
+def _lines(finished: "Run") -> list[str]:
+    return [finished.summary(), *finished.report.notes, *finished.report.errors]
+
+
+def _account(finished: "Run") -> str:
+    head = f"{finished.job}, run {finished.id}, {_outcome(finished)}: "
+    return head + "\n  ".join(_lines(finished))
+
+
+def _stamped(event: "Run | str") -> None:
+    """The daemon's log. It is written from another thread, where click has no context."""
+    message = event if isinstance(event, str) else _account(event)
+    click.echo(f"{_time(datetime.now().astimezone())} {printable(message)}", err=True)

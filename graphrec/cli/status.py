@@ -1,0 +1,38 @@
+"""`status`."""
+
+from pathlib import Path
+
+import click
+
+from graphrec.cli import common
+from graphrec.cli.job import file_option, print_jobs
+
+
+@click.command()
+@file_option
+@common.format_option("json")
+def status(file: Path | None, format_: str) -> None:
+    """Show the store, the index and each job's last run. Exits 1 if something needs attention.
+
+    \b
+    Example:
+      graphrec status
+    """
+    from graphrec.cli.tables import facts, plain, show
+
+    library = common.open_library()
+    found = library.jobs.status(file)
+    if format_ == "json":
+        common.emit_json(found)
+    else:
+        papers = f"{found.papers:,}" + f", the newest of {found.newest}" * bool(found.newest)
+        known = {"home": library.home.path, "store": found.store, "index": found.index}
+        known |= {"papers": found.papers and papers, "jobs": "" if found.jobs else "none"}
+        show(facts(known), "")
+        if found.jobs:
+            print_jobs(found.jobs)
+            show("")
+        problems = [plain(f"Needs attention: {problem}", "red") for problem in found.problems]
+        show(*problems or [plain("Nothing needs attention.", "green")])
+    if found.problems:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,113 @@
+"""From a job's new papers to each reader's digest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from graphrec.errors import StoreError
+from graphrec.jobs.arrivals import Arrivals
+from graphrec.jobs.config import Job
+from graphrec.jobs.ledger import Ledger, Past
+from graphrec.jobs.results import Digest, Run
+from graphrec.results import Entry
+from graphrec.subjects import Who, reader_subject
+from graphrec.text import plural
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+BATCH = 128  # readers whose digests are entered in the ledger together
+
+
+@dataclass
+class Composer:
+    library: "Library"
+    ledger: Ledger
+    job: Job
+    run: Run
+    arrivals: Arrivals
+    failed: Callable[[str, Exception], None]  # told of a reader who gets no digest
+
+    def batches(self, readers: Iterable[str]) -> Iterator[list[Digest]]:
+        groups: dict[int, list[str]] = defaultdict(list)
+        for reader in readers:
+            past = self._pasts[reader]
+            if not self._served(past):
+                # Papers that came since a reader's last digest stay new for them, however long.
+                groups[min(self.arrivals.window, (past.any or self.run.id) + 1)].append(reader)
+        for first_run, group in groups.items():
+            within = self.arrivals.ids(first_run) if self.job.only_new else None
+            count = len(self.arrivals.runs if within is None else within)
+            self.run.report.candidates = max(self.run.report.candidates, count)
+            for start in range(0, len(group), BATCH):
+                yield self._guarded(group[start : start + BATCH], within)
+
+    @cached_property
+    def _pasts(self) -> dict[str, Past]:
+        return defaultdict(Past, self.ledger.pasts(self.run.job))
+
+    @cached_property
+    def _last_arrival(self) -> int:
+        return int(self.arrivals.runs.max(initial=0))
+
+    def _served(self, past: Past) -> bool:
+        """Whether an earlier attempt of this round gave the reader all that there is."""
+        first = self.run.round
+        return past.with_papers >= first or past.any >= max(first, self._last_arrival)
+
+    def _guarded(self, readers: Sequence[str], within: list[str] | None) -> list[Digest]:
+        try:
+            return self._digests(readers, within)
+        except StoreError:  # it would fail for everyone
+            raise
+        except Exception as error:
+            if len(readers) > 1:
+                return [digest for one in readers for digest in self._guarded([one], within)]
+            self.failed(f"reader {readers[0]}", error)
+            return []
+
+    def _digests(self, readers: Sequence[str], within: list[str] | None) -> list[Digest]:
+        # Leftovers compete with new papers, but alone they would hide that nothing is arriving.
+        listed = self.ledger.listed(
+            reader
+            for reader in readers
+            if within is None or self._last_arrival > self._pasts[reader].with_papers
+        )
+        whos = [Who(reader=reader, exclude=ids) for reader, ids in listed.items()]
+        lists = self.library.recommend_many(
+            whos, top=self.job.top, within=within, **self.job.choices()
+        )
+        entries = {reader: found.entries for reader, found in zip(listed, lists, strict=True)}
+        return [self._digest(reader, entries.get(reader, ())) for reader in readers]
+
+    def _digest(self, reader: str, entries: tuple[Entry, ...]) -> Digest:
+        empty, note = (None, self._outage()) if entries else self._why_empty(reader)
+        run = self.run
+        return Digest(
+            0, run.job, run.id, reader, run.started, self.job.method, entries, empty, note
+        )
+
+    def _why_empty(self, reader: str) -> tuple[str, str]:
+        library = self.library
+        subject = reader_subject(library.home, self.arrivals.index, library.readers.get(reader))
+        if not (len(subject.seeds) or len(subject.followed)):
+            return "no-profile", "There is nothing to start from: mark a few papers as relevant."
+        if outage := self._outage():
+            return "source-failed", outage
+        new = self.arrivals.count(self._pasts[reader].any + 1)
+        if self.job.only_new and not new:
+            return "nothing-new", "Nothing new has reached the library."
+        papers = plural(new, "new paper") if self.job.only_new else "the library's papers"
+        return "filtered", (
+            f"Nothing is left of {papers} after your filters, and without what you already "
+            "know or were sent, or what has no tie to your interests."
+        )
+
+    def _outage(self) -> str | None:
+        """It names services alone: the rest of a source's label may be another reader's."""
+        failed = {source.source.split()[0] for source in self.run.report.sources if source.failed}
+        if not failed:
+            return None
+        return f"A source failed ({', '.join(sorted(failed))}); a later run fetches its papers."

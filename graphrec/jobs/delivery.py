@@ -1,0 +1,130 @@
+"""Sending what the ledger owes, each channel and reader apart from the others."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+from graphrec.files import replacing
+from graphrec.jobs import render
+from graphrec.jobs.audience import PUBLISH, Audience
+from graphrec.jobs.channel import Channel, DownError
+from graphrec.jobs.config import Config
+from graphrec.jobs.ledger import Ledger, Owed
+from graphrec.jobs.results import Digest, Run
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+MESSAGES = ("email", "webhook")  # sending these twice would show, unlike writing a file twice
+BATCH = 200
+_SUFFIXES = {"html": ".html", "markdown": ".md"}
+
+
+def newest_file(channel: str, folder: Path, slug: str) -> Path:
+    if channel == "atom":
+        return folder / f"{slug}.xml"
+    return folder / slug / f"latest{_SUFFIXES[channel]}"
+
+
+@dataclass
+class _Files:
+    channel: str
+    config: Config
+    ledger: Ledger
+
+    def send(self, digest: Digest, place: str, slug: str) -> None:
+        paths = [newest_file(self.channel, self.config.locate(place), slug)]
+        if self.channel == "atom":
+            digests = self.ledger.of_reader(digest.reader, render.FEED_DIGESTS)
+            content = render.feed(digest.reader, slug, digests)
+        else:
+            content = render.page(digest) if self.channel == "html" else render.markdown(digest)
+            if digest.entries:
+                paths.append(
+                    paths[0].with_stem(f"{digest.time:%Y-%m-%d}-{digest.job}-{digest.run}")
+                )
+        for path in paths:
+            with replacing(path) as scratch:
+                scratch.write_text(content, "utf-8")
+
+    def close(self) -> None:
+        pass
+
+
+@dataclass
+class _Publisher:
+    library: "Library"
+
+    def send(self, digest: Digest, place: str, slug: str) -> None:
+        run = f"{digest.job} {digest.run}"
+        self.library.browser.publish_reader(digest.reader, digest.as_list(), run)
+
+    def close(self) -> None:
+        pass
+
+
+@dataclass
+class Courier:
+    library: "Library"
+    ledger: Ledger
+    config: Config
+    run: Run
+    audience: Audience
+    stop: Event
+    failed: Callable[[str, Exception], None]
+
+    def deliver(self) -> None:
+        routes, owed = self.audience.routes, self.ledger.owed(self.run.job)
+        self.ledger.cancel(o for o in owed if o.channel not in routes.get(o.reader, ()))
+        owed = [o for o in owed if o.channel in routes.get(o.reader, ())]
+        slugs = self.ledger.slugs({o.reader for o in owed})
+        for name in dict.fromkeys(o.channel for o in owed):
+            try:
+                with closing(self._open(name)) as channel:
+                    self._send_all(channel, [o for o in owed if o.channel == name], slugs)
+            except Exception as error:
+                self.failed(name, error)
+
+    def _open(self, name: str) -> Channel:
+        if name == "email":
+            from graphrec.jobs.mail import Mailer
+
+            return Mailer(self.library, self.config)
+        if name == "webhook":
+            from graphrec.jobs.webhook import Webhooks
+
+            return Webhooks(self.stop)
+        if name == PUBLISH:
+            return _Publisher(self.library)
+        return _Files(name, self.config, self.ledger)
+
+    def _send_all(self, channel: Channel, owed: list[Owed], slugs: dict[str, str]) -> None:
+        name, sent = owed[0].channel, self.run.report.sent
+        zone = self.config.jobs[self.run.job].zone
+        unreachable: set[str] = set()  # their later digests wait, to arrive in order
+        for start in range(0, len(owed), BATCH):
+            batch, done = owed[start : start + BATCH], []
+            digests = self.ledger.by_id([o.digest for o in batch])
+            for delivery in batch:
+                reader, digest = delivery.reader, digests.get(delivery.digest)
+                if self.stop.is_set() or reader in unreachable or not digest:
+                    continue
+                try:
+                    local = replace(digest, time=digest.time.astimezone(zone))
+                    channel.send(local, self.audience.routes[reader][name], slugs[reader])
+                except DownError:
+                    raise
+                except Exception as error:
+                    unreachable.add(reader)
+                    self.failed(f"{name} for {reader}", error)
+                    continue
+                if name in MESSAGES:  # a crash just here is what repeats a message
+                    self.ledger.settle([delivery])
+                else:
+                    done.append(delivery)
+                sent[name] = sent.get(name, 0) + 1
+            self.ledger.settle(done)
+            self.library.home.progress(f"Delivering ({name})", start + len(batch), len(owed))

@@ -1,0 +1,112 @@
+"""Whether a home needs attention."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphrec.errors import GraphrecError
+from graphrec.jobs import config as jobs_file
+from graphrec.jobs.config import Config
+from graphrec.jobs.history import History, retry_time, scheduled_time
+from graphrec.jobs.ledger import Ledger
+from graphrec.jobs.results import JobStatus, Status
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+GRACE = timedelta(hours=1)  # before a run that is due counts as missed
+LONGEST_RUN = timedelta(hours=6)
+ERRORS_SHOWN = 3
+
+
+def status_of(library: "Library", file: Path, required: bool, now: datetime) -> Status:
+    """`file` must exist if `required`. The other files that jobs last ran from are read too."""
+    problems: list[str] = []
+    store, index, papers, newest = _graph(library, now, problems)
+    jobs: dict[str, JobStatus] = {}
+    try:
+        ran = History(library.home).files()
+    except GraphrecError as error:
+        return Status(store, index, papers, newest, (), (*problems, str(error)))
+    for path in dict.fromkeys([file, *ran.values()]):
+        if path.exists() or (required and path == file):
+            try:
+                config = jobs_file.read(path)
+                for name in config.jobs:
+                    if name not in jobs:
+                        jobs[name] = job_status(library, config, name, now)
+                        found = _job_problems(library, config, jobs[name], now)
+                        problems += (f"job {name}: {problem}" for problem in found)
+            except GraphrecError as error:
+                problems.append(str(error))
+    return Status(store, index, papers, newest, tuple(jobs.values()), tuple(problems))
+
+
+def job_status(library: "Library", config: Config, name: str, now: datetime) -> JobStatus:
+    job, round_ = config.jobs[name], History(library.home).last_round(name)
+    times = [scheduled_time(config, name, round_, now), job.schedule and retry_time(round_)]
+    return JobStatus(
+        name,
+        job.schedule and f"{job.schedule} ({job.zone})",
+        round_[-1] if round_ else None,
+        min((time.astimezone(job.zone) for time in times if time), default=None),
+        len(Ledger(library).owed(name)),
+    )
+
+
+def _graph(
+    library: "Library", now: datetime, problems: list[str]
+) -> tuple[str, str, int, str | None]:
+    home, store = library.home, "unavailable"
+    try:
+        store = home.store.describe()
+        index = home.index()  # rebuilds whatever is missing or damaged
+        catalogued = home.catalogue.revision()
+        if catalogued:  # a home without papers may read another's graph
+            home.store.check_writable()
+    except (GraphrecError, OSError) as error:
+        problems.append(str(error))
+        return store, "unavailable", 0, None
+    state = "up to date" if len(index.papers) else "empty"
+    if catalogued and catalogued != index.revision:
+        try:
+            with home.locked(wait=False):
+                state = "behind the catalogue"
+                problems.append("the graph is behind the catalogue; run `graphrec sync`")
+        except TimeoutError:
+            state = "a load is under way"
+    dates = index.corpus.dates
+    newest = f"{dates[dates <= int(f'{now:%Y%m%d}')].max(initial=0):08}"
+    parts = (part for part in (newest[:4], newest[4:6], newest[6:]) if int(part))
+    return store, state, len(index.papers), "-".join(parts) or None
+
+
+def _job_problems(
+    library: "Library", config: Config, status: JobStatus, now: datetime
+) -> Iterator[str]:
+    job, last = config.jobs[status.name], status.last
+    running = last and last.outcome == "running"
+    history = History(library.home)
+    due = scheduled_time(config, status.name, history.last_round(status.name), now)
+    if due and now > due + GRACE and not running:
+        yield (
+            f"it was due at {due:%Y-%m-%d %H:%M %Z}; nothing is keeping the schedule "
+            "(`graphrec job daemon`, or `graphrec job run --due` from cron)"
+        )
+    if not last:
+        return
+    if running and now > last.started + LONGEST_RUN:
+        yield f"run {last.id} has been going for {(now - last.started) // timedelta(hours=1)} hours"
+    if last.outcome == "interrupted":
+        yield f"run {last.id} was interrupted; `graphrec job run --retry` finishes it"
+    if last.outcome == "failed":
+        yield from last.report.errors[:ERRORS_SHOWN]
+        if len(last.report.errors) > ERRORS_SHOWN:
+            yield "there are more errors; see `graphrec job history`"
+    since = Ledger(library).last_with_papers(status.name)
+    since = since or history.runs(status.name)[-1].started
+    # A job with a schedule is judged by its runs, so that a monthly one is not stale between them.
+    quiet = ((last.started if job.schedule else now) - since).days
+    if quiet >= job.stale_days and not running:
+        yield f"no reader has had a paper for {quiet} days; the last run: {last.summary()}"

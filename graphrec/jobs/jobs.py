@@ -1,0 +1,227 @@
+"""`library.jobs`: digests on a schedule."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING
+
+from graphrec.errors import GraphrecError, UsageError
+from graphrec.fetching.specs import Zotero
+from graphrec.jobs import arrivals, config, health, render
+from graphrec.jobs.audience import audience_of
+from graphrec.jobs.channel import secret
+from graphrec.jobs.compose import Composer
+from graphrec.jobs.config import Config
+from graphrec.jobs.delivery import newest_file
+from graphrec.jobs.history import BusyError, History, retry_time, scheduled_time
+from graphrec.jobs.ledger import Ledger
+from graphrec.jobs.results import Destination, Digest, JobStatus, Report, Run, Status
+from graphrec.jobs.runner import Runner, described
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+File = str | Path | None  # by default GRAPHREC_JOBS, or else jobs.toml in the home
+
+
+class Jobs:
+    """Wherever `now` is taken, it replaces the clock, as for a replay."""
+
+    def __init__(self, library: "Library") -> None:
+        self._library = library
+        self._history = History(library.home)
+
+    # The file
+
+    def init(self, file: File = None) -> Path:
+        """Write a commented jobs file, unless one is there."""
+        path = self._path(file)
+        if path.exists():
+            raise GraphrecError(f"{path} exists already; it was left as it is")
+        self._library.home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes((files("graphrec.jobs") / "templates" / "jobs.toml").read_bytes())
+        return path
+
+    def read(self, file: File = None) -> Config:
+        return config.read(self._path(file))
+
+    def check(self, file: File = None, *, connect: bool = False) -> list[str]:
+        """What a run would stumble on here. With `connect`, sign in to the mail server too."""
+        from graphrec.jobs.mail import Mailer
+        from graphrec.jobs.webhook import address
+
+        found, faults = self.read(file), []
+
+        def attempt(place: str, check: Callable[..., object], *arguments: str) -> None:
+            try:
+                check(*arguments)
+            except GraphrecError as error:
+                faults.append(f"{place}: {described(error, found)}")
+
+        for name, job in found.jobs.items():
+            # Before its first run, a Zotero source may still have its reader to create.
+            if self.history(name, 1) or not any(isinstance(s, Zotero) for s in job.sources):
+                faults += (f"jobs.{name}: {f}" for f in audience_of(self._library, job).faults)
+            for variable in found.variables(job):
+                attempt(
+                    f"jobs.{name}",
+                    address if variable in job.webhook.values() else secret,
+                    variable,
+                )
+        if connect and found.smtp:
+            with closing(Mailer(self._library, found)) as mailer:
+                attempt("smtp", mailer.connect)
+        return faults
+
+    def all(self, file: File = None) -> list[JobStatus]:
+        found = self.read(file)
+        return [health.job_status(self._library, found, name, _utc(None)) for name in found.jobs]
+
+    def destinations(self, job: str, file: File = None) -> list[Destination]:
+        """Each reader's addresses and files."""
+        found = self.read(file)
+        folders = found.job(job).folders
+        routes = audience_of(self._library, found.job(job)).routes
+        slugs = Ledger(self._library).slugs(routes)
+        return [
+            Destination(
+                reader,
+                channel,
+                str(newest_file(channel, found.locate(place), slug))
+                if channel in folders
+                else place,
+            )
+            for reader, slug in slugs.items()
+            for channel, place in routes[reader].items()
+        ]
+
+    # Running
+
+    def run(
+        self, job: str, file: File = None, *, now: datetime | None = None, stop: Event | None = None
+    ) -> Run:
+        """Fetch, make new digests, and deliver them with any that wait.
+
+        Failures are in the result. Setting `stop` ends the run at the next safe point.
+        """
+        run = self._run(self.read(file), job, "fresh", now, stop)
+        assert run
+        return run
+
+    def retry(
+        self, job: str, file: File = None, *, now: datetime | None = None, stop: Event | None = None
+    ) -> Run | None:
+        """Do only what the last run left undone; None if it left nothing."""
+        return self._run(self.read(file), job, "retry", now, stop)
+
+    def run_if_due(
+        self, job: str, file: File = None, *, now: datetime | None = None, stop: Event | None = None
+    ) -> Run | None:
+        """Run if a scheduled time has passed, or retry if it is time to; else None."""
+        return self._run(self.read(file), job, "due", now, stop)
+
+    def preview(self, job: str, file: File = None, *, now: datetime | None = None) -> list[Digest]:
+        """The digests that the papers loaded now would give. Nothing is fetched or recorded."""
+        library, settings = self._library, self.read(file).job(job)
+        audience = audience_of(library, settings)
+        id_ = 1 + max((run.id for run in self.history(limit=1)), default=0)
+        run = Run(id_, job, id_, _utc(now), "running", Report())
+        found = arrivals.look(library.home, settings, run, record=False)
+
+        def failed(what: str, error: Exception) -> None:
+            raise error
+
+        composer = Composer(library, Ledger(library), settings, run, found, failed)
+        return [digest for batch in composer.batches(audience.routes) for digest in batch]
+
+    def daemon(self, stop: Event, log: Callable[[Run | str], None], file: File = None) -> None:
+        """Keep the schedules until `stop` is set, following edits of the file."""
+        from graphrec.jobs.daemon import keep
+
+        good, complaints = self.read(file), list[str]()
+
+        def run_due() -> None:
+            nonlocal good, complaints
+            faults = []
+            try:
+                good = self.read(file)
+            except GraphrecError as error:
+                faults.append(f"{error}; going on with the file as it was")
+            for name in good.jobs:
+                try:
+                    if not stop.is_set() and (run := self._run(good, name, "due", None, stop)):
+                        log(run)
+                except Exception as error:  # such as a full disk, which may pass
+                    faults.append(f"job {name}: {described(error, good)}")
+            for fault in faults:
+                if fault not in complaints:
+                    log(fault)
+            complaints = faults
+
+        keep(run_due, stop)
+
+    # Looking back
+
+    def history(self, job: str | None = None, limit: int = 20) -> list[Run]:
+        """Runs, newest first."""
+        return self._history.runs(job, _positive(limit))
+
+    def status(self, file: File = None, *, now: datetime | None = None) -> Status:
+        """The store, the index and the jobs, and what needs attention."""
+        return health.status_of(self._library, self._path(file), file is not None, _utc(now))
+
+    def digests(self, reader: str, limit: int = 20) -> list[Digest]:
+        """A reader's digests from all jobs, newest first."""
+        return Ledger(self._library).of_reader(reader, _positive(limit))
+
+    def feed(self, reader: str) -> str:
+        """A reader's last digests as an Atom feed."""
+        name = self._library.readers.get(reader).name
+        slug = Ledger(self._library).slugs([name])[name]
+        return render.feed(name, slug, self.digests(name, render.FEED_DIGESTS))
+
+    # Subscriptions
+
+    def unsubscribe(self, reader: str) -> None:
+        """Stop the reader's mails and webhooks from every job. Feeds and files go on."""
+        Ledger(self._library).set_stopped(reader, True)
+
+    def resubscribe(self, reader: str) -> None:
+        Ledger(self._library).set_stopped(reader, False)
+
+    def is_subscribed(self, reader: str) -> bool:
+        return self._library.readers.get(reader).name not in Ledger(self._library).stopped()
+
+    def _path(self, file: File) -> Path:
+        default = os.environ.get("GRAPHREC_JOBS") or self._library.home.path / "jobs.toml"
+        return Path(file or default).expanduser().absolute()
+
+    def _run(
+        self, found: Config, name: str, when: str, now: datetime | None, stop: Event | None
+    ) -> Run | None:
+        found.job(name)
+        passed_over = [BusyError] if when == "due" else []  # a job that is running is not due
+        with suppress(*passed_over), self._history.alone(name):
+            now, earlier = _utc(now), self._history.last_round(name)
+            scheduled, retry = scheduled_time(found, name, earlier, now), retry_time(earlier)
+            if when == "fresh" or (when == "due" and scheduled and scheduled <= now):
+                earlier = []
+            elif not retry or (when == "due" and retry > now):
+                return None
+            return Runner(self._library, found, name, now, earlier, stop or Event()).run()
+        return None
+
+
+def _utc(now: datetime | None) -> datetime:
+    return (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
+
+
+def _positive(limit: int) -> int:
+    if not 0 < limit < 2**63:
+        raise UsageError(f"limit must be at least 1; got {limit}")
+    return limit

@@ -1,0 +1,212 @@
+"""The ledger: what each reader was listed, and which deliveries of it are still owed."""
+
+import re
+import secrets
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from anyascii import anyascii
+
+from graphrec.jobs.results import Digest
+from graphrec.papers import column_of, describe
+from graphrec.readers.registry import find, stored
+from graphrec.results import Entry, Paper
+
+if TYPE_CHECKING:
+    from graphrec.library import Library
+
+_DIGESTS = """SELECT digests.*, job, started, name FROM digests
+    JOIN runs ON runs.id = run JOIN readers ON readers.id = reader"""
+_WAITING = """FROM deliveries JOIN digests ON digests.id = digest
+    JOIN runs ON runs.id = run JOIN readers ON readers.id = reader WHERE NOT sent AND job = ?"""
+
+
+@dataclass(frozen=True)
+class Past:
+    """The last runs of one job that made a reader a digest; 0 if none did."""
+
+    any: int = 0
+    with_papers: int = 0
+
+
+@dataclass(frozen=True)
+class Owed:
+    digest: int
+    reader: str
+    channel: str
+
+
+class Ledger:
+    """Remembers the papers that it has looked up, so make one for each piece of work."""
+
+    def __init__(self, library: "Library") -> None:
+        self._home, self._state = library.home, library.home.state
+        self._papers: dict[str, Paper] = {}
+
+    # Digests
+
+    def pasts(self, job: str) -> dict[str, Past]:
+        with self._state.reading() as db:
+            rows = db.execute(
+                """SELECT name, max(run), max(run * (empty IS NULL)) FROM runs
+                JOIN digests ON runs.id = run JOIN readers ON readers.id = reader
+                WHERE job = ? GROUP BY reader""",
+                (job,),
+            )
+            return {name: Past(*runs) for name, *runs in rows}
+
+    def listed(self, readers: Iterable[str]) -> dict[str, list[str]]:
+        """The papers in each reader's digests of any job, by the ids that they had then."""
+        query = "SELECT paper FROM digests JOIN digest_papers ON digest = id WHERE reader = ?"
+        with self._state.reading() as db:
+            return {
+                name: [row[0] for row in db.execute(query, (stored(db, name)["id"],))]
+                for name in readers
+            }
+
+    def record(self, digests: Iterable[tuple[Digest, Iterable[str]]]) -> None:
+        """Enter digests, and the channels that each is owed on, before anything is sent."""
+        with self._state.writing() as db:
+            for digest, channels in digests:
+                if reader := find(db, digest.reader):  # it may have been removed meanwhile
+                    self._insert(db, reader["id"], digest, channels)
+
+    def of_reader(self, reader: str, limit: int) -> list[Digest]:
+        """Newest first."""
+        with self._state.reading() as db:
+            id_ = stored(db, reader)["id"]
+        return self._read("WHERE reader = ? ORDER BY digests.id DESC LIMIT ?", id_, limit)
+
+    def by_id(self, ids: Sequence[int]) -> dict[int, Digest]:
+        found = self._read(f"WHERE digests.id IN ({','.join('?' * len(ids))})", *ids)
+        return {digest.id: digest for digest in found}
+
+    def last_with_papers(self, job: str) -> datetime | None:
+        with self._state.reading() as db:
+            row = db.execute(
+                """SELECT started FROM runs WHERE job = ? AND EXISTS
+                (SELECT 1 FROM digests WHERE run = runs.id AND empty IS NULL) ORDER BY id DESC""",
+                (job,),
+            ).fetchone()
+        return datetime.fromisoformat(row[0]) if row else None
+
+    # Deliveries
+
+    def owed(self, job: str) -> list[Owed]:
+        """Oldest first."""
+        with self._state.reading() as db:
+            rows = db.execute(f"SELECT digest, name, channel {_WAITING} ORDER BY digest", (job,))
+            return [Owed(*row) for row in rows]
+
+    def settle(self, delivered: Iterable[Owed]) -> None:
+        with self._state.writing() as db:
+            db.executemany(
+                "UPDATE deliveries SET sent = 1 WHERE digest = ? AND channel = ?",
+                [(owed.digest, owed.channel) for owed in delivered],
+            )
+
+    def cancel(self, deliveries: Iterable[Owed]) -> None:
+        """Give these up. The papers of a digest that reached no one may be listed again."""
+        with self._state.writing() as db:
+            for owed in deliveries:
+                db.execute(
+                    "DELETE FROM deliveries WHERE digest = ? AND channel = ?",
+                    (owed.digest, owed.channel),
+                )
+                db.execute(
+                    """DELETE FROM digests WHERE id = ?1
+                    AND NOT EXISTS (SELECT 1 FROM deliveries WHERE digest = ?1)""",
+                    (owed.digest,),
+                )
+
+    # Subscriptions
+
+    def slugs(self, readers: Iterable[str]) -> dict[str, str]:
+        """What each reader's files are called. It outlives a change of the reader's name."""
+        with self._state.writing() as db:
+            rows = {name: find(db, name) for name in readers}
+            return {name: _subscription(db, row)["slug"] for name, row in rows.items() if row}
+
+    def set_stopped(self, reader: str, stopped: bool) -> None:
+        with self._state.writing() as db:
+            id_ = _subscription(db, stored(db, reader))["reader"]
+            db.execute("UPDATE subscriptions SET stopped = ? WHERE reader = ?", (stopped, id_))
+
+    def stopped(self) -> set[str]:
+        query = "SELECT name FROM subscriptions JOIN readers ON id = reader WHERE stopped"
+        with self._state.reading() as db:
+            return {row[0] for row in db.execute(query)}
+
+    def _insert(
+        self, db: sqlite3.Connection, reader: int, digest: Digest, channels: Iterable[str]
+    ) -> None:
+        # News of an empty digest is overtaken by the next digest, and yields to waiting papers.
+        waiting = db.execute(
+            """SELECT digest, channel, empty FROM digests
+            CROSS JOIN deliveries ON digests.id = digest JOIN runs ON runs.id = run
+            WHERE NOT sent AND job = ? AND reader = ?""",
+            (digest.job, reader),
+        ).fetchall()
+        db.executemany(
+            "DELETE FROM deliveries WHERE digest = ? AND channel = ?",
+            [(row["digest"], row["channel"]) for row in waiting if row["empty"]],
+        )
+        busy = {row["channel"] for row in waiting if digest.empty and not row["empty"]}
+        id_ = db.execute(
+            "INSERT INTO digests VALUES (NULL, ?, ?, ?, ?, ?)",
+            (digest.run, reader, digest.method, digest.empty, digest.note),
+        ).lastrowid
+        db.executemany(
+            "INSERT INTO digest_papers VALUES (?, ?, ?, ?, ?, ?)",
+            [(id_, e.rank, e.paper.id, e.score, e.reason, e.discovery) for e in digest.entries],
+        )
+        db.executemany(
+            "INSERT INTO deliveries (digest, channel) VALUES (?, ?)",
+            [(id_, channel) for channel in channels if channel not in busy],
+        )
+        self._papers |= {entry.paper.id: entry.paper for entry in digest.entries}
+
+    def _read(self, clauses: str, *values: object) -> list[Digest]:
+        query = "SELECT * FROM digest_papers WHERE digest = ? ORDER BY rank"
+        with self._state.reading() as db:
+            heads = db.execute(f"{_DIGESTS} {clauses}", values).fetchall()
+            listed = [db.execute(query, (head["id"],)).fetchall() for head in heads]
+        papers = self._look_up({row["paper"] for rows in listed for row in rows})
+        return [
+            Digest(
+                *(head[column] for column in ("id", "job", "run", "name")),
+                datetime.fromisoformat(head["started"]),
+                head["method"],
+                tuple(
+                    Entry(rank, papers[paper], score, reason, bool(discovery))
+                    for _, rank, paper, score, reason, discovery in rows
+                ),
+                head["empty"],
+                head["note"],
+            )
+            for head, rows in zip(heads, listed, strict=True)
+        ]
+
+    def _look_up(self, ids: set[str]) -> Mapping[str, Paper]:
+        """Papers as they are today. One that was removed has its id for a title."""
+        if missing := ids - self._papers.keys():
+            index = self._home.index()
+            columns = {id_: c for id_ in missing if (c := column_of(index, id_)) >= 0}
+            found = {p.id: p for p in describe(self._home, index, columns.values()) if not p.stub}
+            for id_ in missing:
+                today = index.cited_id(columns[id_]) if id_ in columns else id_
+                self._papers[id_] = found.get(today) or Paper(id_, title=id_)
+        return self._papers
+
+
+def _subscription(db: sqlite3.Connection, reader: sqlite3.Row) -> sqlite3.Row:
+    words = re.findall("[a-z0-9]+", anyascii(reader["name"]).lower())
+    slug = f"{'-'.join(words)[:40] or 'reader'}-{secrets.token_hex(10)}"
+    db.execute("INSERT OR IGNORE INTO subscriptions VALUES (?, ?, 0)", (reader["id"], slug))
+    row: sqlite3.Row = db.execute(
+        "SELECT * FROM subscriptions WHERE reader = ?", (reader["id"],)
+    ).fetchone()
+    return row
