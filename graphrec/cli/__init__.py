@@ -54,8 +54,9 @@ COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in sect
 
 _LIBRARY_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",  # our dense products are small, and its threads spin as they wait
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:0,muzzy_decay_ms:0",  # Polars gives freed memory back
 }
+if sys.platform == "linux":  # Polars then gives freed memory back while it is idle
+    _LIBRARY_SETTINGS["_RJEM_MALLOC_CONF"] = "background_thread:true"
 
 
 class _Commands(click.Group):

@@ -1,17 +1,25 @@
-"""Every reader's liked papers as one matrix, which `blend` uses in aggregate."""
+"""Everyone's liked papers as one matrix, which `blend` uses in aggregate.
+
+A row is a person, not a reader: whoever adds many interests must not pass for a crowd.
+"""
 
 import threading
+from itertools import chain
 
 import numpy as np
 
 from graphrec.index import Index
 from graphrec.readers import LIKED
 from graphrec.readers.state import State
-from graphrec.scoring.base import Subject
-from graphrec.scoring.blend.community import FEWEST_READERS, likes_of
-from graphrec.scoring.corpus import Matrix
+from graphrec.scoring.blend.community import FEWEST_READERS
+from graphrec.scoring.corpus import Matrix, compact, ones
 
-Stamp = tuple[int, int, int]  # a reader, their newest mark and their number of marks
+Stamp = tuple[int, int, int, str]  # a reader, their newest mark, their number of marks, the person
+_STAMPS = """
+    SELECT reader, newest, number, json_extract(settings, '$.person')
+    FROM (SELECT reader, max(id) AS newest, count(*) AS number FROM marks GROUP BY reader)
+    JOIN readers ON readers.id = reader ORDER BY reader
+"""
 
 
 class Likes:
@@ -20,15 +28,14 @@ class Likes:
     def __init__(self, state: State) -> None:
         self._state = state
         self._revision: str | None = None
-        self._readers: dict[Stamp, Subject] = {}
+        self._readers: dict[Stamp, list[int]] = {}
         self._lock = threading.Lock()
 
     def matrix(self, index: Index) -> Matrix | None:
-        """Readers × papers; None if there are too few readers for it to be used."""
+        """People × papers; None if there are too few people for it to be used."""
         with self._lock, self._state.reading() as db:
-            query = "SELECT reader, max(id), count(*) FROM marks GROUP BY reader"
-            stamps: list[Stamp] = [tuple(row) for row in db.execute(query)]
-            if len(stamps) < FEWEST_READERS:
+            stamps: list[Stamp] = [tuple(row) for row in db.execute(_STAMPS)]
+            if len({stamp[-1] for stamp in stamps}) < FEWEST_READERS:
                 return None
             known = self._readers if self._revision == index.revision else {}
             logs = {
@@ -43,7 +50,14 @@ class Likes:
             )
             for stamp, log in logs.items():
                 newest = {next(rows): mark for _, mark in log}
-                liked = sorted(row for row, mark in newest.items() if row >= 0 and mark in LIKED)
-                known[stamp] = Subject(liked=np.array(liked, np.int32))
+                known[stamp] = [row for row, mark in newest.items() if row >= 0 and mark in LIKED]
             self._revision, self._readers = index.revision, {s: known[s] for s in stamps}
-            return likes_of(list(self._readers.values()), len(index.papers))
+        people: dict[str, list[int]] = {}
+        for stamp in stamps:
+            people.setdefault(stamp[-1], []).extend(known[stamp])
+        rows_of = np.repeat(np.arange(len(people)), [len(liked) for liked in people.values()])
+        columns = np.fromiter(chain.from_iterable(people.values()), np.int32)
+        likes = Matrix(
+            (np.ones(len(columns)), (rows_of, columns)), (len(people), len(index.papers))
+        )
+        return ones(compact(likes))

@@ -90,6 +90,8 @@ def test_the_matrix_of_likes_follows_marks(generated):
     generated.undo("r0")
     generated.mark("r0", "syn0", "irrelevant")
     assert liked() == ([], 19)
+    generated.readers.edit("r1", person="r2")
+    assert generated.readers.likes.matrix(index) is None
 
 
 def test_the_life_of_a_reader(small, cli):
