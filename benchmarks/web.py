@@ -70,7 +70,7 @@ def serving(settings: Settings) -> Iterator[str]:
     env["GRAPHREC_HOME"] = str(settings.home)
     if settings.neo4j:
         env |= {"NEO4J_URI": settings.neo4j.uri, "NEO4J_PASSWORD": settings.neo4j.password}
-    command = [harness.GRAPHREC, "serve", "--port", "0", "--sign-in"]
+    command = [harness.GRAPHREC, "serve", "--port", "0"]
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
         assert server.stderr
         try:

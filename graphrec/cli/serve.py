@@ -23,7 +23,7 @@ _url_option = click.option(
 @click.option("--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 @_url_option
-@click.option("--sign-in", is_flag=True, help="Require sign-in on loopback too.")
+@click.option("--sign-in", is_flag=True, help="Require sign-in even if no one has a link yet.")
 def serve(host: str, port: int, url: str | None, sign_in: bool) -> None:
     """Start the web app. Beyond this machine it requires sign-in: see `graphrec access`.
 
@@ -31,11 +31,13 @@ def serve(host: str, port: int, url: str | None, sign_in: bool) -> None:
     Example:
       graphrec serve --port 8000
     """
+    from graphrec.web.access import listed
     from graphrec.web.server import listen, server_for
 
-    site = Site(host, url, sign_in)
     with listen(host, port) as listener:
         library = open_library()
+        # A home with links is shared, perhaps through a proxy that does not announce itself.
+        site = Site(host, url, sign_in or bool(listed(library)))
         papers = len(library.home.index().papers)
         progress_bar().stop()
         library.home.progress = silent  # requests run in threads, and have no terminal

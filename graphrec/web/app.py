@@ -29,14 +29,12 @@ def create_app(library: Library, site: Site) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         max_body_size=MAX_BODY,
         telemetry={"tracing": False, "logs": False, "auto_configure": False},  # URLs hold tokens
-        exception_handlers={
-            GraphrecError: _expected,
-            StoreError: store_failure,
-            RequestValidationError: _invalid,
-            HTTPException: _refused,
-            Exception: _unexpected,
-        },  # type: ignore[arg-type]
     )
+    app.exception_handler(GraphrecError)(_expected)
+    app.exception_handler(StoreError)(store_failure)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.exception_handler(HTTPException)(_refused)
+    app.exception_handler(Exception)(_unexpected)
     app.state.library, app.state.site = library, site
     app.add_middleware(Guard, library=library, site=site)
     app.mount("/static", StaticFiles(directory=STATIC))

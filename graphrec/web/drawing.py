@@ -57,7 +57,7 @@ class Drawing:
 def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
     """Left to right or, if `narrow`, top to bottom. `you` is where that node leads."""
     drawing = Drawing(340 if narrow else 900)
-    left, span, y = (36, 268, 44.0) if narrow else (180, 440, 0.0)
+    left, span, y = (36, 268, 44.0) if narrow else (180, 440, 8.0)
     chains: list[tuple[Evidence, list[Node]]] = []
     for evidence in explanation.evidence:
         drawn = [node.href for _, chain in chains for node in chain]
@@ -77,7 +77,7 @@ def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
         start = replace(start, x=1, y=2, width=64, height=36)
         end = replace(end, x=1, y=y + 20, width=338, height=64)
     else:
-        centre = max((y + _CAPTION - _GAP) / 2, 52)
+        centre = (chains[0][1][0].y + y - _GAP) / 2
         start = replace(start, x=2, y=centre - 22, width=72, height=44)
         end = replace(end, x=718, y=centre - 48, width=180, height=96)
     drawing.height = max(y, end.y + end.height) + 4

@@ -11,6 +11,7 @@ import lxml.html
 import graphrec
 from graphrec import lists
 from graphrec.scoring.options import METHODS
+from graphrec.web import access
 from graphrec.web.server import listen
 from tests.support import paper, write_jsonl
 
@@ -125,12 +126,15 @@ def test_simultaneous_first_marks_make_one_reader(generated, web):
 
 
 def test_the_process_serves_through_a_load_and_picks_it_up(generated, tmp_path, connect):
-    generated.readers.add("me", authors="invented-0")
+    generated.readers.add("ada", authors="invented-0")
+    token = access.issue(generated, "ada")[1]  # which turns sign-in on
     command = [sys.executable, "-m", "graphrec", "serve", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            web = connect(re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0])
-            statuses = []
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            assert "Sign-in is required" in server.stderr.readline()
+            assert connect(address).get("/").status_code == 401
+            web, statuses = connect(address, token), []
 
             def ask(*_):
                 statuses.append(web.get("/api/list?top=1").status_code)

@@ -15,7 +15,7 @@ def send(client, content, name="library.ris"):
     return client.post("/api/upload", files={"file": (name, content)})
 
 
-def test_a_second_upload_updates_the_first(generated, web):
+def test_a_second_upload_updates_the_first(generated, web, cli):
     assert send(web, RIS.format("Tidal mixing"), "C:\\Users\\kim\\library.ris").json()["new"] == 1
     generated.mark("me", "10.1000/new", "known")
     assert send(web, RIS.format("Tidal mixing revisited"), "../library.ris").json()["new"] == 0
@@ -23,6 +23,9 @@ def test_a_second_upload_updates_the_first(generated, web):
     assert marks_of(generated, "me") == {"10.1000/new": "known"}
     names = {source.name for source in generated.home.catalogue.sources()}
     assert {name for name in names if "library" in name} == {"upload:me:library.ris"}
+    cli("remove", "--source", "upload:me:library.ris")
+    assert web.get("/api/paper?id=10.1000/new").status_code == 404
+    assert web.get("/marks").status_code == 200
 
 
 def test_a_signed_in_upload_only_marks(generated, people):

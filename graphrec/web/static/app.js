@@ -37,7 +37,10 @@ async function mark(action, body) {
   if (body.has("undo")) cards[0]?.focus();
   undoable.push(...$$(".undo", reply));
   notify($(".notice", reply));
-  if ($("#entries")) showList(location.href, true);
+  if (!$("#entries")) return;
+  const list = new URL(location.href);
+  list.searchParams.set("reader", $("#tuning").reader.value); // another tab may have switched
+  showList(list, true);
 }
 
 // With `steady`, what is on screen or above it stays put, and only the rest is replaced.
