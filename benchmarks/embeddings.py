@@ -1,4 +1,4 @@
-"""What sentence embeddings add to `blend`, on copies of the corpora without abstracts."""
+"""What sentence embeddings add to the shipped `blend`, on copies of corpora without abstracts."""
 
 import gzip
 import json
@@ -36,7 +36,7 @@ def gains(corpus, folder, missing):
                 library.mark_from(shared("corpora", "cf.marks.csv"), train=False)
             for trial in TRIALS[corpus]:
                 found = library.evaluation.run(
-                    ["blend:explore=0"], baseline="blend:explore=0", **trial
+                    ["blend:explore=0"], baseline="blend:explore=0", train=False, **trial
                 )
                 labelled = (replace(outcome, method=name) for outcome in found.outcomes)
                 outcomes.setdefault(found.split, []).extend(labelled)
