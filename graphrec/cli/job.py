@@ -145,8 +145,6 @@ def daemon(file: Path | None) -> None:
     from graphrec.library import Library
 
     with Library() as library, _stop_on_signal() as stop:  # a log has no use for a progress bar
-        for status in library.jobs.all(file):
-            _stamped(f"{status.name}: next run {_time(status.next) or 'never: it has no schedule'}")
         library.jobs.daemon(stop, _stamped, file)
     _stamped("stopped")
 

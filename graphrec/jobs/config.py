@@ -22,6 +22,7 @@ from graphrec.fetching.specs import Spec
 from graphrec.readers import Filters
 from graphrec.readers.filters import checked
 from graphrec.scoring.options import Options
+from graphrec.web.site import checked_url
 
 MAX_BYTES = 10 * 2**20
 MAX_TOP = 200
@@ -32,7 +33,6 @@ _Days = Annotated[int, Meta(ge=1, le=36_500)]
 _Text = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")]
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*")
-_APP_URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w.~%/-]*)?", re.ASCII)
 _SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -184,10 +184,8 @@ def read(path: Path) -> Config:
         jobs = {name: _job(name, table, top) for name, table in top.jobs.items()}
         if not jobs:
             raise ValueError("there is no job; each is a table such as [jobs.weekly]")
-        app_url = top.app_url or os.environ.get("GRAPHREC_WEB_URL") or None
-        if app_url and not _APP_URL.fullmatch(app_url):
-            name = "app_url" if top.app_url else "GRAPHREC_WEB_URL"
-            raise ValueError(f"{name} must look like https://papers.example.org")
+        app_url = top.app_url or os.environ.get("GRAPHREC_WEB_URL")
+        app_url = checked_url(app_url) if app_url else None
     except FileNotFoundError:
         raise NotFoundError(f"there is no {path}; write one with `graphrec job init`") from None
     except OSError as error:
@@ -196,7 +194,7 @@ def read(path: Path) -> Config:
         raise InputError(f"{path}: TOML must be saved as UTF-8") from None
     except RecursionError:
         raise InputError(f"{path}: values are nested too deeply") from None
-    except ValueError as error:
+    except (ValueError, UsageError) as error:
         raise InputError(f"{path}: {error}") from None
     return Config(path, datetime.fromtimestamp(saved, UTC), jobs, top.smtp, app_url)
 

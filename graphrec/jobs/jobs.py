@@ -1,7 +1,7 @@
 """`library.jobs`: digests on a schedule."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -140,28 +140,28 @@ class Jobs:
         return [digest for batch in composer.batches(audience.routes) for digest in batch]
 
     def daemon(self, stop: Event, log: Callable[[Run | str], None], file: File = None) -> None:
-        """Keep the schedules until `stop` is set, following edits of the file."""
+        """Keep the schedules until `stop` is set, following edits of the file.
+
+        Unless `file` is given, it waits for a file that is not written yet.
+        """
         from graphrec.jobs.daemon import keep
 
-        good, complaints = self.read(file), list[str]()
+        good = self.read(file) if file or self._path(file).exists() else None
+        told: list[str] = []
 
         def run_due() -> None:
-            nonlocal good, complaints
-            faults = []
+            nonlocal good, told
+            news = []
             try:
                 good = self.read(file)
             except GraphrecError as error:
-                faults.append(f"{error}; going on with the file as it was")
-            for name in good.jobs:
-                try:
-                    if not stop.is_set() and (run := self._run(good, name, "due", None, stop)):
-                        log(run)
-                except Exception as error:  # such as a full disk, which may pass
-                    faults.append(f"job {name}: {described(error, good)}")
-            for fault in faults:
-                if fault not in complaints:
-                    log(fault)
-            complaints = faults
+                news.append(f"{error}; {'going on with the file as it was' if good else 'waiting'}")
+            if good:
+                news += self._tend(good, stop, log)
+            for line in news:
+                if line not in told:
+                    log(line)
+            told = news
 
         keep(run_due, stop)
 
@@ -200,6 +200,17 @@ class Jobs:
     def _path(self, file: File) -> Path:
         default = os.environ.get("GRAPHREC_JOBS") or self._library.home.path / "jobs.toml"
         return Path(file or default).expanduser().absolute()
+
+    def _tend(self, found: Config, stop: Event, log: Callable[[Run], None]) -> Iterator[str]:
+        """Run what is due, and say of each job when it runs next or why it cannot."""
+        for name in found.jobs:
+            try:
+                if not stop.is_set() and (run := self._run(found, name, "due", None, stop)):
+                    log(run)
+                due = health.job_status(self._library, found, name, _utc(None)).next
+                yield f"{name}: next run {due:%Y-%m-%d %H:%M %Z}" if due else f"{name}: no schedule"
+            except Exception as error:  # such as a full disk, which may pass
+                yield f"{name}: {described(error, found)}"
 
     def _run(
         self, found: Config, name: str, when: str, now: datetime | None, stop: Event | None

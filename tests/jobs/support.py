@@ -47,7 +47,7 @@ def body(mail, kind="plain"):
 
 def linked(mail):
     """The ids of a mail's papers."""
-    return re.findall(r"(?:example\.org/papers|arxiv\.org/abs)/(\S+)", body(mail))
+    return re.findall(r"(?:example\.org/papers|arxiv\.org/pdf|arxiv\.org/abs)/(\S+)", body(mail))
 
 
 def ids(digest):

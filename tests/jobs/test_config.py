@@ -57,7 +57,7 @@ def test_every_commented_setting_of_the_first_file_works(library):
         ({"email": {"ada": "a@example.org\nBcc: b@example.org"}}, "of one line"),
         ({"sources": [{"source": "arxiv"}]}, "jobs.weekly.sources[0]: name categories"),
         ({"sources": [{"source": "scholar"}]}, "sources[0].source"),
-        ({"top_level": {"app_url": "papers.example.org"}}, "app_url must look like"),
+        ({"top_level": {"app_url": "papers.example.org"}}, "the app's address is http(s)://NAME"),
         ({"top_level": {"jobs": {"../x": {}}}}, "job name"),
         ({"top_level": {"jobs": {}}}, "there is no job"),
         ({"top_level": {"smtp": {"host": "h"}}}, "smtp: there is no `sender`"),

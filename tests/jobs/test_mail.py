@@ -6,7 +6,7 @@ from graphrec.web.links import grant_of
 from tests.jobs.servers import PASSWORD, MailServer
 from tests.jobs.support import MONDAY, body, day, linked, reef, write_jobs
 
-APP = {"app_url": "https://papers.library.example.org/a/rather/long/path/to/the/graphrec/app"}
+APP = {"app_url": "https://papers.main-library.a-university-with-a-long-name.example.org"}
 
 
 @pytest.mark.parametrize("security", ["starttls", "tls", "none"])

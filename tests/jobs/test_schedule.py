@@ -63,8 +63,8 @@ def test_the_daemon_catches_up_and_stops_on_sigterm(small, smtp, configure):
     command = [sys.executable, "-m", "graphrec", "job", "daemon"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            assert "weekly: next run 2024-06-10 07:00 UTC" in process.stderr.readline()
             assert "weekly, run 1, ok" in process.stderr.readline()
+            assert "weekly: next run" in process.stderr.readline()
             process.send_signal(signal.SIGTERM)
             assert process.wait(60) == 0
             assert process.stderr.read().endswith(" stopped\n")
@@ -73,26 +73,28 @@ def test_the_daemon_catches_up_and_stops_on_sigterm(small, smtp, configure):
     assert len(smtp.raw) == 2
 
 
-def test_the_daemon_follows_edits_and_outlives_a_broken_file(small, configure, monkeypatch):
+def test_the_daemon_waits_for_a_file_and_outlives_a_broken_one(small, configure, monkeypatch):
     monkeypatch.setattr(daemon, "LOOKS", {"second": "*"})
-    path, stop, log = configure(schedule=None), Event(), queue.Queue()
-    saved_at(path, MONDAY)
-    started = Event()
-    keep = daemon.keep
-    monkeypatch.setattr(daemon, "keep", lambda *arguments: (started.set(), keep(*arguments)))
+    stop, log = Event(), queue.Queue()
+
+    def hear(words):
+        while words not in str(log.get(timeout=60)):  # it may see a half-written file
+            pass
+
     with ThreadPoolExecutor() as pool:
         running = pool.submit(small.jobs.daemon, stop, log.put)
         try:
-            assert started.wait(60)
+            hear("job init`; waiting")
+            path = configure(schedule=None)
+            hear("weekly: no schedule")
             path.write_text("[jobs")
-            assert "going on with the file as it was" in log.get(timeout=60)
+            hear("going on with the file as it was")
             saved_at(configure(), MONDAY)
-            while isinstance(run := log.get(timeout=60), str):  # it may see a half-written file
-                pass
+            hear("outcome='ok'")
         finally:
             stop.set()
         running.result()
-    assert run.outcome == "ok"
+    assert len(small.jobs.digests("ada")) == 1
 
 
 def test_status_of_an_empty_home(cli, tmp_path):
