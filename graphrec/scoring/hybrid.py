@@ -147,7 +147,7 @@ class Hybrid:
 
     def _weights(self, subject: Subject, model: _Model) -> Floats:
         if self._weighting == "fixed":
-            return self._given / self._given.sum()
+            return np.asarray(self._given / self._given.sum())
         weights = self._by_variance(model)
         if self._weighting == "tuned" and len(subject.seeds) >= MIN_TUNING_MARKS:
             return self._tuned(subject, weights)
