@@ -37,6 +37,7 @@ class Outcome:
     init: float
     same_ten: float  # the whole corpus, and the same ten papers
     all_own: float  # the whole corpus, and the author's whole record
+    reached: float  # the share of that last list which `init` fetched
     share: float  # of the corpus, fetched
     credits: int
     seconds: float
@@ -90,18 +91,26 @@ def measure(
                 fetcher = Fetcher(library, ServiceSettings(server.url))
                 hidden = [served_as[id_] for id_ in known]
                 first = fetcher.init(files=[bib], budget=budget, exclude=hidden)
-            seconds = time.perf_counter() - start
+                seconds = time.perf_counter() - start
+                ideal = whole.recommend(subject.id)
+                reached = library.find_papers(served_as[entry.paper.id] for entry in ideal.entries)
             assert first.fetched and not first.fetched.failed, first.fetched
             whole.readers.add(subject.id)
             whole.mark(subject.id, ten)
             lists = [
                 first.recommendations,
                 whole.recommend(reader=subject.id, exclude=known),
-                whole.recommend(subject.id),
+                ideal,
             ]
-            init, same_ten, all_own = (_ndcg(found, right, len(subject.truth)) for found in lists)
-            share = first.fetched.fetched / len(papers)
-            outcomes.append(Outcome(init, same_ten, all_own, share, first.fetched.credits, seconds))
+            outcomes.append(
+                Outcome(
+                    *(_ndcg(found, right, len(subject.truth)) for found in lists),
+                    reached=sum(not paper.stub for paper in reached) / len(ideal.entries),
+                    share=first.fetched.fetched / len(papers),
+                    credits=first.fetched.credits,
+                    seconds=seconds,
+                )
+            )
     return outcomes
 
 
@@ -122,18 +131,17 @@ def main() -> None:
     ours = np.array([outcome.init for outcome in outcomes])
     harness.report(f"init: nDCG@10, mean of {len(ours)} authors", ours.mean(), "")
     draws = np.random.default_rng(0).integers(len(ours), size=(2000, len(ours)))
-    for field, label, target in [
-        ("same_ten", "same ten papers", "80% or more"),
-        ("all_own", "author's whole record", ""),
-    ]:
+    for field, label in [("same_ten", "same ten papers"), ("all_own", "author's whole record")]:
         whole = np.array([getattr(outcome, field) for outcome in outcomes])
         ratios = 100 * ours[draws].sum(1) / np.maximum(whole[draws].sum(1), 1e-9)
         low, high = np.percentile(ratios, [2.5, 97.5])
         what = f"  of the whole corpus's, {label} ({low:.0f}-{high:.0f})"
-        harness.report(what, 100 * ours.mean() / whole.mean(), "%", target=target)
+        harness.report(what, 100 * ours.mean() / whole.mean(), "%", target="80% or more")
     harness.report(
         "share of the corpus fetched", 100 * statistics.mean(o.share for o in outcomes), "%"
     )
+    reached = 100 * statistics.mean(outcome.reached for outcome in outcomes)
+    harness.report("share of the whole record's top ten fetched", reached, "%")
     harness.report("most credits spent", max(o.credits for o in outcomes), "", target="below 1,000")
     harness.report("init, median", statistics.median(o.seconds for o in outcomes))
 

@@ -65,8 +65,8 @@ def fetch_for_reader(
     ]
     haul.liked += filter(None, (matches[paper.id].id for paper in by_title))
     bylines = [[person.id for person in work.authors] for work in matches.values()]
-    if not profiles and (author := common_author(bylines, len(newest))):
-        profiles = _short([author])
+    if not profiles and (common := common_author(bylines, len(newest))):
+        profiles = _short([common])
         works = _own_works(haul, client, profiles)
     seeds = [*works, *matches.values()]
     unmatched = [_as_record(paper) for paper in newest if paper.id not in matches]

@@ -2,6 +2,7 @@
 
 import json
 import math
+from statistics import mean
 
 import msgspec
 import pytest
@@ -191,8 +192,10 @@ def test_titles_hold_no_search_operators():
     )
 
 
-def test_the_first_list_is_nearly_as_good_as_the_whole_corpus_gives(shared, tmp_path):
-    """`python -m benchmarks.first_list` measures this on fifty authors and a larger cut."""
+def test_init_fetches_what_the_whole_corpus_would_recommend(shared, tmp_path):
+    """The benchmark, small. Five lists hold too few right answers for its ratio of nDCGs."""
     corpus = harness.referee_module("trials").read_corpus(shared / "corpora" / "vis.jsonl.gz")
     outcomes = first_list.measure(corpus, tmp_path, year=2008, authors=5, budget=300)
-    assert sum(o.init for o in outcomes) >= 0.8 * sum(o.same_ten for o in outcomes) > 0
+    assert mean(outcome.reached for outcome in outcomes) >= 0.8
+    assert mean(outcome.share for outcome in outcomes) < 0.5
+    assert any(outcome.init for outcome in outcomes)
