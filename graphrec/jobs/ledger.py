@@ -177,7 +177,10 @@ class Ledger:
         papers = self._look_up({row["paper"] for rows in listed for row in rows})
         return [
             Digest(
-                *(head[column] for column in ("id", "job", "run", "name")),
+                head["id"],
+                head["job"],
+                head["run"],
+                head["name"],
                 datetime.fromisoformat(head["started"]),
                 head["method"],
                 tuple(

@@ -1,6 +1,7 @@
 """A real SMTP server, with TLS and sign-in, and a webhook that answers as Slack's do."""
 
 import json
+import logging
 import socket
 import ssl
 import threading
@@ -12,6 +13,7 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 USERNAME, PASSWORD = "papers", "correct-horse-battery"
+logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd warns at each sign-in
 
 
 class MailServer:
