@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from neo4j.exceptions import ClientError
+
 from graphrec import cypher
 from graphrec.errors import StoreError
 from graphrec.graph.neo4j_connection import Connection, Transaction, run
@@ -136,7 +138,12 @@ class Lease:
             self._check(transaction)
             return result
 
-        return self._ownership.connection.writing(fenced)
+        try:
+            return self._ownership.connection.writing(fenced)
+        except StoreError as error:
+            if isinstance(error.__cause__, ClientError):  # as when a newer load made the same node
+                self._ownership.connection.writing(self._check)
+            raise
 
     def finish(self, revision: str) -> None:
         def end(transaction: Transaction) -> None:

@@ -12,6 +12,7 @@ from graphrec.errors import StoreError
 from graphrec.graph import neo4j_mirror
 from graphrec.graph.neo4j_connection import Connection, UnknownOutcomeError
 from graphrec.graph.neo4j_layout import MAX_ID_BYTES
+from graphrec.graph.neo4j_stamp import Lease
 from graphrec.progress import silent
 from graphrec.records import Person, Record
 from tests.neo4j.graphs import expected, held, random_tables, tables_of
@@ -142,10 +143,11 @@ def test_sync_repairs_nodes_and_edges_changed_by_hand(connect, neo4j, edit):
     assert held(neo4j) == expected(tables)
 
 
-def test_the_newer_of_two_loads_wins(connect, neo4j, small_batches):
+@pytest.mark.parametrize("step", [0, 2])
+def test_the_newer_of_two_loads_wins(connect, neo4j, small_batches, step):
     first, second = random_tables(1), random_tables(2)
     with pytest.raises(StoreError, match="another load"):
-        connect().mirror(first, at_step(2, lambda: connect().mirror(second, silent)))
+        connect().mirror(first, at_step(step, lambda: connect().mirror(second, silent)))
     assert held(neo4j) == expected(second)
     assert connect().revision() == second.revision
 
@@ -171,3 +173,12 @@ def test_an_id_too_long_for_the_index_is_refused_before_writing(connect, neo4j):
     assert not held(neo4j)
     connect().mirror(with_id(MAX_ID_BYTES), silent)
     assert held(neo4j) == expected(with_id(MAX_ID_BYTES))
+
+
+def test_an_overtaken_load_says_so_when_it_hits_a_constraint(connect):
+    store = connect()
+    overtaken = Lease(store.ownership)
+    store.mirror(random_tables(1), silent)
+    duplicate = "MATCH (p:Paper) WITH p LIMIT 1 CREATE (:Paper {id: p.id})"
+    with pytest.raises(StoreError, match="another load"):
+        overtaken.writing(lambda transaction: transaction.run(duplicate).consume())
