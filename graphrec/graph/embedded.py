@@ -102,9 +102,9 @@ class EmbeddedStore:
 
     def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:
         with self._connection() as connection:
-            query = cypher.text(f"read/{name}", self.dialect)
-            result = connection.query_as_arrow(query, EXPORT_BATCH)
-            table = result.get_as_arrow().select(schema.names)
+            # `query_as_arrow` needs less memory, but in Ladybug 0.22 it loses nulls.
+            result = _run(connection, cypher.text(f"read/{name}", self.dialect), {})
+            table = result.get_as_arrow(EXPORT_BATCH).select(schema.names)
             result.close()
         self.close()  # or the pages that the scan read would stay in memory
         for start in range(0, len(table), EXPORT_BATCH):

@@ -43,10 +43,16 @@ class Strings:
 
     def find_all(self, strings: Sequence[str]) -> Rows:
         """`find` for each string."""
-        if len(strings) * 20 < len(self):  # a search costs about twenty insertions
+        self._asked[0] += len(strings)
+        if self._asked[0] * 20 < len(self):  # a search costs about twenty insertions in a dict
             return np.array([self.find(string) for string in strings], np.int32)
         positions = self._positions
         return np.array([positions.get(string, -1) for string in strings], np.int32)
+
+    @cached_property
+    def _asked(self) -> list[int]:
+        """How many strings `find_all` has been asked for."""
+        return [0]
 
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:

@@ -32,10 +32,11 @@ def current(db: sqlite3.Connection, index: Index, reader: str) -> dict[str, Mark
     log = db.execute(
         "SELECT paper, mark, time FROM marks WHERE reader = ? ORDER BY id",
         (stored(db, reader)["id"],),
-    )
+    ).fetchall()
     marks: dict[str, Mark] = {}
-    for paper, mark, time in log:
-        if (column := column_of(index, paper)) >= 0:
+    unchanged = index.papers.ids.find_all([row[0] for row in log]) >= 0
+    for (paper, mark, time), is_current in zip(log, unchanged.tolist(), strict=True):
+        if not is_current and (column := column_of(index, paper)) >= 0:
             paper = index.cited_id(column)
         marks.pop(paper, None)
         if mark != "none":

@@ -82,3 +82,12 @@ def test_the_generator_is_seeded_and_skewed():
     assert first == again != other
     cited = Counter(reference for record in first for reference in record.references)
     assert cited.most_common(1)[0][1] > 10 * np.median(list(cited.values()))
+
+
+def test_missing_values_reach_the_index_as_missing(store, small):
+    index = small.home.index()
+    years = [2018, 2020, 2017, 2021, 2022, 0, 2022]
+    assert index.corpus.dates.tolist() == [y * 10_000 + 500 * (y == 2020) for y in years]
+    assert list(index.venue_names) == ["Kelp Letters", "Reefs"]
+    assert index.corpus.venues.tolist() == [1, -1, -1, -1, 0, -1, -1]
+    assert index.retracted.tolist() == [False] * 6 + [True]
