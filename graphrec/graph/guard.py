@@ -13,7 +13,7 @@ _REFUSED = (
     "|INSERT|INSTALL|LOAD|MERGE|REMOVE|REVOKE|SET|TERMINATE|UNINSTALL|UPDATE|USE"
 )
 _INERT = re.compile(
-    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/|(?<=[^\W\d])\.\w+|\$\w+""",
+    r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\r\n]*|/\*.*?\*/|(?<=[^\W\d])\.\w+|\$[^\W\d]\w*""",
     re.DOTALL,
 )
 _CLAUSE = re.compile(rf"(?<![a-z_])(?:{_REFUSED}|CALL(?!\s*[{{(]))\b", re.IGNORECASE)
