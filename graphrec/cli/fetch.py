@@ -131,7 +131,7 @@ def init(
 
 def _print_first_list(first: "FirstList", format_: str) -> None:
     from graphrec.cli.tables import print_list
-    from graphrec.lists import render
+    from graphrec.lists.output import render
 
     found, loaded, fetched = first.recommendations, first.loaded, first.fetched
     if loaded:
