@@ -18,7 +18,7 @@ import numpy as np
 
 from benchmarks import harness
 from graphrec import Library
-from graphrec.fetching import Fetcher
+from graphrec.fetching.fetcher import Fetcher
 from graphrec.fetching.specs import DEFAULT_BUDGET
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.records import Record, Source

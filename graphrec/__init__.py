@@ -7,7 +7,7 @@ from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
     from graphrec.library import Library
-    from graphrec.subjects import Who
+    from graphrec.lists.subjects import Who
 
 __all__ = ["GraphrecError", "Library", "Who"]
 

@@ -19,8 +19,8 @@ from graphrec.readers import marks as mark_log
 from graphrec.results import Recommendations
 
 if TYPE_CHECKING:
-    from graphrec.graph.neo4j import Neo4jStore
-    from graphrec.graph.neo4j_publishing import Publication
+    from graphrec.graph.neo4j.publishing import Publication
+    from graphrec.graph.neo4j.store import Neo4jStore
     from graphrec.library import Library
 
 EXPLORE = cypher.FOLDER / "explore"

@@ -38,7 +38,7 @@ class Home:
     @cached_property
     def store(self) -> Store:
         if self.settings.neo4j:
-            from graphrec.graph.neo4j import Neo4jStore
+            from graphrec.graph.neo4j.store import Neo4jStore
 
             return Neo4jStore(self.settings.neo4j, self.owner())
         from graphrec.graph.embedded import EmbeddedStore

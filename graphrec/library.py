@@ -5,17 +5,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from graphrec import loaders, neighborhoods, papers, people, training
+from graphrec import loaders
 from graphrec.catalogue import LoadReport
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.graph.guard import check_read_only
 from graphrec.graph.store import Row
 from graphrec.home import Home
+from graphrec.lists import training
+from graphrec.lists.recommender import Recommender
+from graphrec.lists.subjects import Who, reader_subject
+from graphrec.lookup import neighborhoods, papers, people
 from graphrec.progress import Progress, silent
 from graphrec.readers import marks as mark_log
 from graphrec.readers.registry import Readers, checked_name
 from graphrec.readers.taste import taste_of
-from graphrec.recommender import Recommender
 from graphrec.records import Record, Source
 from graphrec.results import (
     Author,
@@ -32,15 +35,14 @@ from graphrec.results import (
     Taste,
 )
 from graphrec.settings import Settings
-from graphrec.subjects import Who, reader_subject
 
 if TYPE_CHECKING:
     from graphrec.backup import Backup
     from graphrec.browser import Browser
     from graphrec.curator import Curator
-    from graphrec.evaluation import Evaluator
-    from graphrec.fetching import Fetcher
-    from graphrec.graph.neo4j import Neo4jStore, TakeOverPlan
+    from graphrec.evaluation.evaluator import Evaluator
+    from graphrec.fetching.fetcher import Fetcher
+    from graphrec.graph.neo4j.store import Neo4jStore, TakeOverPlan
     from graphrec.jobs import Jobs
     from graphrec.scoring.blend.training import Training
 
@@ -130,7 +132,7 @@ class Library:
 
     def write_import_files(self, folder: str | Path) -> Path:
         """Write the graph for `neo4j-admin database import`; returns its file of arguments."""
-        from graphrec.graph.neo4j_import import write_files
+        from graphrec.graph.neo4j.bulk_import import write_files
 
         with self.home.locked():
             return write_files(self.home.catalogue.tables(), self.home.owner(), Path(folder))
@@ -330,14 +332,14 @@ class Library:
     @cached_property
     def fetch(self) -> "Fetcher":
         """Loading from OpenAlex, arXiv and Zotero."""
-        from graphrec.fetching import Fetcher
+        from graphrec.fetching.fetcher import Fetcher
 
         return Fetcher(self)
 
     @cached_property
     def evaluation(self) -> "Evaluator":
         """Measuring the methods on this home's data."""
-        from graphrec.evaluation import Evaluator
+        from graphrec.evaluation.evaluator import Evaluator
 
         return Evaluator(self)
 

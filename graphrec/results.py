@@ -77,7 +77,7 @@ class Recommendations:
 class Evidence:
     """One true statement that ties a paper to the subject."""
 
-    kind: str  # a key of `graphrec.reasons.KINDS`
+    kind: str  # a key of `graphrec.lists.reasons.KINDS`
     text: str
     papers: tuple[Paper, ...] = ()  # the papers that it speaks of, at most a few
     authors: tuple[Author, ...] = ()  # for a path, in order from the subject

@@ -260,7 +260,7 @@ def _our_authors(entry: Entry) -> list[Any]:
     return list(map(Person, names, ids)) if len(names) == len(ids) else names
 
 
-# What `graphrec.citations.bibtex` wrote: its text was clean already, and must not change.
+# What `graphrec.lists.citations.bibtex` wrote: its text was clean already, and must not change.
 _OUR_ENTRY = Fields(
     text.from_latex,
     id=lambda entry: text.from_latex(entry["graphrec-id"]),

@@ -98,7 +98,7 @@ def _our_authors(entry: Entry) -> list[Any]:
     return list(map(Person, names, ids)) if len(names) == len(ids) else names
 
 
-# What `graphrec.citations.ris` wrote: its text was clean already, and must not change.
+# What `graphrec.lists.citations.ris` wrote: its text was clean already, and must not change.
 _OUR_ENTRY = Fields(
     text.plain,
     id="U5",

@@ -65,7 +65,9 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            return None
+            if ctx.resilient_parsing:  # shell completion
+                return None
+            raise click.exceptions.NoSuchCommand(cmd_name, possibilities=COMMANDS, ctx=ctx)
         module, function = COMMANDS[cmd_name][0].split(":")
         command: click.Command = getattr(import_module(f"graphrec.cli.{module}"), function)
         return command

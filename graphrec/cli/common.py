@@ -95,7 +95,7 @@ def emit(data: str) -> None:
 
 
 def emit_json(value: object) -> None:
-    from graphrec.lists import as_json
+    from graphrec.lists.output import as_json
 
     emit(as_json(value))
 

@@ -75,7 +75,7 @@ def evaluate(details: bool, plot: Path | None, format_: str, **choices: Any) -> 
       graphrec evaluate --sweep max-path --plot paths.png
       graphrec evaluate --split hide-two --sweep weighting --details
     """
-    from graphrec.lists import as_csv
+    from graphrec.lists.output import as_csv
 
     if plot:
         plots.format_of(plot)  # fail before the work, not after it

@@ -9,7 +9,7 @@ import click
 from graphrec.cli import tables
 from graphrec.cli.common import emit, emit_json, format_option, open_library, say
 from graphrec.cli.tables import facts, heading, papers_table, plain, table
-from graphrec.lists import as_csv
+from graphrec.lists.output import as_csv
 from graphrec.results import Paper, PaperNeighbors
 from graphrec.text import plural
 

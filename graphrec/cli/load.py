@@ -45,6 +45,8 @@ def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any
         common.emit_json(report)
     else:
         print_report(report)
+    if report.failed:  # the other files are loaded, but a script should notice
+        raise click.exceptions.Exit(1)
 
 
 @click.command()

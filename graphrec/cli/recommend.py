@@ -69,7 +69,7 @@ def recommend(
             "and put quotes around a name with spaces"
         )
     from graphrec import Who
-    from graphrec.lists import WRITERS
+    from graphrec.lists.output import WRITERS
 
     library = open_library()
     if authors_from:
@@ -134,7 +134,7 @@ def explain(papers: tuple[str, ...], like: tuple[str, ...], format_: str, **opti
     if format_ == "json":
         return emit_json(why)
     from graphrec.cli.tables import heading, papers_table, plain, show, table
-    from graphrec.lists import byline
+    from graphrec.lists.output import byline
 
     parts = [(f"{value:+.4f}", name) for name, value in why.contributions.items() if value]
     show(

@@ -9,7 +9,7 @@ import click
 from graphrec.cli.common import emit, open_library, say
 
 if TYPE_CHECKING:
-    from graphrec.graph.neo4j import TakeOverPlan
+    from graphrec.graph.neo4j.store import TakeOverPlan
 
 
 @click.command()

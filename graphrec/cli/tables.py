@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from graphrec.cli.common import print_note, progress_bar
-from graphrec.lists import byline
+from graphrec.lists.output import byline
 from graphrec.results import Paper, Recommendations
 from graphrec.text import printable
 

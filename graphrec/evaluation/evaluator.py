@@ -19,13 +19,13 @@ from graphrec.evaluation.plan import (
 from graphrec.evaluation.results import Evaluation, Outcome
 from graphrec.evaluation.summary import summarise
 from graphrec.index import Index
+from graphrec.lists.subjects import reader_subject
 from graphrec.readers.filters import passing
 from graphrec.scoring import splits
 from graphrec.scoring.base import Scorer, Subject
 from graphrec.scoring.blend import Weights, training
 from graphrec.scoring.blend.community import likes_of
 from graphrec.scoring.methods import scorer_for
-from graphrec.subjects import reader_subject
 
 if TYPE_CHECKING:
     from graphrec.library import Library

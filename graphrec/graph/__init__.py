@@ -1,0 +1,1 @@
+"""The two graph stores. Each mirrors the merged tables and runs Cypher."""

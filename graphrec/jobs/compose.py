@@ -11,8 +11,8 @@ from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
 from graphrec.jobs.ledger import Ledger, Past
 from graphrec.jobs.results import Digest, Run
+from graphrec.lists.subjects import Who, reader_subject
 from graphrec.results import Entry
-from graphrec.subjects import Who, reader_subject
 from graphrec.text import plural
 
 if TYPE_CHECKING:

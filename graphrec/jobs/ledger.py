@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from anyascii import anyascii
 
 from graphrec.jobs.results import Digest
-from graphrec.papers import column_of, describe
+from graphrec.lookup.papers import column_of, describe
 from graphrec.readers.registry import find, stored
 from graphrec.results import Entry, Paper
 

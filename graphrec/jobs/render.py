@@ -13,8 +13,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from graphrec import lists, text
+from graphrec import text
 from graphrec.jobs.results import EMPTY, Digest
+from graphrec.lists import output
 from graphrec.results import Entry
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def mail_bodies(digest: Digest, links: "MailLinks | None") -> tuple[str, str]:
 def markdown(digest: Digest) -> str:
     note = f"{text.markdown(digest.note)}\n\n" if digest.note else ""
     signature = f"{text.markdown(digest.job)}, {digest.time:%Y-%m-%d}\n"
-    return lists.render([digest.as_list()], "markdown") + note + signature
+    return output.render([digest.as_list()], "markdown") + note + signature
 
 
 def feed(reader: str, slug: str, digests: Sequence[Digest]) -> str:
@@ -71,7 +72,7 @@ def chat(digest: Digest) -> dict[str, object]:
 def _chat_entry(entry: Entry, room: int) -> str:
     paper, room = entry.paper, min(room // 4 - 5, 400)
     title, byline, why = (
-        _cut(_inert(part), room) for part in (paper.title, lists.byline(paper), lists.why(entry))
+        _cut(_inert(part), room) for part in (paper.title, output.byline(paper), output.why(entry))
     )
     if paper.link and len(link := html.escape(_url(paper.link), quote=False)) <= room:
         title = f"<{link}|{title}>"
@@ -112,8 +113,8 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {
-        "byline": lists.byline,
-        "why": lists.why,
+        "byline": output.byline,
+        "why": output.why,
         "subject": subject,
         "url": _url,
     }

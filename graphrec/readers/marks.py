@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphrec.errors import InputError, UsageError
 from graphrec.index import Index
-from graphrec.papers import column_of
+from graphrec.lookup.papers import column_of
 from graphrec.readers import MARKS, Reader
 from graphrec.readers.registry import checked_name, find, insert, stored
 from graphrec.results import Mark

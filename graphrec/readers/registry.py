@@ -10,7 +10,7 @@ import msgspec
 
 from graphrec.errors import GraphrecError, NotFoundError, UsageError
 from graphrec.home import Home
-from graphrec.people import get_author
+from graphrec.lookup.people import get_author
 from graphrec.readers import Filters, Reader
 from graphrec.readers.community import Likes
 from graphrec.readers.filters import checked

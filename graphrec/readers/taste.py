@@ -5,7 +5,7 @@ from collections.abc import Callable
 from graphrec.home import Home
 from graphrec.index import Index
 from graphrec.index.words import spellings
-from graphrec.papers import describe
+from graphrec.lookup.papers import describe
 from graphrec.results import Taste
 from graphrec.scoring.base import Subject
 from graphrec.scoring.hybrid import Favorites, Hybrid

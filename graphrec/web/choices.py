@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Query
 from starlette.responses import Response
 
-from graphrec import lists
+from graphrec.lists import output
 from graphrec.results import Recommendations
 from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS
 from graphrec.web.visitor import Visitor
@@ -60,7 +60,7 @@ class Choices:
     def download(self, visitor: Visitor, format_: str) -> Response:
         suffix, media_type = _MEDIA[format_]
         return Response(
-            lists.render([self.list_for(visitor)], format_),
+            output.render([self.list_for(visitor)], format_),
             media_type=f"{media_type}; charset=utf-8",
             headers={"Content-Disposition": f'attachment; filename="graphrec.{suffix}"'},
         )

@@ -97,6 +97,7 @@ def test_an_empty_list_says_why(small, cli):
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
+        ("recomend", 2, "'recommend'"),
         ("recommend", 2, "give one of"),
         ("recommend --author Ada Nunez", 2, "quotes"),
         ("recommend --author bo-li --method basic --gamma 2", 2, "gamma must be between 0 and 1"),

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.ids import canonical
 from graphrec.index.build import corpus_of
-from graphrec.people import get_author
+from graphrec.lookup.people import get_author
 from graphrec.records import Person, Record
 
 NAMES = ["Juan Martín Maldacena", "Juan Pérez", "John Smith", "Jane Smith", "J. Smith"]
@@ -46,7 +46,7 @@ def test_an_ambiguous_name_lists_the_candidates(index):
 
 def test_a_misspelt_name_suggests(index):
     with pytest.raises(NotFoundError, match=r"did you mean:\s+id:Juan Martín Maldacena"):
-        get_author(index, "Juan Maldecena")
+        get_author(index, "Juann Maldecena")
 
 
 @pytest.mark.parametrize("typed", ["Pedro Maldacena", "Juan Smyth-Jones", "", "..."])

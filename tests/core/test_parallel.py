@@ -8,15 +8,16 @@ from dataclasses import replace
 
 import pytest
 
-from graphrec import Library, Who, parallel
+from graphrec import Library, Who
 from graphrec.errors import ServiceError
+from graphrec.lists import parallel
 
 WHOS = [Who(f"invented-{number % 40}") for number in range(48)]
 
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    monkeypatch.setattr("graphrec.recommender.BATCH", 4)
+    monkeypatch.setattr("graphrec.lists.recommender.BATCH", 4)
 
 
 def free_address():

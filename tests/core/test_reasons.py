@@ -7,7 +7,7 @@ import pytest
 
 from graphrec import synthetic
 from graphrec.index.words import stems
-from graphrec.reasons import KINDS
+from graphrec.lists.reasons import KINDS
 from graphrec.scoring.options import METHODS
 from tests.core.conftest import ids
 

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphrec
-from graphrec import citations, names
+from graphrec import names
+from graphrec.lists import citations
 from graphrec.loaders import text
 from graphrec.results import Author, Paper
 from graphrec.settings import Settings

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 import graphrec
-from graphrec.graph.neo4j import Neo4jStore
+from graphrec.graph.neo4j.store import Neo4jStore
 from tests.neo4j.graphs import PAPERS
 from tests.support import write_jsonl
 

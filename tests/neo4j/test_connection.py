@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from graphrec.errors import StoreError, UsageError
-from graphrec.graph import neo4j_connection, neo4j_query
+from graphrec.graph.neo4j import connection as neo4j_connection
+from graphrec.graph.neo4j import query as neo4j_query
 from tests.neo4j_fixtures import run_cypher
 from tools.neo4j_server import HOST
 

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pytest
 
 from graphrec.errors import StoreError
-from graphrec.graph import neo4j_mirror
-from graphrec.graph.neo4j_connection import Connection, UnknownOutcomeError
-from graphrec.graph.neo4j_layout import MAX_ID_BYTES
-from graphrec.graph.neo4j_stamp import Lease
+from graphrec.graph.neo4j import mirror as neo4j_mirror
+from graphrec.graph.neo4j.connection import Connection, UnknownOutcomeError
+from graphrec.graph.neo4j.layout import MAX_ID_BYTES
+from graphrec.graph.neo4j.stamp import Lease
 from graphrec.progress import silent
 from graphrec.records import Person, Record
 from tests.neo4j.graphs import expected, held, random_tables, tables_of

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import lxml.html
 
 import graphrec
-from graphrec import lists
+from graphrec.lists import output
 from graphrec.scoring.options import METHODS
 from graphrec.web import access
 from graphrec.web.server import listen
@@ -77,7 +77,7 @@ def test_the_api_gives_the_librarys_answers(generated, web):
         assert [e["paper"]["id"] for e in entries] == [e.paper.id for e in found.entries]
         assert web.get("/why", params={"method": method, "paper": "syn9"}).status_code == 200
     download = web.get("/api/list/download", params=query | {"format": "ris"})
-    assert download.text == lists.render([found], "ris")
+    assert download.text == output.render([found], "ris")
     assert web.post("/api/marks/undo").json() == ["syn1", "syn2"]
     assert web.get("/api/marks").json() == []
     assert web.delete("/api/reader").status_code == 422

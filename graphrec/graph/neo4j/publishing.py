@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from graphrec.graph.neo4j_connection import Transaction, run
+from graphrec.graph.neo4j.connection import Transaction, run
 from graphrec.results import Entry, Mark
 
 

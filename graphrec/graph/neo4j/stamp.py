@@ -9,7 +9,7 @@ from neo4j.exceptions import ClientError
 
 from graphrec import cypher
 from graphrec.errors import StoreError
-from graphrec.graph.neo4j_connection import Connection, Transaction, run
+from graphrec.graph.neo4j.connection import Connection, Transaction, run
 from graphrec.graph.store import Row
 
 T = TypeVar("T")

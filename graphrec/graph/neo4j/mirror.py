@@ -16,9 +16,9 @@ from scipy import sparse
 
 from graphrec import cypher
 from graphrec.errors import StoreError
-from graphrec.graph.neo4j_connection import UnknownOutcomeError, rows
-from graphrec.graph.neo4j_layout import Edges, Layout
-from graphrec.graph.neo4j_stamp import DIGEST, Lease, Ownership
+from graphrec.graph.neo4j.connection import UnknownOutcomeError, rows
+from graphrec.graph.neo4j.layout import Edges, Layout
+from graphrec.graph.neo4j.stamp import DIGEST, Lease, Ownership
 from graphrec.graph.store import Row
 from graphrec.progress import Progress
 from graphrec.tables import Tables

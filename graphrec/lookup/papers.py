@@ -12,7 +12,7 @@ from graphrec.home import Home
 from graphrec.ids import canonical, namespace
 from graphrec.index import Index
 from graphrec.index.words import stems
-from graphrec.people import author_at
+from graphrec.lookup.people import author_at
 from graphrec.records import Record
 from graphrec.results import Paper
 from graphrec.scoring.base import best

@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from graphrec.errors import StoreError, UsageError
-from graphrec.graph.neo4j_layout import Layout
-from graphrec.graph.neo4j_stamp import FORMAT
+from graphrec.graph.neo4j.layout import Layout
+from graphrec.graph.neo4j.stamp import FORMAT
 from graphrec.tables import Tables
 
 ARGUMENTS = "import.args"

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphrec.errors import StoreError
-from graphrec.graph.neo4j_stamp import DIGEST
+from graphrec.graph.neo4j.stamp import DIGEST
 from graphrec.tables import Tables
 
 MAX_ID_BYTES = 8_000

@@ -7,8 +7,8 @@ import numpy as np
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.home import Home
 from graphrec.index import Index
-from graphrec.papers import column_of, describe, newest_first
-from graphrec.people import author_at
+from graphrec.lookup.papers import column_of, describe, newest_first
+from graphrec.lookup.people import author_at
 from graphrec.results import AuthorNeighbors, AuthorProfile, Coauthor, PaperNeighbors, Step
 from graphrec.scoring.base import no_rows
 from graphrec.scoring.corpus import Rows

@@ -89,7 +89,7 @@ def _markdown(lists: Lists) -> Iterator[str]:
 
 def _references(style: str) -> Callable[[Lists], Iterator[str]]:
     def write(lists: Lists) -> Iterator[str]:
-        from graphrec import citations
+        from graphrec.lists import citations
 
         noted = {e.paper.id: (e.paper, why(e)) for found in lists for e in found.entries}
         yield text.printable(getattr(citations, style)(list(noted.values())))

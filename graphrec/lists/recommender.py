@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from graphrec import reasons, training
 from graphrec.errors import UsageError
 from graphrec.home import Home
-from graphrec.neighborhoods import coauthors_of
-from graphrec.papers import describe, get_loaded_paper
-from graphrec.parallel import BATCH, Task, rank_all
-from graphrec.people import author_at
+from graphrec.lists import reasons, training
+from graphrec.lists.parallel import BATCH, Task, rank_all
+from graphrec.lists.subjects import Resolved, Who, resolve
+from graphrec.lookup.neighborhoods import coauthors_of
+from graphrec.lookup.papers import describe, get_loaded_paper
+from graphrec.lookup.people import author_at
 from graphrec.readers import Filters
 from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
@@ -24,7 +25,6 @@ from graphrec.scoring.corpus import Corpus, Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
-from graphrec.subjects import Resolved, Who, resolve
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5

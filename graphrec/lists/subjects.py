@@ -9,9 +9,9 @@ import numpy as np
 from graphrec.errors import UsageError
 from graphrec.home import Home
 from graphrec.index import Index
-from graphrec.neighborhoods import papers_of
-from graphrec.papers import get_loaded_paper
-from graphrec.people import get_author
+from graphrec.lookup.neighborhoods import papers_of
+from graphrec.lookup.papers import get_loaded_paper
+from graphrec.lookup.people import get_author
 from graphrec.readers import LIKED, Filters, Reader, marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Subject

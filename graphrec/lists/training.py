@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from graphrec.files import replacing
 from graphrec.home import Home
+from graphrec.lists.subjects import reader_subject
 from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring import blend
-from graphrec.subjects import reader_subject
 
 if TYPE_CHECKING:
     from graphrec.scoring.blend.training import Training

@@ -1,5 +1,7 @@
 """Finding authors by name."""
 
+from itertools import product
+
 import numpy as np
 
 from graphrec import names
@@ -10,6 +12,8 @@ from graphrec.scoring.corpus import columns_of, row_of, wrote
 from graphrec.text import plural
 
 LISTED = 10  # candidates in a message
+MAX_NAME_WORDS = 5  # longer text is no misspelt name
+MAX_CORRECTIONS = 12
 
 # How well a typed name fits an author's, best first.
 SAME, CONTAINED, BY_INITIALS = range(3)
@@ -54,14 +58,21 @@ def suggest_authors(index: Index, text: str, limit: int = 5) -> list[int]:
     """Authors whose names are a few letters away from `text`."""
     from rapidfuzz import fuzz, process
 
-    typed = names.words(text)[:8]
+    if len(typed := names.words(text)) > MAX_NAME_WORDS:
+        return []
     vocabulary = list(index.name_words)
+    choices = [[word] for word in typed]
+    for word, spellings in zip(typed, choices, strict=True):
+        if len(word) > 2:
+            near = process.extract(word, vocabulary, scorer=fuzz.ratio, score_cutoff=75, limit=4)
+            spellings += [other for other, *_ in near]
+    corrections = sorted(
+        dict.fromkeys(map(" ".join, product(*choices))),
+        key=lambda correction: -fuzz.ratio(correction, " ".join(typed)),
+    )
     found: dict[int, None] = {}
-    for position, word in enumerate(typed):
-        near = process.extract(word, vocabulary, scorer=fuzz.ratio, score_cutoff=75, limit=5)
-        for other, *_ in near if len(word) > 2 else ():
-            corrected = [*typed[:position], other, *typed[position + 1 :]]
-            found |= dict.fromkeys(_fits(index, " ".join(corrected)))
+    for correction in corrections[:MAX_CORRECTIONS]:
+        found |= dict.fromkeys(_fits(index, correction))
     return list(found)[:limit]
 
 

@@ -9,8 +9,8 @@ from neo4j import exceptions, graph
 
 from graphrec.errors import UsageError
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
-from graphrec.graph.neo4j_connection import Connection, Transaction, one_line
-from graphrec.graph.neo4j_stamp import DIGEST
+from graphrec.graph.neo4j.connection import Connection, Transaction, one_line
+from graphrec.graph.neo4j.stamp import DIGEST
 from graphrec.graph.store import Row
 
 # Steps of a plan that a read transaction allows, though they reach beyond the graph.

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from graphrec import cypher
 from graphrec.errors import StoreError
-from graphrec.graph import neo4j_query
-from graphrec.graph.neo4j_connection import Connection, Transaction, run
-from graphrec.graph.neo4j_publishing import Publication
-from graphrec.graph.neo4j_stamp import Ownership
+from graphrec.graph.neo4j.connection import Connection, Transaction, run
+from graphrec.graph.neo4j.publishing import Publication
+from graphrec.graph.neo4j.query import query
+from graphrec.graph.neo4j.stamp import Ownership
 from graphrec.graph.store import Row
 from graphrec.progress import Progress
 from graphrec.settings import Neo4jSettings
@@ -55,7 +55,7 @@ class Neo4jStore:
         self.connection.reading(self.ownership.check_writable)
 
     def mirror(self, tables: "Tables", progress: Progress) -> None:
-        from graphrec.graph.neo4j_mirror import mirror
+        from graphrec.graph.neo4j.mirror import mirror
 
         mirror(self.ownership, tables, progress)
 
@@ -80,7 +80,7 @@ class Neo4jStore:
         )
 
     def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
-        return neo4j_query.query(self.connection, text, parameters)
+        return query(self.connection, text, parameters)
 
     def take_over_plan(self, tables: "Tables") -> TakeOverPlan | None:
         """None if no other home owns the graph."""

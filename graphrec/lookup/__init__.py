@@ -1,0 +1,1 @@
+"""Papers, authors and their neighbourhoods, by id, name or words."""
