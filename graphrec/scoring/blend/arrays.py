@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.blend.vectors import TINY, revalued
+from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.context import row_norms
 from graphrec.scoring.corpus import (
     Corpus,
@@ -14,6 +14,7 @@ from graphrec.scoring.corpus import (
     compact,
     derived,
     ones,
+    revalued,
     wrote,
 )
 

@@ -7,7 +7,7 @@ import numpy as np
 from graphrec.scoring.blend.likeness import Few
 from graphrec.scoring.corpus import Floats
 
-RELATED = 0.08  # the mean likeness above which papers are on one interest
+RELATED = 0.1  # the mean likeness above which papers are on one interest
 LEAST_SHARE = 0.15  # of the seeds' weight
 MOST = 4
 PLACES = 7  # every interest is to show among this many best papers

@@ -13,8 +13,18 @@ from graphrec.scoring.blend.arrays import (
     term_weights,
     tfidf,
 )
-from graphrec.scoring.blend.vectors import TINY, revalued, row_maxima, unit
-from graphrec.scoring.corpus import Corpus, Floats, cited_by, cites, derived, ones, wrote, years
+from graphrec.scoring.blend.vectors import TINY, row_maxima, unit
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    cited_by,
+    cites,
+    derived,
+    ones,
+    revalued,
+    wrote,
+    years,
+)
 
 PRIORS = (
     "citations",

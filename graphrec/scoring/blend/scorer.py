@@ -18,8 +18,8 @@ ENTRIES_PER_DEPTH = 50  # a longer list looks for more candidates
 CHUNK = 20_000  # papers scored at a time
 DECIMALS = 5  # beyond these, equal papers can differ by rounding in the matrix products
 FOLLOWED_BONUS = 2.0
-DISLIKE_PENALTY = 5.0
-FAINT_LIKENESS = 0.15  # to a disliked paper: well below this, it costs nearly nothing
+DISLIKE_PENALTY = 2.5
+FAINT_LIKENESS = 0.2  # to a disliked paper: well below this, it costs nearly nothing
 DISLIKES_AT_A_TIME = 100
 
 

@@ -96,8 +96,3 @@ def row_maxima(matrix: Matrix, vector: Floats) -> Floats:
     filled = np.flatnonzero(np.diff(matrix.indptr))
     result[filled] = np.maximum.reduceat(vector[matrix.indices], matrix.indptr[filled])
     return result
-
-
-def revalued(matrix: Matrix, values: Floats) -> Matrix:
-    """The pattern of `matrix` with other values; the indices are shared."""
-    return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
