@@ -18,7 +18,7 @@ from graphrec import loaders
 from graphrec.index.build import corpus_of
 from graphrec.index.embeddings import embed
 from graphrec.records import Record
-from graphrec.scoring.blend.fitting import Example, Schedule, fit, untrained
+from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit, untrained
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SHIPPED, Weights
@@ -85,7 +85,7 @@ def examples_of(name: str, source: Iterator[Lesson]) -> list[Example]:
 
 
 def fitted(examples: list[Example]) -> Network:
-    steps = PASSES * len(examples) // 16
+    steps = PASSES * len(examples) // BATCH
     return fit(untrained(WIDTHS), examples, Schedule(steps, rate=4e-3, decay=0.1, dropout=0.05))
 
 

@@ -44,7 +44,7 @@ def freshness(corpus: Corpus) -> Floats:
 @derived
 def novelty(corpus: Corpus) -> Floats:
     """1 for a new paper, halving every 6 months."""
-    return np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6)
+    return np.asarray(np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6))
 
 
 def inverse_frequency(matrix: Matrix) -> Floats:
@@ -78,7 +78,7 @@ def tfidf(corpus: Corpus) -> Matrix:
 @derived
 def mean_text(corpus: Corpus) -> Floats:
     """The mean row of `tfidf`."""
-    return np.full(len(corpus), 1 / max(len(corpus), 1), np.float32) @ tfidf(corpus)
+    return np.asarray(np.full(len(corpus), 1 / max(len(corpus), 1), np.float32) @ tfidf(corpus))
 
 
 @derived
@@ -106,13 +106,13 @@ def keyword_postings(corpus: Corpus) -> Matrix:
 def reference_rarity(corpus: Corpus) -> Floats:
     """How much it says to share each reference (papers, then stubs)."""
     citations = np.ones(len(corpus), np.float32) @ corpus.references
-    return 1 / np.sqrt(citations + 2)
+    return np.asarray(1 / np.sqrt(citations + 2))
 
 
 @derived
 def reference_shares(corpus: Corpus) -> Floats:
     """How much one of each paper's references counts: less in a long list."""
-    return 1 / np.sqrt(np.diff(corpus.references.indptr) + 5, dtype=np.float32)
+    return np.asarray(1 / np.sqrt(np.diff(corpus.references.indptr) + 5, dtype=np.float32))
 
 
 @derived
@@ -155,4 +155,4 @@ def oeuvres(corpus: Corpus) -> Matrix:
 @derived
 def author_rarity(corpus: Corpus) -> Floats:
     """How much it says to share each author: less for a prolific one."""
-    return 1 / np.sqrt(np.diff(wrote(corpus).indptr) + 2, dtype=np.float32)
+    return np.asarray(1 / np.sqrt(np.diff(wrote(corpus).indptr) + 2, dtype=np.float32))

@@ -55,7 +55,7 @@ class Search:
         self._circle_cited = citations.cited_by(self._people.circle)[: len(corpus)]
         self._strangers = self._people.strangers()
         self.interests = Interests(self.text.leading, seeds.weights)
-        self._eligible_count = np.count_nonzero(self.eligible)
+        self._eligible_count = int(np.count_nonzero(self.eligible))
         self.candidates = self.retrieve()
 
     def retrieve(self, depth: int = 1) -> Rows:
@@ -164,7 +164,7 @@ class Search:
                 np.log1p(idle),
                 np.log1p(max(seeds.mean(ages) - idle, 0)),
                 min(seeds.mean(priors(corpus)[:, PRIORS.index("citations")]) / 2, 2.5),
-                np.log1p(min(np.count_nonzero(cited > 0), 500)) / 2 - 1.5,
+                np.log1p(min(int(np.count_nonzero(cited > 0)), 500)) / 2 - 1.5,
                 np.log1p(cited @ ages / (cited.sum() + TINY)),
                 np.log(likeness + 0.02) + 2.5 if leading > 1 else 0,
                 3 * (favourite - 1) / max(len(liked), 1),

@@ -10,7 +10,7 @@ from graphrec.scoring.blend.candidates import Search
 from graphrec.scoring.blend.community import Community
 from graphrec.scoring.blend.inputs import INPUTS
 from graphrec.scoring.blend.network import Network
-from graphrec.scoring.corpus import Corpus, Floats, Mask
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows
 from graphrec.scoring.splits import Case
 
 DISCOUNTS = 1 / np.log2(np.arange(2, 12))
@@ -75,7 +75,7 @@ class Example:
 class Schedule:
     """How AdamW runs."""
 
-    steps: int
+    steps: int  # of `BATCH` lists each
     rate: float
     decay: float = 0.0  # towards zero
     pull: float = 0.0  # towards the starting weights
@@ -127,7 +127,7 @@ def _shifted(network: Network, centre: Floats) -> Network:
 
 
 def _gradient(
-    network: Network, inputs: Floats, sizes: Floats, counts: Floats, gains: Floats, unexpected: Mask
+    network: Network, inputs: Floats, sizes: Rows, counts: Floats, gains: Floats, unexpected: Mask
 ) -> list[Floats]:
     """Of the loss over lists of `sizes` papers each, in the order of `Network.parameters`."""
     values = [inputs, *(after for _, after in network.activations(inputs))]

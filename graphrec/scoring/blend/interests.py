@@ -21,7 +21,7 @@ class Interests:
         self._leading = leading
         left = weights[: len(leading.rows)] / weights[: len(leading.rows)].sum()
         likeness = leading.likeness(leading.rows, leading.between)
-        groups = []
+        groups: list[Floats] = []
         while len(groups) < MOST and left.sum() >= LEAST_SHARE:
             related = (likeness > RELATED) * left
             core = related[np.argmax(related.sum(axis=1) * (left > 0))]

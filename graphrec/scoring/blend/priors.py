@@ -112,7 +112,7 @@ def promise(corpus: Corpus) -> Floats:
     latest, impact = (
         priors(corpus)[:, PRIORS.index(n)] for n in ("latest_citations", "author_impact")
     )
-    return np.exp(0.3 * latest + 0.5 * impact) * (freshness(corpus) + 0.05)
+    return np.asarray(np.exp(0.3 * latest + 0.5 * impact) * (freshness(corpus) + 0.05))
 
 
 @derived

@@ -110,7 +110,9 @@ class Blend:
                 disliked, few.likeness(table.rows, few.cosines(table.text)).max(0)
             )
         liked = table.likeness.max(axis=0, initial=0)
-        return -DISLIKE_PENALTY * disliked**4 / (disliked**4 + liked**4 + FAINT_LIKENESS**4)
+        return np.asarray(
+            -DISLIKE_PENALTY * disliked**4 / (disliked**4 + liked**4 + FAINT_LIKENESS**4)
+        )
 
 
 def _unrelated(table: Table) -> Floats:

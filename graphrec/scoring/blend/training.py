@@ -24,17 +24,17 @@ from graphrec.scoring.splits import (
 )
 
 LISTS = 400  # for each situation
-FEWEST_PEOPLE = 30  # with fewer, a gain cannot be told from chance
+FEWEST_PEOPLE = 15  # in each half of the lists; with fewer, a gain cannot be told from chance
 FEWEST_PAPERS = 300
 MOST_PAPERS = 40_000  # a larger corpus is cut in time on a connected sample
 MARKS_WORK = 40_000_000  # lists × papers
-ROUNDS = 4  # cuts in time, or draws of hidden marks
-SCHEDULE = Schedule(steps=150, rate=1.5e-3, pull=1.0)
+ROUNDS = 4  # draws of hidden marks
+SCHEDULE = Schedule(steps=150, rate=5e-4, pull=1.0, dropout=0.05)  # gentle: the data is little
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """nDCG@10 of the weights before and after, on lists of people they were not fitted to."""
+    """nDCG@10 of the weights before and after, on lists that they were not fitted to."""
 
     situation: str
     lists: int
@@ -66,11 +66,15 @@ def train(
         progress("Fitting the ranker", done, len(SITUATIONS))
         splits = list(sources[situation])
         people = np.array([case.source for split, _ in splits for case in split.cases])
-        if len(set(people)) < FEWEST_PEOPLE:
+        if situation == "marks":
+            halves = np.unique(people, return_inverse=True)[1] % 2
+        else:  # authors of one year cite the same hits, so a fit must hold in another year
+            halves = np.repeat(np.arange(len(splits)) % 2, [len(s.cases) for s, _ in splits])
+        if min(len(set(people[halves == half])) for half in (0, 1)) < FEWEST_PEOPLE:
             continue
         examples = [Example.of(s.corpus, case, others) for s, others in splits for case in s.cases]
         with one_thread():
-            outcome = _cross_validate(situation, current.network(situation), examples, people)
+            outcome = _cross_validate(situation, current.network(situation), examples, halves)
             if outcome.kept:
                 adapted[situation] = fit(current.network(situation), examples, SCHEDULE)
         outcomes.append(outcome)
@@ -79,28 +83,24 @@ def train(
 
 
 def _cross_validate(
-    situation: str, start: Network, examples: list[Example], people: Rows
+    situation: str, start: Network, examples: list[Example], halves: Rows
 ) -> Outcome:
-    """Fit on each half of the people and judge on the other."""
-    halves = np.unique(people, return_inverse=True)[1] % 2
-    before, after = [], []
+    """Fit on each half and judge on the other. A win is a gain above its standard error."""
+    pairs = []
     for half in (0, 1):
         fitted = fit(start, [examples[i] for i in np.flatnonzero(halves != half)], SCHEDULE)
-        for i in np.flatnonzero(halves == half):
-            before.append(examples[i].ndcg(start))
-            after.append(examples[i].ndcg(fitted))
-    old, new = float(np.mean(before)), float(np.mean(after))
-    return Outcome(situation, len(examples), old, new, new > old)
+        judged = (examples[i] for i in np.flatnonzero(halves == half))
+        pairs += [(example.ndcg(start), example.ndcg(fitted)) for example in judged]
+    before, after = np.array(pairs).T
+    wins = np.mean(after - before) > np.std(after - before) / np.sqrt(len(pairs))
+    return Outcome(situation, len(pairs), float(before.mean()), float(after.mean()), bool(wins))
 
 
 def _time_cuts(corpus: Corpus, feed: bool) -> Iterator[tuple[Split, None]]:
-    """The latest cut with a whole horizon, and earlier ones if it has too few authors."""
-    latest, wanted = last_citing_year(corpus) - HORIZON_YEARS, LISTS
-    for year in range(latest, max(latest - ROUNDS, 0), -1):
-        split = future_citations(corpus, year, feed=feed, count=wanted)
-        yield split, None
-        if not (wanted := wanted - len(split.cases)):
-            return
+    """The two latest cuts whose horizons are whole and do not overlap."""
+    last = last_citing_year(corpus)
+    for year in (last - HORIZON_YEARS, last - 2 * HORIZON_YEARS) if last else ():
+        yield future_citations(corpus, year, feed=feed, count=LISTS // 2), None
 
 
 def _hidden_marks(corpus: Corpus, readers: Sequence[Subject]) -> Iterator[tuple[Split, Community]]:

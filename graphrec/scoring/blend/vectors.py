@@ -35,7 +35,7 @@ def strongest(values: Floats, count: int) -> Rows:
     keep = values >= least
     if extra := np.count_nonzero(keep) - count:
         keep[(values == least).nonzero()[0][-extra:]] = False
-    return rows[keep]
+    return np.asarray(rows[keep])
 
 
 def push(matrix: Matrix, rows: Rows, weights: Floats) -> Floats:
@@ -43,12 +43,12 @@ def push(matrix: Matrix, rows: Rows, weights: Floats) -> Floats:
     lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
     total = lengths.sum()
     if total < FEW_VALUES:
-        return combine(matrix, rows, weights[None])[0]
+        return np.asarray(combine(matrix, rows, weights[None])[0])
     if total > PUSH_BUDGET:
         order = np.argsort(-weights / np.sqrt(lengths + 1), kind="stable")
         keep = order[: max(1, np.searchsorted(lengths[order].cumsum(), PUSH_BUDGET))]
         rows, weights = rows[keep], weights[keep]
-    return weights @ matrix[rows]
+    return np.asarray(weights @ matrix[rows])
 
 
 def combine(matrix: Matrix, rows: Rows, weightings: Floats) -> Floats:
@@ -83,7 +83,7 @@ def spread(matrix: Matrix, vector: Floats, count: int) -> Floats:
 
 def peaked(vector: Floats) -> Floats:
     """`vector` scaled so that its largest value is 1."""
-    return vector / vector.max(initial=TINY)
+    return np.asarray(vector / vector.max(initial=TINY))
 
 
 def unit(vector: Floats) -> Floats:
