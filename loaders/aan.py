@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from graphrec.loaders import tabular, tagged, text
-from graphrec.loaders.fields import Fields, converted, id_at, prefixed, split
+from graphrec.loaders.fields import Fields, converted, id_at, split
 from graphrec.loaders.textfile import TextFile
 from graphrec.records import Record, Skipped
 
 _LINE = re.compile(r"\s*(id|author|title|venue|year) ?= ?(.*)")
-_ANTHOLOGY_ID = re.compile(r"[A-Z]\d\d-\d{4}|\d{4}\.[\w-]+\.\d+")
 
 _PAPER = Fields(
     id=id_at("acl", "id"),
+    ids="id",  # as link files and tables of citations spell it
     title="title",
     year="year",
     venue="venue",
@@ -41,5 +41,4 @@ def _link(line: str) -> Record:
     ends = [end.strip() for end in line.split("==>")]
     if len(ends) != 2 or not all(ends) or any(" " in end for end in ends):
         raise ValueError(f"expected two paper ids around ==>, not {line[:60]!r}")
-    citing, cited = (prefixed("acl", end) if _ANTHOLOGY_ID.fullmatch(end) else end for end in ends)
-    return _LINK({"citing": citing, "cited": cited})
+    return _LINK({"citing": ends[0], "cited": ends[1]})

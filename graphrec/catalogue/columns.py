@@ -1,5 +1,6 @@
 """Whole-column operations that the steps of the merge share."""
 
+import unicodedata
 from collections.abc import Callable
 
 import numpy as np
@@ -13,6 +14,13 @@ ROW = pl.UInt32()
 # Namespaces whose ids mean the same in every file, best first.
 REGISTRIES = ("doi", "orcid", "arxiv", "pmid", "openalex", "s2", "dblp", "acl", "wos", "scopus")
 DERIVED = "paper"  # the namespace of ids made from a record's content
+
+_GREEK = "αβγδεζηθικλμνξπρστφχψω"
+# Signs that one source prints and another spells out.
+_SPELLED = {letter: unicodedata.name(letter).split()[-1].lower() for letter in _GREEK} | {
+    "λ": "lambda", "ς": "sigma", "ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d",
+    "\N{LATIN SMALL LETTER DOTLESS I}": "i", "&": "and",
+}  # fmt: skip
 
 
 def namespace(key: pl.Expr) -> pl.Expr:
@@ -33,7 +41,8 @@ def registry_rank(space: pl.Expr) -> pl.Expr:
 
 def folded(text: pl.Expr) -> pl.Expr:
     """Only the letters and digits, without case or accents; null if there are none."""
-    key = text.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[^\p{L}\p{N}]+", "")
+    key = text.str.normalize("NFKD").str.to_lowercase().str.replace_many(_SPELLED)
+    key = key.str.replace_all(r"[^\p{L}\p{N}]+", "")
     return pl.when(key != "").then(key)
 
 

@@ -21,7 +21,20 @@ _NEIGHBOURS = 12  # among many records with one title or id, each is compared wi
 _DISTINCTIVE = 25  # letters in a title that two works seldom share by chance
 _PREPRINT_YEARS = 5
 _NUMERAL = re.compile(r"\d+|[ivx]+|[a-z]")
+_ROMAN = dict(zip(["i", "ii", "iii", "iv", "v", "vi", "vii"], "1234567", strict=True))
 _STANDALONE = {"thesis", "book", "dataset", "software"}
+# Titles that any issue or volume may have, as title keys.
+_STOCK_TITLE = (
+    "^(?:an?|the|to|from|for|of|on|in|and|this|s|special|thematic|issue|section|volume|guest|editor"
+    "|editorial|chief|author|chair|general|program|workshop|conference|introduction|introductory"
+    "|preface|foreword|afterword|epilogue|conclusion|concluding|remark|future|direction|work|note"
+    "|message|welcome|letter|reply|response|rejoinder|comment|commentary|discussion|overview"
+    "|summary|book|review|erratum|correction|corrigendum|acknowledge?ment)+$"
+)
+# bioRxiv and medRxiv, Research Square, SSRN, Preprints.org, OSF's servers, ChemRxiv, TechRxiv
+_PREPRINT_DOI = (
+    r"(^| )10\.(?:(?:1101|64898)/[\d.]{6}|21203/|2139/ssrn|20944/|\d+/(?:osf\.io|\w+rxiv))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +48,8 @@ class Entry:
     venue: str | None
     volume: str | None
     page: str | None
+    paginated: bool  # it has a volume and a range of pages, so page 1 is no stand-in
+    stock: bool  # its title, such as "Introduction", tells nothing
     kind: str | None
     preprint: bool
     space: str | None  # of its own-format id, if it has one
@@ -46,20 +61,25 @@ class Entry:
 def is_preprint() -> pl.Expr:
     servers = r"(?i)rxiv|^corr$|preprint|\bssrn\b|research square"
     keys = pl.concat_list("handle", pl.col("ids").fill_null([])).list.join(" ")
-    only_arxiv = keys.str.contains(r"(^| )arxiv:") & ~keys.str.contains(r"(^| )10\.")
+    dois = keys.str.count_matches(r"(^| )10\.")
+    only_arxiv = keys.str.contains(r"(^| )arxiv:") & (dois == 0)
     by_venue = pl.col("venue").str.contains(servers).fill_null(only_arxiv)
-    return by_venue | pl.col("kind").eq_missing("preprint")
+    by_doi = (dois > 0) & (dois == keys.str.count_matches(_PREPRINT_DOI))
+    return by_venue | by_doi | pl.col("kind").eq_missing("preprint")
 
 
 def entries(records: pl.DataFrame) -> list[Entry]:
+    volume = pl.col("volume").str.extract(r"([1-9]\d*)")  # "0" and "PP" mean none yet
     rows = records.select(
         "handle",
         "title",
         "title_key",
         "year",
         "venue",
-        "volume",
-        pl.col("pages").str.extract(r"(\d+)"),
+        volume,
+        pl.col("pages").str.extract(r"0*(\d+)"),
+        (volume.is_not_null() & pl.col("pages").str.contains(r"^\d+-+\d+$")).alias("paginated"),
+        pl.col("title_key").str.contains(_STOCK_TITLE).alias("stock"),
         "kind",
         is_preprint().alias("preprint"),
         pl.when(pl.col("id").is_not_null()).then("space"),
@@ -73,9 +93,14 @@ def entries(records: pl.DataFrame) -> list[Entry]:
         for key in keys:
             if (space := ids.namespace(key)) not in LOOSE_SPACES:
                 spaces[space].add(key)
-        families = tuple(people.parse(name).family for name in authors or ())
+        families = tuple(map(_family, authors or ()))
         result.append(Entry(*row[:-2], frozenset(keys), spaces, families))  # type: ignore[call-arg]
     return result
+
+
+def _family(name: str) -> str:
+    """Müller is Muller in one source and Mueller in the next."""
+    return people.parse(name).family.replace("ae", "a").replace("oe", "o").replace("ue", "u")
 
 
 def related(one: str, other: str) -> bool:
@@ -88,6 +113,19 @@ def edited(one: str, other: str) -> bool:
     """Whether a title is the other with a slip mended; part II is no edit of part I."""
     a, b = (list(filter(_NUMERAL.fullmatch, names.words(text))) for text in (one, other))
     return a == b and related(one, other)
+
+
+def _other_part(one: str, other: str) -> bool:
+    """Whether two titles differ in a number alone."""
+    a, b = ([_ROMAN.get(word, word) for word in names.words(text)] for text in (one, other))
+    changed = [x + y for x, y in zip(a, b, strict=False) if x != y]
+    return len(a) == len(b) and len(changed) == 1 and changed[0].isdecimal()
+
+
+def _same_venue(a: Entry, b: Entry) -> bool:
+    """Whether each word of the shorter name begins a word of the other, or the reverse."""
+    short, long = sorted((names.words(entry.venue or "") for entry in (a, b)), key=len)
+    return all(any(x.startswith(y) or y.startswith(x) for y in long) for x in short)
 
 
 def authors_agree(a: Entry, b: Entry) -> bool | None:
@@ -108,6 +146,8 @@ def same_by_title(a: Entry, b: Entry) -> bool:
     distinctive = len(a.title_key or "") >= _DISTINCTIVE
     same_year = a.year is not None and a.year == b.year
     same_place = a.page is not None and (a.volume, a.page) == (b.volume, b.page)
+    if a.stock:
+        return same_year and (bool(agree) or same_place)
     if agree is None:
         return same_year and (distinctive or same_place)
     if distinctive or same_place or a.preprint != b.preprint:
@@ -120,16 +160,33 @@ def _different_editions(a: Entry, b: Entry) -> bool:
     """Such as a thesis and its article, a column's issues, or a conference and a journal paper."""
     gap = abs(a.year - b.year) if a.year and b.year else 0
     kinds = {a.kind, b.kind} - {None, "other"}
+    if a.stock and b.stock and (_differ(a.page, b.page) or not _same_venue(a, b)):
+        return True
     if a.preprint or b.preprint:
         return gap > _PREPRINT_YEARS
     if len(kinds) == 2 and (kinds & _STANDALONE or (gap and kinds == {"article", "conference"})):
         return True
-    return gap > 1 or _differ(a.volume, b.volume) or _differ(a.page, b.page)
+    return gap > 1 or _differ(a.volume, b.volume) or _other_pages(a, b)
 
 
 def _differ(one: str | None, other: str | None) -> bool:
-    """Sources number the pages of a paper that is not yet in an issue from 1."""
-    return bool(one and other and one != other and "1" not in (one, other))
+    return bool(one and other and one != other)
+
+
+def _other_pages(a: Entry, b: Entry) -> bool:
+    """Sources number from 1 the pages of a paper that has an article number, or no issue yet."""
+    return _differ(a.page, b.page) and (
+        (a.paginated and b.paginated) or "1" not in (a.page, b.page)
+    )
+
+
+def _clashes(a: Entry, b: Entry) -> set[str]:
+    """The namespaces in which both have ids, but no common one."""
+    return {
+        space
+        for space, keys in a.spaces.items()
+        if space and space in b.spaces and keys.isdisjoint(b.spaces[space])
+    }
 
 
 def same_by_id(a: Entry, b: Entry) -> bool:
@@ -141,7 +198,15 @@ def same_by_id(a: Entry, b: Entry) -> bool:
         return agree is not False or related(a.title, b.title)
     if agree is False:
         return fuzz.ratio(a.title.lower(), b.title.lower()) >= 95 and edited(a.title, b.title)
-    return (bool(agree) and not _differ(a.page, b.page)) or edited(a.title, b.title)
+    if edited(a.title, b.title):
+        return True
+    if not agree or _other_pages(a, b) or _other_part(a.title, b.title):
+        return False
+    # An unrelated title may be a translation, unless something else differs too.
+    chapters = "chapter" in (a.kind, b.kind) and {a.kind, b.kind} <= {"chapter", "book"}
+    return related(a.title, b.title) or not (
+        chapters or "doi" in _clashes(a, b) or _different_editions(a, b)
+    )
 
 
 class _Link(IntEnum):
@@ -163,11 +228,7 @@ def _excluded(a: Entry, b: Entry, link: _Link) -> bool:
         return True
     if link is _Link.ID:
         return not a.keys.isdisjoint(b.keys) and not same_by_id(a, b)
-    clashes = {
-        space
-        for space, keys in a.spaces.items()
-        if space and space in b.spaces and keys.isdisjoint(b.spaces[space])
-    }
+    clashes = _clashes(a, b)
     return "arxiv" in clashes or (bool(clashes) and not versions) or _different_editions(a, b)
 
 

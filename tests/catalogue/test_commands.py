@@ -23,7 +23,7 @@ def test_the_report_says_what_was_skipped_and_what_is_missing(cli, tmp_path):
     path = write_jsonl(tmp_path / "papers.jsonl", PAPERS)
     path.write_text(path.read_text() + "{broken\n")
     assert "line 4" in cli("load", path, "--strict", status=1).stderr
-    result = cli("load", path, tmp_path / "absent.bib", "--no-train")
+    result = cli("load", path, tmp_path / "absent.bib", "--no-train", status=1)
     assert result.stdout == ""
     for expected in [
         f"Not loaded: {tmp_path / 'absent.bib'}",

@@ -25,6 +25,20 @@ SAME = {
         record(ids=("10.1101/1",), venue="bioRxiv", year=2018),
         record(ids=DOI, venue="Tides", year=2021),
     ),
+    "preprint known by its doi alone": (
+        record(ids=("10.1101/2018.01.02.123456",), year=2018),
+        record(ids=DOI, venue="Tides", year=2021),
+    ),
+    "signs spelled out": (
+        record("Große β-waves & tides in Bjørnefjord", by="Jo Müller"),
+        record("GROSSE BETA-WAVES AND TIDES IN BJORNEFJORD", by="Mueller, J"),
+    ),
+    "online first": (record(volume="PP", pages="1-12"), record(volume="9", pages="455-466")),
+    "article number": (record(volume="9", pages="1-12"), record(volume="9", pages="e455")),
+    "an editorial": (
+        record("Editorial", year=2020, venue="J. Mar. Tides"),
+        record("Editorial", year=2020, venue="The Journal of Marine Tides"),
+    ),
     "two readers' items": (record(id="zotero:A", year=2020), record(id="zotero:B", year=2020)),
 }
 DIFFERENT = {
@@ -40,6 +54,33 @@ DIFFERENT = {
         record("Editorial", by="", year=2020, venue="Tides"),
         record("Editorial", by="", year=2020, venue="Kelp"),
     ),
+    "introductions to like books": (
+        record("Introduction", year=2020, venue="The handbook of tides"),
+        record("Introduction", year=2020, venue="The handbook of ice"),
+    ),
+    "anonymous first pages": (
+        record("Preface", by="", year=2020, venue="Tides", pages="1"),
+        record("Preface", by="", year=2020, venue="Kelp", pages="1"),
+    ),
+    "a volume's editorials": (
+        record("Editorial", year=2020, pages="1-2"),
+        record("Editorial", year=2020, pages="101-102"),
+    ),
+    "special issues": (
+        record("Introduction to the special issue", year=2020),
+        record("Introduction to the special issue", year=2021),
+    ),
+    "first and second volume": (record(volume="1"), record(volume="2")),
+    "one title in two parts": (record(volume="3", pages="1-20"), record(volume="3", pages="21-40")),
+    "parts with one doi": (record(f"{TITLE} I", ids=DOI), record(f"{TITLE} 2", ids=DOI)),
+    "a monograph's chapters": (
+        record(ids=DOI, kind="chapter"),
+        record("Kelp", ids=DOI, kind="chapter"),
+    ),
+    "a stray id on two papers": (
+        record(ids=(*DOI, "pmid:1")),
+        record("Kelp", ids=("10.1000/b", "pmid:1")),
+    ),
     "a column's issues": (record(year=2020, pages="10-12"), record(year=2020, pages="80-82")),
     "years": (record(year=2010), record(year=2020)),
     "thesis and article": (record(kind="thesis", year=2020), record(kind="article", year=2020)),
@@ -52,6 +93,19 @@ def test_two_records(catalogue, case):
     one, other = (SAME | DIFFERENT)[case]
     catalogue.add([bib(one), bib(other, name="/other.ris", format="ris")])
     assert len(papers(catalogue)) == (1 if case in SAME else 2)
+
+
+@pytest.mark.parametrize("links", ["X01-0002 ==> X01-0001\n", "citing,cited\nX01-0002,X01-0001\n"])
+def test_anthology_ids_are_cited_without_their_prefix(catalogue, tmp_path, links):
+    (tmp_path / "links").write_text(links)
+    (tmp_path / "metadata").write_text(
+        "id = {X01-0001}\ntitle = {Tides}\n\nid = {X01-0002}\ntitle = {Kelp}\n"
+    )
+    for name in ("links", "metadata"):
+        catalogue.add(loaders.read([tmp_path / name]))
+    titles = {id_: paper["title"] for id_, paper in papers(catalogue).items()}
+    assert [(titles[a], titles[b]) for a, b in cites(catalogue)] == [("Kelp", "Tides")]
+    assert not papers(catalogue, stubs=True)
 
 
 def test_own_ids_stay_apart_but_for_a_preprint(catalogue):
