@@ -182,6 +182,11 @@ def _authors(entry: Entry) -> list[str]:
     return [_name(name) for name in _split(names, r"\s(?i:and)(?=\s)")]
 
 
+def _people(entry: Entry) -> list[Any]:
+    orcids = _unwrapped(entry.get("orcid-numbers"))
+    return wos.with_orcids(_authors(entry), orcids.split("\n")) if orcids else _authors(entry)
+
+
 def _keywords(entry: Entry) -> list[str]:
     fields = ("author_keywords", "keywords", "keyword", "keywords-plus")
     lists = [_unwrapped(entry[field]) for field in fields if field in entry]
@@ -232,15 +237,16 @@ _ENTRY = Fields(
     doi=_unescaped("doi"),
     ids=_ids,
     abstract="abstract|abstractnote",
-    year="year",
-    month=lambda entry: _unwrapped(entry.get("month")),
+    year="year|earlyaccessdate",
+    month=lambda entry: _unwrapped(entry.get("month")).partition(" ")[0],
     date="date",
     venue=_venue,
     volume="volume",
     pages="pages|eid|article-number",
     kind=kind_at("@type"),
     url=_url,
-    authors=_authors,
+    retracted=lambda entry: "Retracted Publication" in entry.get("type", ""),
+    authors=_people,
     keywords=_keywords,
     references=lambda entry: [_cited_key(key) for key in _split(entry.get("cites"), ",")],
     cited=_cited,

@@ -34,7 +34,9 @@ _FRONT_MATTER = re.compile(
 )
 _URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 _DASH = re.compile(r"\s?[-‐‑–—]+\s?")
-_PLACEHOLDER = re.compile(r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|others|et al\.?", re.I)
+_PLACEHOLDER = re.compile(
+    r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|(?:\w+ )?others|et al\.?", re.I
+)
 _ARXIV_VENUE = re.compile(r"arxiv\b|corr$", re.IGNORECASE)
 _HEADING = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z]))")
 # The first pattern found in a source's name for a type tells the kind.
@@ -310,7 +312,7 @@ def _people(authors: list[Any], clean: Cleaner) -> Iterator[Person]:
     for author in authors:
         if not isinstance(author, Person):
             author = Person(author)
-        name = clean(scalar(author.name, "an author's name"))
+        name = clean(scalar(author.name, "an author's name")).removesuffix(", null")
         if not author.id and _PLACEHOLDER.fullmatch(name):
             continue
         own_id = text.plain(scalar(author.id, "an author's id")) if author.id is not None else ""

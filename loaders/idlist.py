@@ -10,6 +10,7 @@ from graphrec.records import Record, Skipped
 
 _REGISTRIES = ("doi", "arxiv", "pmid", "openalex")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,5}[.)])\s+")
+_QUERY = re.compile(r"(https?://[^\s?]{1,300})\?\S*")  # as in a link copied from a browser
 _HEADER = re.compile(r"(?:dois?|arxiv)?[ _]?(?:ids?)?|papers?|urls?|links?", re.IGNORECASE)
 
 
@@ -34,6 +35,7 @@ def stub(entry: object) -> Record:
 def _ids(entry: str) -> list[str]:
     """The line's id or, if it holds nothing else, its several ids."""
     entry = re.sub(r"(?i)\b(doi|arxiv|pmid):? +", r"\1:", _BULLET.sub("", entry.partition(" #")[0]))
+    entry = _QUERY.sub(r"\1", entry)
     words = re.split(r"\s+|[,;](?=10\.\d{4,9}/|\d{4}\.\d{4})", entry.strip())
     found = [registry_id(word.strip("<>\"',;").rstrip("."), *_REGISTRIES) or "" for word in words]
     return found if all(found) else []

@@ -43,6 +43,9 @@ _KNOWN = {*_Line.__struct_fields__, "author", "journal"}
 _RECORD_FIELDS = len(Record.__struct_fields__)
 _DATE = re.compile(r"(?:1\d|2[01])\d\d-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1\d|2[0-8]))?").fullmatch
 _AND = re.compile(r",? (?:and|&) ")
+_AND_MORE = re.compile(r"(?: et al\.?|…|\.\.\.)$")
+_NEXT_PART = re.compile(r",(?! ?(?:Jr|Sr|II|III)\.?(?:,|$))")
+_INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?-?){1,3}")
 
 
 def read(file: TextFile) -> Iterator[Record | Skipped]:
@@ -116,16 +119,26 @@ def _from_line(line: str) -> Record:
 
 def names_in(value: str) -> list[str]:
     """The names in "A B, C D and E F", "B, A; D, C" or "B, A and D, C"."""
+    value = _AND_MORE.sub("", value.strip())
     if ";" in value or "|" in value:
         return split(value, ";|")
     names = []
     for group in _AND.split(value):
-        parts = split(group, ",")
-        if all(" " in part and part[-1] != "." for part in parts) or len(parts) % 2:
-            names += parts
-        else:
-            names += map(person, parts[::2], parts[1::2])
+        parts = [part.strip() for part in _NEXT_PART.split(group) if part.strip()]
+        names += map(person, parts[::2], parts[1::2]) if _are_halves(parts) else parts
     return names
+
+
+def _are_halves(parts: list[str]) -> bool:
+    """Whether the parts between commas are family and given names in turn, not whole names."""
+    families = [part.split() for part in parts[::2]]
+    if len(parts) % 2 or any(
+        len(words) > 1 and any(map(_INITIALS.fullmatch, words)) for words in families
+    ):
+        return False
+    return any(" " not in part for part in parts) or any(
+        _INITIALS.fullmatch(given.split()[-1]) for given in parts[1::2]
+    )
 
 
 def _author(value: Any) -> Any:

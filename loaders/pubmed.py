@@ -22,12 +22,27 @@ from graphrec.records import Person, Record, Skipped
 
 _LINE = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *- ?(.*)")
 _INITIALS = re.compile(r" ([A-Z]{1,4})( Jr| Sr| \d[a-z]{2})?$")
+_TRANSLATED = re.compile(r"\[([^\[\]]+)\]\.?")
+_BARE_ORCID = re.compile(r"(\d{4})(\d{4})(\d{4})(\d{3}[\dX])")
 _RETRACTED = "Retracted Publication"
 
 
 def _short_name(name: str) -> str:
     """ "Doe JA" is "Doe, J. A."."""
     return _INITIALS.sub(lambda found: ", " + " ".join(f"{c}." for c in found[1]), name)
+
+
+def _title(titles: list[str]) -> str:
+    """A translated title is in brackets. Without a translation, the original comes next."""
+    title = next((t for t in titles if t and not t.lower().startswith("[not available]")), "")
+    translated = _TRANSLATED.fullmatch(title)
+    return translated[1] if translated else title
+
+
+def _orcids(value: str | None) -> tuple[str, ...]:
+    """Some publishers leave the hyphens out."""
+    spelled = _BARE_ORCID.sub(r"\1-\2-\3-\4", (value or "").removeprefix("ORCID:"))
+    return (orcid,) if (orcid := registry_id(spelled, "orcid")) else ()
 
 
 def _kind(types: list[str], in_book: Any) -> str:
@@ -58,8 +73,7 @@ def _medline_authors(lines: tagged.Entry) -> list[Person]:
         elif tag == "AU" and previous != "FAU":
             people.append(Person(_short_name(" ".join(parts))))
         elif tag == "AUID" and people:
-            orcid = registry_id(parts[0].removeprefix("ORCID:"), "orcid")
-            people[-1].ids = (orcid,) if orcid else people[-1].ids
+            people[-1].ids = _orcids(parts[0]) or people[-1].ids
         previous = tag
     return people
 
@@ -67,7 +81,7 @@ def _medline_authors(lines: tagged.Entry) -> list[Person]:
 _MEDLINE = Fields(
     id=lambda entry: prefixed("pmid", scalar(entry.get("PMID")).partition(" ")[0]),
     doi=lambda entry: [v for v in entry.get("AID", []) + entry.get("LID", []) if "[doi]" in v],
-    title="TI|BTI|TT",
+    title=lambda entry: _title([scalar(entry.get(tag)) for tag in ("TI", "TT", "BTI")]),
     abstract=lambda entry: " ".join(entry.get("AB") or entry.get("OAB", [])[:1]),
     date="DP",
     venue="JT|TA|BTI",
@@ -94,31 +108,36 @@ def read_xml(file: TextFile) -> Iterator[Record | Skipped]:
 
 
 def _xml_author(author: Element) -> Person:
-    name = person(*map(author.findtext, ("LastName", "ForeName", "Suffix")))
-    orcid = registry_id(author.findtext("Identifier[@Source='ORCID']"), "orcid")
-    return Person(name or content(author.find("CollectiveName")), None, (orcid,) if orcid else ())
+    get = author.findtext
+    name = person(get("LastName"), get("ForeName") or get("Initials"), get("Suffix"))
+    orcids = _orcids(get("Identifier[@Source='ORCID']"))
+    return Person(name or content(author.find("CollectiveName")), None, orcids)
 
 
 def _xml_reference(reference: Element) -> references.Cited:
+    """The DOI comes first, since papers from other sources seldom have a PMID."""
     return (
-        prefixed("pmid", reference.findtext("*/ArticleId[@IdType='pubmed']"))
-        or registry_id(reference.findtext("*/ArticleId[@IdType='doi']"), "doi")
+        registry_id(reference.findtext("*/ArticleId[@IdType='doi']"), "doi")
+        or prefixed("pmid", reference.findtext("*/ArticleId[@IdType='pubmed']"))
         or references.free_text(content(reference.find("Citation")))
     )
 
 
 _types = texts("*/Article/PublicationTypeList/PublicationType")
+_titles = texts("*/Article/ArticleTitle|*/ArticleTitle|*/Book/BookTitle")
+_original_titles = texts("*/Article/VernacularTitle")
+_cites = texts("*/*/CommentsCorrections[@RefType='Cites']/PMID")  # in files from before 2019
 _XML = Fields(
     id=lambda article: prefixed("pmid", article.findtext("*/PMID")),
     doi=texts("*/ArticleIdList/ArticleId[@IdType='doi']|*/Article/ELocationID[@EIdType='doi']"),
-    title=texts("*/Article/ArticleTitle|*/ArticleTitle|*/Book/BookTitle"),
+    title=lambda article: _title(_titles(article) + _original_titles(article)),
     abstract=lambda article: " ".join(
         texts("*/Article/Abstract/AbstractText|*/Abstract/AbstractText")(article)
     ),
     date=lambda article: " ".join(texts("*/Article/Journal/*/PubDate/*|*/Book/PubDate/*")(article)),
     venue=texts("*/Article/Journal/Title|*/Book/BookTitle"),
     volume=texts("*/Article/Journal/*/Volume"),
-    pages=texts("*/Article/Pagination/MedlinePgn"),
+    pages=texts("*/Article/Pagination/MedlinePgn|*/Article/Pagination/StartPage"),
     kind=lambda article: _kind(_types(article), article.tag == "PubmedBookArticle"),
     open_access_url=lambda article: _free_copy(
         article.findtext("*/ArticleIdList/ArticleId[@IdType='pmc']")
@@ -128,18 +147,20 @@ _XML = Fields(
         _xml_author(author)
         for author in article.findall("*/Article/AuthorList/Author")
         or article.findall("*/AuthorList/Author")
+        if author.get("ValidYN") != "N"  # a misspelling, listed beside its correction
     ],
     keywords=lambda article: [
         *texts("*/MeshHeadingList/*/DescriptorName")(article),
         *texts("*/KeywordList/Keyword")(article),
     ],
+    references=lambda article: [prefixed("pmid", pmid) for pmid in _cites(article)],
     cited=lambda article: [_xml_reference(each) for each in article.iter("Reference")],
 )
 
 _ROW = Fields(
     id=id_at("pmid", "pmid"),
     doi="doi",
-    title="title",
+    title=lambda cells: _title([cells.get("title", "")]),
     year="publicationyear",
     venue="journalbook",
     open_access_url=lambda cells: _free_copy(cells.get("pmcid")),

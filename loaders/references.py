@@ -130,8 +130,10 @@ def free_text(reference: str) -> Cited:
     if quoted := _QUOTED.search(reference):
         title = quoted[1]
     elif bracketed or author:
-        sentences = _SENTENCE_END.split(reference[bracketed.end() if bracketed else 0 :])
-        candidates = sentences[:1] if bracketed else re.split(r"\. ", reference)[1:]
+        after_year = reference[bracketed.end() :].rstrip(".") if bracketed else ""
+        candidates = (
+            _SENTENCE_END.split(after_year)[:1] if after_year else reference.split(". ")[1:]
+        )
         title = next((s.strip(" .,:") for s in candidates if _reads_as_title(s)), None)
     numbers = _VOLUME_AND_PAGE.findall(reference)
     volume, page = numbers[-1] if numbers else (None, None)

@@ -14,6 +14,7 @@ from graphrec.loaders.fields import (
     kind_at,
     many,
     prefixed,
+    registry_id,
     scalar,
     split,
 )
@@ -46,6 +47,8 @@ def _ids(entry: Entry) -> list[str | None]:
     )
     in_scopus = "Scopus" in entry.get("DB", ())
     pmid = accession if from_pubmed else scalar(entry.get("C2")) if in_scopus else ""
+    if scalar(entry.get("DB")).startswith("Ovid MEDLINE"):
+        pmid = pmid or scalar(entry.get("ID"))
     return [
         prefixed("pmid", pmid) if pmid.isdecimal() else None,
         wos.accession(accession),
@@ -55,8 +58,10 @@ def _ids(entry: Entry) -> list[str | None]:
 
 
 def _doi(entry: Entry) -> Any:
+    """Other links than doi.org's may hold a DOI with a file name after it."""
     return entry.get("DO") or [
-        v for tag in ("DI", "M3", "L3") for v in entry.get(tag, ()) if find_dois(v)
+        *(v for tag in ("DI", "M3", "L3") for v in entry.get(tag, ()) if find_dois(v)),
+        *(v for tag in ("L1", "L2") for v in entry.get(tag, ()) if registry_id(v, "doi")),
     ]
 
 
@@ -83,7 +88,7 @@ _ENTRY = Fields(
     kind=kind_at("TY"),
     url="UR",
     authors=_authors,
-    keywords=lambda entry: split(entry.get("KW")),
+    keywords=lambda entry: [word.lstrip("*") for word in split(entry.get("KW"))],
     cited=_cited,
 )
 

@@ -33,7 +33,8 @@ _EXPORTS: list[tuple[str, Mapper, str]] = [
     ("scopus", scopus.row, "eid title"),
     ("scopus", scopus.row, "eid titles"),
     ("scopus", scopus.row, "authorsid title"),
-    ("scopus", scopus.row, "title year sourcetitle"),
+    ("scopus", scopus.row, "title year sourcetitle link"),
+    ("scopus", scopus.row, "title year sourcetitle citedby"),
     ("pubmed", pubmed.row, "pmid title journalbook"),
 ]
 # A plain table's columns. The first name that the table has wins.
@@ -189,7 +190,12 @@ def _python_list(cell: str) -> list[str] | None:
 def _link(citing: str, cited: str, row: dict[str, str]) -> Record:
     if citing not in row or cited not in row:
         raise ValueError("a citation needs both the citing and the cited paper")
-    return native.paper({"id": _id(row[citing]), "references": _ids(row[cited])})
+    return native.paper({"id": _id(_end(row[citing])), "references": _ids(_end(row[cited]))})
+
+
+def _end(cell: str) -> str:
+    """OpenCitations lists all of a paper's ids in the cell, its own first."""
+    return (references.id_in(cell) or cell.split()[0]) if cell.startswith("omid:") else cell
 
 
 def _paper(columns: dict[str, str], row: dict[str, str]) -> Record:
@@ -206,7 +212,8 @@ def _paper(columns: dict[str, str], row: dict[str, str]) -> Record:
         entry["references"] = [id_ for id_ in cited if isinstance(id_, str)]
         entry["cited"] = [work for work in cited if isinstance(work, Citation)]
     elif "references" in entry:
-        entry["references"] = _ids(entry["references"])
+        counted = "id" not in columns and _ROW_NUMBER.fullmatch(entry["references"])
+        entry["references"] = [] if counted else _ids(entry["references"])
     if "kind" in entry:
         entry["kind"] = kind_of(entry["kind"])
     entry["ids"] = [

@@ -57,12 +57,11 @@ def _id(entry: dict[str, str]) -> str | None:
     return accession(number) or prefixed("wos", number)
 
 
-def _authors(entry: dict[str, str]) -> list[Person]:
+def with_orcids(names: list[str], listed: list[str]) -> list[Person]:
     """An ORCID is listed under its owner's own spelling; only the same spelling gets it."""
-    names = split(at("af|au|ca")(entry))
-    pairs = (item.rpartition("/") for item in split(entry.get("oi")))
-    orcids = {name.lower(): registry_id(orcid, "orcid") for name, _, orcid in pairs}
-    found = [orcids.get(name.lower()) for name in names]
+    pairs = (item.rpartition("/") for item in listed)
+    orcids = {name.strip().lower(): registry_id(orcid, "orcid") for name, _, orcid in pairs}
+    found = [orcids.get(name.strip().lower()) for name in names]
     bearers = Counter(found)
     return [
         Person(name, None, (orcid,) if orcid and bearers[orcid] == 1 else ())
@@ -91,7 +90,7 @@ _PAPER = Fields(
     last_page="ep",
     kind=kind_at("dt"),
     retracted=lambda entry: "Retracted Publication" in entry.get("dt", ""),
-    authors=_authors,
+    authors=lambda entry: with_orcids(split(at("af|au|ca")(entry)), split(entry.get("oi"))),
     keywords=lambda entry: split([entry.get("de"), entry.get("id", "").lower()]),
     cited=lambda entry: references.web_of_science(entry.get("cr", "")),
 )
