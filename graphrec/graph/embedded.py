@@ -106,7 +106,8 @@ class EmbeddedStore:
             result = _run(connection, cypher.text(f"read/{name}", self.dialect), {})
             table = result.get_as_arrow(EXPORT_BATCH).select(schema.names)
             result.close()
-        self.close()  # or the pages that the scan read would stay in memory
+        if len(table) > EXPORT_BATCH:
+            self.close()  # or the pages that the scan read would stay in memory
         for start in range(0, len(table), EXPORT_BATCH):
             yield table.slice(start, EXPORT_BATCH).cast(schema)
 

@@ -29,7 +29,7 @@ def in_pieces(compute: Callable[[slice], Floats], costs: Rows | Floats) -> Float
 
 def row_sums(matrix: Matrix, values: Floats) -> Floats:
     """The sum, in each row of `matrix`, of `values`, which stand in for its stored values."""
-    sums = np.zeros(matrix.shape[0], np.float32)
+    sums = np.zeros(matrix.shape[0], values.dtype)
     filled = np.flatnonzero(np.diff(matrix.indptr))
     sums[filled] = np.add.reduceat(values, matrix.indptr[filled])
     return sums
@@ -56,11 +56,12 @@ def product_norms(*factors: Matrix) -> Floats:
         left = first[rows]
         for factor in middle:
             left = left @ factor
-        result = _squared_norms(left @ rare)
+        # In double precision, the result does not depend on which columns are common today.
+        result = _squared_norms((left @ rare).astype(np.float64))
         for piece in _pieces(row_sums(left, sizes[left.indices]) + common.shape[1] // 2):
             dense = _dense_product(left[piece], common)
-            result[piece] += np.einsum("ij,ij->i", dense, dense)
-        return result
+            result[piece] += np.einsum("ij,ij->i", dense, dense, dtype=np.float64)
+        return result.astype(np.float32)
 
     costs: Floats = sizes
     for factor in reversed(factors[:-1]):

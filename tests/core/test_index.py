@@ -66,7 +66,7 @@ def test_an_updated_index_equals_a_new_one(generated, tmp_path):
     for name, array in (fresh.arrays() | fresh.derived).items():
         other = (updated.arrays() | updated.derived)[name]
         dense = [a.toarray() if hasattr(a, "toarray") else a for a in (array, other)]
-        np.testing.assert_allclose(*dense, rtol=1e-5, err_msg=name)
+        np.testing.assert_array_equal(*dense, err_msg=name)
 
 
 def test_texts_without_spaces_find_each_other(library, tmp_path):
