@@ -122,7 +122,7 @@ def names_in(value: str) -> list[str]:
     value = _AND_MORE.sub("", value.strip())
     if ";" in value or "|" in value:
         return split(value, ";|")
-    names = []
+    names: list[str] = []
     for group in _AND.split(value):
         parts = [part.strip() for part in _NEXT_PART.split(group) if part.strip()]
         names += map(person, parts[::2], parts[1::2]) if _are_halves(parts) else parts

@@ -36,7 +36,9 @@ def load(
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
     if new.is_empty():
         problems.refuse_if_any()
-    if not overwrite:
+    if overwrite:
+        stored = versions.without_displaced(stored, new)
+    else:
         versions.refuse_unrelated(stored, new)
     kept, added = versions.upsert(stored, new)
     if added.height:

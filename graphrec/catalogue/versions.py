@@ -52,6 +52,22 @@ def refuse_unrelated(stored: pl.DataFrame, new: pl.DataFrame) -> None:
                 )
 
 
+def without_displaced(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """Drop records whose id now names another work by other people, which inherits nothing."""
+    latest = new.drop_nulls(["space", "title"]).unique("handle", keep="last")
+    old = stored.with_row_index("row").drop_nulls(["space", "title"])
+    old = old.join(latest.select("handle", new_title="title"), on="handle")
+    old = old.filter(pl.col("title") != pl.col("new_title"))
+    successors = matching.entries(latest.join(old, on="handle", how="semi"))
+    by_handle = {entry.handle: entry for entry in successors}
+    displaced = [
+        row
+        for row, entry in zip(old["row"], matching.entries(old), strict=True)
+        if not matching.same_by_id(entry, by_handle[entry.handle])
+    ]
+    return stored.filter(~pl.int_range(pl.len()).is_in(displaced))
+
+
 def _related_names(one: str, other: str) -> bool:
     return people.parse(one).family == people.parse(other).family or matching.related(one, other)
 

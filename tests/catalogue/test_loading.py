@@ -123,6 +123,17 @@ def test_local_keys_resolve_in_their_file_then_in_their_load(catalogue):
         catalogue.add([links])
 
 
+def test_an_overwritten_paper_keeps_its_fields_only_if_it_is_corrected(catalogue):
+    catalogue.add([own(*(record(id=id_, abstract="Old") for id_ in ("p1", "p2")))])
+    new = record("Kelp", id="p1"), record("Kelp", id="p2", by="Bo Reed")
+    catalogue.add([own(*new, name="/other.jsonl")], overwrite=True)
+    found = papers(Catalogue(catalogue.folder))
+    assert [(found[id_]["title"], found[id_]["abstract"]) for id_ in ("p1", "p2")] == [
+        ("Kelp", "Old"),
+        ("Kelp", None),
+    ]
+
+
 def test_unrelated_ids_are_refused_unless_namespaced_or_overwritten(catalogue):
     catalogue.add([own(record(id="p1", by="Ada Quill=a1"))])
     before = catalogue.revision()
