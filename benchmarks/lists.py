@@ -47,11 +47,11 @@ def warm_lists(library: graphrec.Library, trial) -> None:
     report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="under 300")
 
 
-def pruning(index: Index, trial) -> None:
+def pruning(index: Index, subjects) -> None:
     """The list from the candidates beside the one from scoring every eligible paper."""
     corpus, blend = index.corpus, Blend(index.corpus)
     gains, overlaps = [], []
-    for person in trial.subjects:
+    for person in subjects:
         author = index.authors.row(person.id)
         subject = Subject(np.array([author]), row_of(wrote(corpus), author))
         everything = replace(subject, among=np.flatnonzero(subject.eligible(corpus)))
@@ -69,6 +69,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=int, help="generate so many papers instead of hepth")
     parser.add_argument("--lists", type=int, default=200)
+    parser.add_argument("--exact-lists", type=int, help="how many to compare with the exact list")
     arguments = parser.parse_args()
     with scratch() as folder, graphrec.Library(settings=Settings(folder / "home")) as library:
         trial = make_trial(arguments.papers, arguments.lists, folder)
@@ -77,7 +78,7 @@ def main() -> None:
             file.writelines(json.dumps(paper) + "\n" for paper in trial.papers)
         library.load(visible, train=False)
         warm_lists(library, trial)
-        pruning(library.home.index(), trial)
+        pruning(library.home.index(), trial.subjects[: arguments.exact_lists])
 
 
 if __name__ == "__main__":

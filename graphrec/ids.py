@@ -10,13 +10,13 @@ from urllib.parse import unquote
 _WEB = r"(?:https?://)?(?:www\.|dx\.|export\.|api\.)?"
 _ARXIV = r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
 _SPELLINGS = {
-    "arxiv": rf"(?:(?:oai:)?arxiv(?:\.org)?:\s*|{_WEB}arxiv\.org/(?:abs|pdf)/"
+    "arxiv": rf"(?:(?:oai:)?arxiv(?:\.org)?:\s*|{_WEB}arxiv\.org/(?:abs|pdf|html)/"
     rf"|(?:doi:\s*|{_WEB}doi\.org/)?10\.48550/arxiv\.)?{_ARXIV}(?:\.pdf)?",
     "doi": r"(?:doi:?\s*)?(10\.\d{4,9}/\S+)",
     "doi_link": rf"(?:doi:\s*)?{_WEB}doi\.org/(10\.\d{{4,9}}(?:/|%2f)\S+)",
     "openalex": rf"(?:openalex:|{_WEB}openalex\.org/(?:works/|authors/)?)([wa]\d+)",
     "orcid": rf"(?:orcid:\s*|{_WEB}orcid\.org/)?((?:\d{{4}}-){{3}}\d{{3}}[\dx])",
-    "pmid": rf"(?:pmid:\s*|{_WEB}pubmed\.ncbi\.nlm\.nih\.gov/)(\d+)/?",
+    "pmid": rf"(?:pmid:\s*|{_WEB}(?:pubmed\.)?ncbi\.nlm\.nih\.gov/(?:pubmed/)?)(\d+)/?",
 }
 _ANY = re.compile("|".join(_SPELLINGS.values()), re.IGNORECASE)
 _GROUPS = ["", *_SPELLINGS]  # each spelling has one group

@@ -64,6 +64,7 @@ def test_another_person_is_not_taken(index, typed):
         ("https://arxiv.org/pdf/math.GT/0309136v2.pdf", "arxiv:math/0309136"),
         ("https://openalex.org/w12", "openalex:W12"),
         ("0000-0002-1825-009x", "orcid:0000-0002-1825-009X"),
+        ("https://www.ncbi.nlm.nih.gov/pubmed/123", "pmid:123"),
         ("P1", "P1"),
     ],
 )
