@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from benchmarks.harness import referee_module
 from graphrec import loaders
@@ -26,6 +27,7 @@ from tools import lessons
 from tools.lessons import Lesson
 
 WIDTHS = (64, 32)
+MEMBERS = 2  # networks that are averaged
 PASSES = 10
 FEWEST_MARKS = 8
 REFEREE_READERS = 300
@@ -84,9 +86,19 @@ def examples_of(name: str, source: Iterator[Lesson]) -> list[Example]:
     return examples
 
 
-def fitted(examples: list[Example]) -> Network:
-    steps = PASSES * len(examples) // BATCH
-    return fit(untrained(WIDTHS), examples, Schedule(steps, rate=4e-3, decay=0.1, dropout=0.05))
+def fitted(examples: list[Example], seed: int) -> Network:
+    schedule = Schedule(PASSES * len(examples) // BATCH, 4e-3, decay=0.1, dropout=0.05, seed=seed)
+    return fit(untrained(WIDTHS, seed), examples, schedule)
+
+
+def averaged(networks: list[Network]) -> Network:
+    """One network, of the given ones side by side, that scores their mean."""
+    layers = []
+    for depth, group in enumerate(zip(*(network.layers for network in networks), strict=True)):
+        weights, biases = zip(*group, strict=True)
+        layers.append((block_diag(*weights) if depth else np.vstack(weights), np.hstack(biases)))
+    output = np.hstack([network.output for network in networks]) / len(networks)
+    return Network(tuple(layers), output, np.mean([n.bypass for n in networks], axis=0))
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -126,7 +138,8 @@ def main() -> None:
             examples += examples_of(path, from_citations(Path(path), span, int(lists), arguments))
         for path, marks in arguments.marks:
             examples += examples_of(path, from_marks(path, marks, arguments.referee_seeds))
-        arguments.output.write_text(Weights(fitted(examples)).to_json() + "\n")
+        network = averaged([fitted(examples, seed) for seed in range(MEMBERS)])
+    arguments.output.write_text(Weights(network).to_json() + "\n")
 
 
 if __name__ == "__main__":

@@ -86,9 +86,12 @@ def future_citations(
         papers = columns_of(wrote(corpus), np.array([author]))
         own = papers[visible[papers]]
         cited = columns_of(cites(corpus), papers[later[papers]])
-        truth = np.setdiff1d(cited[pool[cited]], np.union1d(own, columns_of(cites(corpus), own)))
+        known = np.union1d(own, columns_of(cites(corpus), own))
+        truth = np.setdiff1d(cited[pool[cited]], known)
         if len(truth):
             subject = Subject(np.array([author]), np.searchsorted(rows, own), allowed=allowed)
+            if feed:  # the cut hides these citations, but the author knows the papers
+                subject = replace(subject, hidden=np.searchsorted(rows, known[pool[known]]))
             cases.append(Case(subject, np.searchsorted(rows, truth), int(author)))
     citable = np.flatnonzero(published < year) if feed else None
     return Split(subset(corpus, rows, citable), rows, cases)

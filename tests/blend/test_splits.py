@@ -22,7 +22,8 @@ def test_the_truth_is_what_an_author_first_cites_after_the_cut(corpus, records, 
         known = {id_ for p in papers if p.year <= 2018 for id_ in (p.id, *p.references)}
         later = {id_ for p in papers if 2018 < p.year <= 2020 for id_ in p.references}
         assert {records[row].id for row in split.rows[case.truth]} == (later & pool) - known
-        assert case.subject.eligible(split.corpus)[case.truth].all()
+        eligible = split.rows[case.subject.eligible(split.corpus)]
+        assert {records[row].id for row in eligible} == pool - known
 
 
 def test_held_out_marks_leave_the_rest_in_place(corpus):

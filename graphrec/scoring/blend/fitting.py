@@ -17,6 +17,7 @@ DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 TAIL_SAMPLE = 40  # papers drawn from beyond the candidates, so that `--among` ranks those too
 TAIL_WEIGHT = 0.3
 DISCOVERY_WEIGHT = 0.3  # of a second softmax, over the unexpected papers alone
+MANY_ANSWERS = 30  # a list with more right answers weighs less for each
 NEGATIVES = 120  # wrong answers drawn from a list in each step
 BATCH = 16  # lists
 
@@ -66,7 +67,7 @@ class Example:
         rate = min(1, NEGATIVES / len(self.right))
         rows = np.flatnonzero(self.right | (rng.random(len(self.right)) < rate))
         right, counts = self.right[rows], self.stands_for[rows]
-        gain = min(1, 10 / max(1, right.sum())) ** 0.5 / self.ideal
+        gain = min(1, MANY_ANSWERS / max(1, right.sum())) ** 0.5 / self.ideal
         sampled = np.where(right, counts, counts / rate)
         return self.inputs[rows], sampled, right * counts * gain, self.unexpected[rows]
 
