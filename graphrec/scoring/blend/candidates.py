@@ -67,16 +67,20 @@ class Search:
         recent = (arrays.freshness(self.corpus) + 0.1) * eligible
         likely = (self._near + 0.01) * prior
         cited = self._their_references[: len(recent)] * recent
+        found = self._found * eligible
+        remote = self._strangers.astype(np.float32)
+        remote[strongest(found, OBVIOUS)] = 0
         leads = [
-            (self._found * eligible, 100),
+            (found, OBVIOUS + 20),
             (self._neighbours * prior, 70),
             (likely, 100),
             (cited, 90),
             (self._circle_cited * recent, 40),
             (self._people.circle * likely, 50),
             ((citations.cited + citations.one_step + citations.two_steps) * eligible, 60),
-            (likely * self._strangers, 80),
-            (cited * self._strangers, 40),
+            (likely * remote, 80),
+            (self._near * eligible * remote, 40),
+            (cited * remote, 40),
             *((found * eligible, 25) for found in self.interests.searches()),
         ]
         if len(self.subject.followed):
