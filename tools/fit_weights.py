@@ -56,6 +56,7 @@ def from_citations(
     years = range(first, last + 1)
     yield from lessons.authors(corpus, years, lists)
     yield from lessons.thinned(corpus, years, min(lists, 200))
+    yield from lessons.newcomers(corpus, years, min(lists, 300))
     yield from lessons.imagined_readers(corpus, last)
     if arguments.embeddings:
         yield from lessons.with_embeddings(corpus, years, embedded)

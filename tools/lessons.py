@@ -90,6 +90,18 @@ def imagined_readers(corpus: Corpus, year: int) -> Iterator[Lesson]:
     yield Lesson(feed, [case for case in cases if len(case.truth) and len(case.subject.liked)])
 
 
+def newcomers(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]:
+    """Authors who start as readers, by liking up to ten of their own papers."""
+    rng = np.random.default_rng(2)
+    for year in cuts[-2:]:
+        split, cases = future_citations(corpus, year, count=lists, seed=2), []
+        for case in split.cases:
+            liked = np.sort(rng.permutation(case.subject.own)[:10])
+            reader = Subject(liked=liked, hidden=case.subject.known(split.corpus))
+            cases.append(replace(case, subject=reader))
+        yield Lesson(split.corpus, cases)
+
+
 def real_readers(corpus: Corpus, libraries: list[Rows]) -> Iterator[Lesson]:
     """Communities of readers; every third one alone, and some without citations."""
     rng = np.random.default_rng(0)

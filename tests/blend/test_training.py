@@ -13,7 +13,7 @@ from graphrec.scoring.splits import subset
 
 @pytest.fixture(autouse=True)
 def few_lists(monkeypatch):
-    monkeypatch.setattr(training, "LISTS", 60)
+    monkeypatch.setattr(training, "LISTS", 40)
 
 
 @pytest.fixture

@@ -53,10 +53,12 @@ class Example:
             np.repeat(counts, [table.pool, len(missed), len(drawn)]),
         )
 
-    def ndcg(self, network: Network) -> float:
-        """nDCG@10 of the list that `network` would make."""
-        order = np.argsort(-network.scores(self.inputs[: self.pool].T), kind="stable")[:10]
-        return float(self.right[order] @ DISCOUNTS[: len(order)] / self.ideal)
+    def judge(self, network: Network) -> tuple[float, float]:
+        """nDCG@10 of the list that `network` makes, and the log-likelihood of its right answers."""
+        scores, right = network.scores(self.inputs[: self.pool].T), self.right[: self.pool]
+        order = np.argsort(-scores, kind="stable")[:10]
+        likelihood = (scores[right] - np.logaddexp.reduce(scores)).sum() / self.ideal
+        return float(right[order] @ DISCOUNTS[: len(order)] / self.ideal), float(likelihood)
 
     @property
     def ideal(self) -> float:

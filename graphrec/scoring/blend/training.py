@@ -1,7 +1,7 @@
 """Adapting the weights to one library, in a time that does not grow with its size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from graphrec.progress import Progress, silent
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend.arrays import links
 from graphrec.scoring.blend.community import Community, likes_of
-from graphrec.scoring.blend.fitting import Example, Schedule, fit
+from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SITUATIONS, Weights
@@ -23,13 +23,14 @@ from graphrec.scoring.splits import (
     subset,
 )
 
-LISTS = 400  # for each situation
+LISTS = 500  # from the latest cut in time, or from marks; half as many from the earlier cut
 FEWEST_PEOPLE = 15  # in each half of the lists; with fewer, a gain cannot be told from chance
 FEWEST_PAPERS = 300
 MOST_PAPERS = 40_000  # a larger corpus is cut in time on a connected sample
 MARKS_WORK = 40_000_000  # lists × papers
 ROUNDS = 4  # draws of hidden marks
-SCHEDULE = Schedule(steps=150, rate=5e-4, pull=1.0, dropout=0.05)  # gentle: the data is little
+PASSES = 6  # over the lists, within the schedule's steps
+SCHEDULE = Schedule(steps=250, rate=5e-4, pull=1.0, dropout=0.05)  # gentle: the data is little
 
 
 @dataclass(frozen=True)
@@ -76,31 +77,41 @@ def train(
         with one_thread():
             outcome = _cross_validate(situation, current.network(situation), examples, halves)
             if outcome.kept:
-                adapted[situation] = fit(current.network(situation), examples, SCHEDULE)
+                adapted[situation] = _refit(current.network(situation), examples)
         outcomes.append(outcome)
     progress("Fitting the ranker", len(SITUATIONS), len(SITUATIONS))
     return Training(Weights(current.general, adapted), outcomes)
 
 
+def _refit(start: Network, examples: list[Example]) -> Network:
+    steps = min(SCHEDULE.steps, PASSES * len(examples) // BATCH)
+    return fit(start, examples, replace(SCHEDULE, steps=steps))
+
+
 def _cross_validate(
     situation: str, start: Network, examples: list[Example], halves: Rows
 ) -> Outcome:
-    """Fit on each half and judge on the other. A win is a gain above its standard error."""
-    pairs = []
+    """Fit on each half and judge on the other.
+
+    nDCG@10 is noisy on a few hundred lists, so the likelihood must rise too, and clearly.
+    """
+    results = []
     for half in (0, 1):
-        fitted = fit(start, [examples[i] for i in np.flatnonzero(halves != half)], SCHEDULE)
-        judged = (examples[i] for i in np.flatnonzero(halves == half))
-        pairs += [(example.ndcg(start), example.ndcg(fitted)) for example in judged]
-    before, after = np.array(pairs).T
-    wins = np.mean(after - before) > np.std(after - before) / np.sqrt(len(pairs))
-    return Outcome(situation, len(pairs), float(before.mean()), float(after.mean()), bool(wins))
+        fitted = _refit(start, [examples[i] for i in np.flatnonzero(halves != half)])
+        for i in np.flatnonzero(halves == half):
+            results.append([*examples[i].judge(start), *examples[i].judge(fitted)])
+    before, old_likelihood, after, likelihood = np.array(results).T
+    gain = likelihood - old_likelihood
+    wins = after.mean() > before.mean() and gain.mean() > gain.std() / np.sqrt(len(gain))
+    return Outcome(situation, len(gain), float(before.mean()), float(after.mean()), bool(wins))
 
 
 def _time_cuts(corpus: Corpus, feed: bool) -> Iterator[tuple[Split, None]]:
     """The two latest cuts whose horizons are whole and do not overlap."""
     last = last_citing_year(corpus)
-    for year in (last - HORIZON_YEARS, last - 2 * HORIZON_YEARS) if last else ():
-        yield future_citations(corpus, year, feed=feed, count=LISTS // 2), None
+    for back in (1, 2) if last else ():
+        year = last - back * HORIZON_YEARS
+        yield future_citations(corpus, year, feed=feed, count=LISTS // back), None
 
 
 def _hidden_marks(corpus: Corpus, readers: Sequence[Subject]) -> Iterator[tuple[Split, Community]]:
