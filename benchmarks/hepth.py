@@ -1,4 +1,4 @@
-"""A first session on hepth, through the command line, on both stores."""
+"""Loading hepth and listing, through the command line, on both stores."""
 
 import statistics
 from functools import partial

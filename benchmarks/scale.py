@@ -3,16 +3,19 @@
 import argparse
 import itertools
 import statistics
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.harness import neo4j_env, report, run, scratch
-from graphrec import synthetic
+from graphrec import Library, synthetic
 from graphrec.index.files import open_index
 from graphrec.scoring.corpus import coauthorship
+from graphrec.settings import Neo4jSettings, Settings
 
 ADDED = 1000
 
@@ -33,6 +36,13 @@ def best_connected(home: Path) -> str:
     return index.authors[int(np.diff(coauthorship(index.corpus).indptr).argmax())]
 
 
+def in_python(settings: Settings, corpus: Path) -> None:
+    from benchmarks.warm import warm_lists
+
+    with Library(settings=settings) as library:
+        warm_lists(library, corpus, with_svm=not settings.neo4j)
+
+
 def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
     home = folder / "home"
     graphrec = partial(run, home, **env)
@@ -50,6 +60,9 @@ def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
     process = statistics.median(each.seconds for each in lists)
     report("a recommend process", process)
     report("  peak memory", max(each.megabytes for each in lists), "MB", target="2,000 at 1M")
+    neo4j = Neo4jSettings(env["NEO4J_URI"], password=env["NEO4J_PASSWORD"]) if env else None
+    with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # keeps this process small
+        apart.submit(in_python, Settings(home, neo4j), corpus).result()
     hub, paper = best_connected(home), f"syn{size // 2}"
     for method in ("blend", "hybrid", "basic", "can", "du", "du-title"):
         listed = graphrec("recommend", "--author", hub, "--method", method)
@@ -67,7 +80,9 @@ def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
     ):
         report(command[0], graphrec(*command).seconds)
 
-    update = graphrec("load", added).seconds + graphrec("recommend", "--reader", "ada").seconds
+    adding = graphrec("load", added)
+    report(f"adding {ADDED:,} papers: peak memory", adding.megabytes, "MB")
+    update = adding.seconds + graphrec("recommend", "--reader", "ada").seconds
     full = ("full load", load.seconds)
     report(
         f"adding {ADDED:,} papers and listing again", update, baseline=full, target="ratio 3 at 1M"

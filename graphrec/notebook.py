@@ -1,4 +1,4 @@
-"""The graph as py2neo objects, for notebooks: `pip install 'graphrec[py2neo]'`.
+"""The graph as py2neo objects, for notebooks: `pip install '.[py2neo]'`.
 
 For reading: change papers and marks through `Library`, whose catalogue is the original.
 """
@@ -12,7 +12,7 @@ try:
     from py2neo import Graph, Node, Relationship, Subgraph
     from py2neo.ogm import Model, Property, Related, RelatedFrom, RelatedTo, Repository
 except ModuleNotFoundError as error:
-    raise GraphrecError("notebooks need py2neo: pip install 'graphrec[py2neo]'") from error
+    raise GraphrecError("notebooks need graphrec's `py2neo` extra") from error
 
 if TYPE_CHECKING:
     from graphrec.library import Library

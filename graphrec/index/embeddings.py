@@ -34,7 +34,7 @@ def embed(texts: Sequence[str], model: str, cache: Path, progress: Progress = si
     if not all(find_spec(module) for module in _EXTRA):
         raise GraphrecError(
             "GRAPHREC_EMBEDDINGS is set, but the extra is not installed: "
-            "run pip install 'graphrec[embeddings]', or unset the variable"
+            "run pip install '.[embeddings]' in graphrec's clone, or unset the variable"
         )
     network, tokenizer = _locate(model, progress)
     identity = xxhash.xxh3_64_hexdigest(network.read_bytes() + tokenizer.read_bytes())

@@ -1,0 +1,56 @@
+"""Warm default lists on a large generated corpus, beside arxiv-sanity's SVM. Part of `scale`."""
+
+import itertools
+import statistics
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from benchmarks.bulk import sanity_vectorizer
+from benchmarks.harness import SHARED, referee_module, report, seconds
+from graphrec import Library
+from graphrec.records import Record
+
+LISTS, SVM_LISTS = 200, 5
+SAMPLE = 30_000  # papers that the SVM's vocabulary comes from; all word pairs would fill 20 GB
+
+
+def sample_authors(library: Library) -> list[str]:
+    authors = library.home.index().authors
+    return [authors[row] for row in np.random.default_rng(0).integers(len(authors), size=LISTS)]
+
+
+def svm_seconds(corpus: Path, authors: list[str]) -> float:
+    """The mean time of the referee's SVM for one list, without building its features."""
+    decode, liked = msgspec.json.Decoder(Record).decode, []
+
+    def texts(lines: Iterator[bytes]) -> Iterator[str]:
+        for paper in map(decode, lines):
+            ids = {person.id for person in paper.authors}
+            liked.append([author in ids for author in authors])
+            yield " ".join([paper.title, paper.abstract, *(a.name for a in paper.authors)])
+
+    with corpus.open("rb") as file:
+        vectorizer = sanity_vectorizer()
+        sample = vectorizer.fit_transform(texts(itertools.islice(file, SAMPLE)))
+        rest = [vectorizer.transform(itertools.chain([""], texts(file)))[1:]]
+    peers = SimpleNamespace(sanity_features=sparse.vstack([sample, *rest], "csr"))
+    svm = partial(referee_module("peers").Peers.sanity_svm, peers)
+    return statistics.mean(seconds(partial(svm, column)) for column in np.array(liked).T)
+
+
+def warm_lists(library: Library, corpus: Path, with_svm: bool) -> None:
+    authors = sample_authors(library)
+    library.recommend(authors[0])
+    ours = [seconds(partial(library.recommend, author)) * 1e3 for author in authors]
+    baseline = None
+    if with_svm and SHARED.exists():
+        baseline = "SVM", svm_seconds(corpus, authors[:SVM_LISTS]) * 1e3
+    what = "one warm list with reasons"
+    report(what, statistics.mean(ours), "ms", baseline=baseline, target="ratio 30 at 1M")
+    report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="300 at 1M")
