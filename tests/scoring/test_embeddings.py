@@ -83,5 +83,5 @@ def test_a_wrong_model_is_named(folder, tmp_path):
 
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(embeddings, "find_spec", lambda module: None)
-    with pytest.raises(GraphrecError, match=r"pip install 'graphrec\[embeddings\]'"):
+    with pytest.raises(GraphrecError, match=r"pip install '\.\[embeddings\]'"):
         embed(TITLES, MODEL, tmp_path)
