@@ -104,27 +104,15 @@ def admin_import(count: int) -> None:
     report("  of which adopting", adopting)
 
 
-def hepth() -> None:
-    corpus = harness.shared("corpora", "hepth.jsonl.gz")
-    with new_server() as (server, _), harness.scratch() as home:
-        server.start()
-        env = {"NEO4J_URI": server.settings.uri, "NEO4J_PASSWORD": server.password}
-        load = harness.run(home, "load", corpus, "--no-train", **env)
-    report("hepth: load and index on a newly started Neo4j", load.seconds, target="25 s")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=int, default=100_000, help="to a running server; 0 skips")
     parser.add_argument("--import-papers", type=int, default=300_000, help="0 skips")
-    parser.add_argument("--no-hepth", action="store_true")
     options = parser.parse_args()
     if options.papers:
         running_server(options.papers)
     if options.import_papers:
         admin_import(options.import_papers)
-    if not options.no_hepth:
-        hepth()
 
 
 if __name__ == "__main__":
