@@ -27,7 +27,7 @@ def test_poor_weights_are_replaced_the_same_way_each_time(corpus, readers, monke
     poor = Weights(fitting.untrained((8,)))
     first, second = (training.train(corpus, readers, poor) for _ in range(2))
     assert [outcome.situation for outcome in first.outcomes] == ["backlist", "new papers", "marks"]
-    assert first.outcomes[0].after > 2 * first.outcomes[0].before
+    assert first.outcomes[0].after > 1.2 * first.outcomes[0].before
     assert first.weights.adapted.keys() == {o.situation for o in first.outcomes if o.kept} != set()
     assert first.weights.to_json() == second.weights.to_json()
 

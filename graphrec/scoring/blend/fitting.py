@@ -53,12 +53,11 @@ class Example:
             np.repeat(counts, [table.pool, len(missed), len(drawn)]),
         )
 
-    def judge(self, network: Network) -> tuple[float, float]:
-        """nDCG@10 of the list that `network` makes, and the log-likelihood of its right answers."""
-        scores, right = network.scores(self.inputs[: self.pool].T), self.right[: self.pool]
-        order = np.argsort(-scores, kind="stable")[:10]
-        likelihood = (scores[right] - np.logaddexp.reduce(scores)).sum() / self.ideal
-        return float(right[order] @ DISCOUNTS[: len(order)] / self.ideal), float(likelihood)
+    def likelihood(self, network: Network) -> float:
+        """The log-likelihood, over chance, of the right candidates; weighted as in nDCG."""
+        scores = network.scores(self.inputs[: self.pool].T)
+        chance = np.logaddexp.reduce(scores) - np.log(self.pool)
+        return float((scores[self.right[: self.pool]] - chance).sum() / self.ideal)
 
     @property
     def ideal(self) -> float:

@@ -35,7 +35,11 @@ SCHEDULE = Schedule(steps=250, rate=5e-4, pull=1.0, dropout=0.05)  # gentle: the
 
 @dataclass(frozen=True)
 class Outcome:
-    """nDCG@10 of the weights before and after, on lists that they were not fitted to."""
+    """How the weights did before and after, on lists that they were not fitted to.
+
+    Each figure is how many times likelier than chance they make a right answer among the
+    candidates (a geometric mean).
+    """
 
     situation: str
     lists: int
@@ -91,19 +95,20 @@ def _refit(start: Network, examples: list[Example]) -> Network:
 def _cross_validate(
     situation: str, start: Network, examples: list[Example], halves: Rows
 ) -> Outcome:
-    """Fit on each half and judge on the other.
+    """Fit on each half and judge on the other. A win is a gain above its standard error.
 
-    nDCG@10 is noisy on a few hundred lists, so the likelihood must rise too, and clearly.
+    The measure is likelihood, since nDCG@10 on a few hundred lists is mostly noise.
     """
     results = []
     for half in (0, 1):
         fitted = _refit(start, [examples[i] for i in np.flatnonzero(halves != half)])
-        for i in np.flatnonzero(halves == half):
-            results.append([*examples[i].judge(start), *examples[i].judge(fitted)])
-    before, old_likelihood, after, likelihood = np.array(results).T
-    gain = likelihood - old_likelihood
-    wins = after.mean() > before.mean() and gain.mean() > gain.std() / np.sqrt(len(gain))
-    return Outcome(situation, len(gain), float(before.mean()), float(after.mean()), bool(wins))
+        for example in (examples[i] for i in np.flatnonzero(halves == half)):
+            found = example.right[: example.pool].sum() / example.ideal
+            results.append([found, example.likelihood(start), example.likelihood(fitted)])
+    answers, old, new = np.array(results).T
+    wins = np.mean(new - old) > np.std(new - old) / np.sqrt(len(results))
+    before, after = np.exp(np.array([old.sum(), new.sum()]) / (answers.sum() or 1)).tolist()
+    return Outcome(situation, len(results), before, after, bool(wins))
 
 
 def _time_cuts(corpus: Corpus, feed: bool) -> Iterator[tuple[Split, None]]:
