@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import neo4j_env, report, run, scratch, shared
-from benchmarks.scale import best_connected
+from benchmarks.scale import authors_at
 
 
 def measure(home: Path, env: dict[str, str], load_target: str) -> str:
@@ -16,8 +16,8 @@ def measure(home: Path, env: dict[str, str], load_target: str) -> str:
     train = graphrec("train")
     report("train", train.seconds, target="20")
     report("  peak memory", train.megabytes, "MB", target="1,000")
-    output = ""
-    for label, author in (("Juan Maldacena",) * 2, ("the best-connected", best_connected(home))):
+    output, (hub,) = "", authors_at(home, [1])
+    for label, author in (("Juan Maldacena",) * 2, ("the best-connected", hub)):
         for method in ("blend", "basic", "can", "du-title"):
             runs = [graphrec("recommend", "--author", author, "--method", method) for _ in range(3)]
             seconds = statistics.median(each.seconds for each in runs)

@@ -30,10 +30,12 @@ def write_corpus(folder: Path, size: int) -> tuple[Path, Path]:
     return whole, added
 
 
-def best_connected(home: Path) -> str:
+def authors_at(home: Path, quantiles: list[float]) -> list[str]:
+    """Authors by how many co-authors they have: 1 is the best-connected."""
     (folder,) = (home / "index").iterdir()
     index = open_index(folder)
-    return index.authors[int(np.diff(coauthorship(index.corpus).indptr).argmax())]
+    order = np.argsort(np.diff(coauthorship(index.corpus).indptr), kind="stable")
+    return [index.authors[order[int(share * (len(order) - 1))]] for share in quantiles]
 
 
 def in_python(settings: Settings, corpus: Path) -> None:
@@ -55,7 +57,7 @@ def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
             report(f"  bytes per paper on disk, {part}", stored / size, "B")
     report("train", graphrec("train").seconds)
 
-    people = [f"invented-{number * size // 40}" for number in range(1, 8)]
+    *people, hub = authors_at(home, [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1])
     lists = [graphrec("recommend", "--author", person) for person in people]
     process = statistics.median(each.seconds for each in lists)
     report("a recommend process", process)
@@ -63,7 +65,7 @@ def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
     neo4j = Neo4jSettings(env["NEO4J_URI"], password=env["NEO4J_PASSWORD"]) if env else None
     with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # keeps this process small
         apart.submit(in_python, Settings(home, neo4j), corpus).result()
-    hub, paper = best_connected(home), f"syn{size // 2}"
+    paper = f"syn{size // 2}"
     for method in ("blend", "hybrid", "basic", "can", "du", "du-title"):
         listed = graphrec("recommend", "--author", hub, "--method", method)
         target = "5 at 1M" if method.startswith(("can", "du")) else ""
