@@ -234,9 +234,9 @@ class Library:
         counts = (
             {r["what"]: r["number"] for r in self.home.store.read("counts")} if revision else {}
         )
-        if revision:
-            counts["stub_citations"] = counts.pop("to_stubs") + counts.pop("from_stubs")
-            counts["citations"] -= counts["stub_citations"]
+        # Ladybug gives no row for some counts of zero.
+        counts["stub_citations"] = counts.pop("to_stubs", 0) + counts.pop("from_stubs", 0)
+        counts["citations"] = counts.get("citations", 0) - counts["stub_citations"]
         with self.home.state.reading() as db:
             counts |= {"readers": len(self.readers.all()), "marks": mark_log.count(db)}
         return Stats(**counts, store=self.home.store.describe(), revision=revision)
