@@ -96,6 +96,6 @@ def train(format_: str) -> None:
             (o.situation, o.lists, f"{o.before:.3f}", f"{o.after:.3f}", "yes" if o.kept else "no")
             for o in outcomes
         )
-        show(table(["situation", "held-out lists", "nDCG before", "after", "kept"], rows))
+        show(table(["situation", "held-out lists", "times chance before", "after", "kept"], rows))
     if not outcomes:
         say("There are too few citations and marks to learn from; the shipped weights stay.")
