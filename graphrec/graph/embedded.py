@@ -100,10 +100,10 @@ class EmbeddedStore:
             query = cypher.text(f"read/{name}", self.dialect, hops)
             return cast(list[Row], _run(connection, query, parameters).rows_as_dict().get_all())
 
-    def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:
+    def export(self, name: str, schema: "pa.Schema", **parameters: object) -> Iterator["pa.Table"]:
         with self._connection() as connection:
             # `query_as_arrow` needs less memory, but in Ladybug 0.22 it loses nulls.
-            result = _run(connection, cypher.text(f"read/{name}", self.dialect), {})
+            result = _run(connection, cypher.text(f"read/{name}", self.dialect), parameters)
             table = result.get_as_arrow(EXPORT_BATCH).select(schema.names)
             result.close()
         if len(table) > EXPORT_BATCH:

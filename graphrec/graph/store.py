@@ -33,7 +33,7 @@ class Store(Protocol):
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         """Run `cypher/read/<name>.cypher`."""
 
-    def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:
+    def export(self, name: str, schema: "pa.Schema", **parameters: object) -> Iterator["pa.Table"]:
         """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema."""
 
     def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:

@@ -1,6 +1,7 @@
 """Building the index from the graph's exports."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,10 @@ from graphrec.progress import Progress, silent
 from graphrec.records import Record
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
 
-Export = Callable[[str, pa.Schema], Iterable[pa.Table]]
+Export = Callable[..., Iterable[pa.Table]]  # as `Store.export`
 Embed = Callable[[list[str]], Floats]
+
+PARTS = 3  # the papers' texts are exported in so many goes
 
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _NODE = {"id": _TEXT, "aliases": _TEXTS}
@@ -43,17 +46,18 @@ def build(
 ) -> Index:
     """Index the graph, reusing the term counts of `previous` for unchanged texts."""
 
-    def batches(name: str) -> Iterator[pa.Table]:
+    def batches(name: str, **parameters: int) -> Iterator[pa.Table]:
         schema = pa.schema(EXPORTS[name])
         yield schema.empty_table()
-        yield from export(name, schema)
+        yield from export(name, schema, **parameters)
 
     def whole(name: str) -> pa.Table:
         return pa.concat_tables(batches(name))
 
     counter = TermCounter(previous)
     parts, texts = [], []
-    for batch in batches("export_papers"):
+    shares = (batches("export_papers", part=part, parts=PARTS) for part in range(PARTS))
+    for batch in chain.from_iterable(shares):
         counter.add(batch["title"], batch["abstract"])
         parts.append(batch.drop_columns(["title", "abstract"]))
         if embed:
@@ -167,4 +171,8 @@ def corpus_of(records: Iterable[Record]) -> Index:
         "export_bylines": edges(lambda p: (person.id for person in p.authors)),
         "export_paper_keywords": edges(lambda p: map(str.casefold, p.keywords)),
     }
-    return build("", lambda name, schema: [pa.Table.from_pylist(rows[name], schema)])
+
+    def export(name: str, schema: pa.Schema, part: int = 0, parts: int = 1) -> list[pa.Table]:
+        return [pa.Table.from_pylist(rows[name][part::parts], schema)]
+
+    return build("", export)

@@ -15,6 +15,7 @@ from typing import Any
 from graphrec.errors import ServiceError
 from graphrec.index.files import open_index
 from graphrec.scoring.base import Ranking, Scorer, Subject
+from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.corpus import Corpus
 
 BATCH = 64
@@ -62,7 +63,8 @@ def _score(
 ) -> list[Ranking] | None:
     """None if a load has replaced the index before this process could map it."""
     mapped = _mapped(corpus) if isinstance(corpus, Path) else corpus
-    return None if mapped is None else list(scorer(mapped).rank(batch, top))
+    with one_thread():
+        return None if mapped is None else list(scorer(mapped).rank(batch, top))
 
 
 @lru_cache(maxsize=1)
@@ -81,8 +83,7 @@ def _cores() -> int:
 def _on_cores(task: Task) -> Iterator[tuple[Submit, int]]:
     import loky
 
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    with loky.ProcessPoolExecutor(_cores(), env=one_thread) as pool:
+    with loky.ProcessPoolExecutor(_cores()) as pool:
         try:
             yield partial(pool.submit, _score, task.folder, task.scorer, task.top), _cores()
         except loky.BrokenProcessPool:

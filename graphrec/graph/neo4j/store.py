@@ -62,13 +62,13 @@ class Neo4jStore:
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         return self.connection.read(cypher.text(f"read/{name}", hops=hops), parameters)
 
-    def export(self, name: str, schema: "pa.Schema") -> Iterator["pa.Table"]:
+    def export(self, name: str, schema: "pa.Schema", **parameters: object) -> Iterator["pa.Table"]:
         import pyarrow as pa
 
         before = self.ownership.read_stamp()
         if not (before and before.writer):
             with self.connection.session() as session:
-                result = session.run(cypher.text(f"read/{name}"))
+                result = session.run(cypher.text(f"read/{name}"), parameters)
                 while records := list(itertools.islice(result, EXPORT_BATCH)):
                     columns = dict(zip(result.keys(), zip(*records, strict=True), strict=True))
                     yield pa.table(columns, schema)

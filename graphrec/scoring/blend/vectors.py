@@ -1,6 +1,7 @@
 """Bounded sparse steps. Their cost follows the rows they touch, not the size of the corpus."""
 
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,15 @@ FEW_VALUES = 10_000  # below this, setting up a SciPy matrix costs more than the
 
 def one_thread() -> AbstractContextManager[Any]:
     """Keep BLAS to one thread: on small products, more are much slower on a busy machine."""
-    from threadpoolctl import threadpool_limits
-
-    limits: AbstractContextManager[Any] = threadpool_limits(1, "blas")
+    limits: AbstractContextManager[Any] = _thread_pools().limit(limits=1, user_api="blas")
     return limits
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def strongest(values: Floats, count: int) -> Rows:
