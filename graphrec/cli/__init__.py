@@ -1,5 +1,6 @@
 """The `graphrec` command. A subcommand's module is imported only when it runs."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -80,6 +81,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         for name, value in _LIBRARY_SETTINGS.items():
             os.environ.setdefault(name, value)
+        gc.set_threshold(50_000)  # imports and loads make many objects, and few cycles
         try:
             for argument in ctx.args:
                 argument.encode()
