@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from graphrec.scoring.blend.training import Training
 
 GROWTH = 1.2  # refit when papers or marks have grown by a fifth
+FEWEST = {"papers": 1, "marks": 100}  # a fit needs the marks of dozens of readers
 MAX_READERS = 1000  # taken evenly from all
 
 
@@ -40,7 +41,9 @@ def train(home: Home, readers: Readers) -> "Training":
 
 def is_due(home: Home) -> bool:
     stored = _stored(home)
-    return any(now and now >= GROWTH * stored.get(what, 0) for what, now in _size(home).items())
+    return any(
+        now >= max(GROWTH * stored.get(what, 0), FEWEST[what]) for what, now in _size(home).items()
+    )
 
 
 def _size(home: Home) -> dict[str, int]:

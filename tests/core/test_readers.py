@@ -157,3 +157,12 @@ def test_state_from_a_newer_graphrec_is_refused_untouched(library, home):
     with pytest.raises(StoreError, match=r"state.db is from a newer graphrec \(format 99"):
         library.readers.add("bo")
     assert (home / "state.db").read_bytes() == before
+
+
+def test_training_is_due_after_growth_but_not_after_a_few_marks(small, tmp_path):
+    assert small.train_if_due() is not None
+    small.mark(small.readers.add("ada").name, ["p1", "p2"])
+    small.load(write_jsonl(tmp_path / "one.jsonl", [paper("p8", "One more")]), train=False)
+    assert small.train_if_due() is None
+    small.load(write_jsonl(tmp_path / "two.jsonl", [paper("p9", "Another")]), train=False)
+    assert small.train_if_due() is not None
