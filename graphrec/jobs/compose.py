@@ -18,7 +18,7 @@ from graphrec.text import plural
 if TYPE_CHECKING:
     from graphrec.library import Library
 
-BATCH = 128  # readers whose digests are entered in the ledger together
+BATCH = 1024  # readers entered in the ledger together; enough to be worth other cores
 
 
 @dataclass
