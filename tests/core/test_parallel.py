@@ -1,6 +1,5 @@
 """Other cores and a Dask cluster give the lists that one process gives."""
 
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ import pytest
 from graphrec import Library, Who
 from graphrec.errors import ServiceError
 from graphrec.lists import parallel
+from tools.neo4j_server import free_port
 
 WHOS = [Who(f"invented-{number % 40}") for number in range(48)]
 
@@ -21,8 +21,7 @@ def small_batches(monkeypatch):
 
 
 def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"tcp://127.0.0.1:{listener.getsockname()[1]}"
+    return f"tcp://127.0.0.1:{free_port()}"
 
 
 @pytest.fixture
