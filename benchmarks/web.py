@@ -12,28 +12,35 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import click
 import httpx
 import numpy as np
+import psutil
 
 from benchmarks import harness
+from benchmarks.visiting import borrowed, store_env
 from graphrec import Library, synthetic
+from graphrec.scoring.corpus import wrote
 from graphrec.settings import Settings
 from graphrec.web import access
 from tools.neo4j_server import Server
 
 READERS = 20
-ROUNDS = 5  # marks that each reader gives, in each of the two phases
+ROUNDS = 2  # marks that each reader gives, in each of the two phases
+SAMPLE = 9  # readers for whom each other page is timed
 OWN_PAPERS = 5  # at least, for a reader's author
+_SIZE = r"(\w+):\s+(\d+) kB"
 
 
 class Visit:
-    """One signed-in person with the list open."""
+    """One signed-in person with the list open. `other` is the author whom they look up."""
 
-    def __init__(self, client: httpx.Client, author: str) -> None:
-        self.client, self.author = client, author
+    def __init__(self, client: httpx.Client, author: str, other: str) -> None:
+        self.client, self.other = client, other
         form = {"author": author, "relation": "authors", "on": 1}
         self._read(client.post("/relation", data=form))
 
@@ -48,7 +55,7 @@ class Visit:
         return {
             "/why": {"paper": self.first},
             "/paper": {"id": self.first},
-            "/author": {"id": self.author},
+            "/author": {"id": self.other},
             "/search": {"q": self.title},
             "/marks": {},
         }
@@ -65,11 +72,10 @@ class Visit:
 
 
 @contextmanager
-def serving(settings: Settings) -> Iterator[str]:
+def serving(settings: Settings) -> Iterator[tuple[str, int]]:
+    """The address and process id of a new server."""
     env = {k: v for k, v in os.environ.items() if not k.startswith(("NEO4J_", "GRAPHREC_"))}
-    env["GRAPHREC_HOME"] = str(settings.home)
-    if settings.neo4j:
-        env |= {"NEO4J_URI": settings.neo4j.uri, "NEO4J_PASSWORD": settings.neo4j.password}
+    env |= store_env(settings) | {"GRAPHREC_HOME": str(settings.home)}
     command = [harness.GRAPHREC, "serve", "--port", "0"]
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
         assert server.stderr
@@ -77,79 +83,81 @@ def serving(settings: Settings) -> Iterator[str]:
             said = server.stderr.readline()
             address = re.search(r"http://127\.0\.0\.1:\d+", said)
             assert address, said
-            yield address[0]
+            yield address[0], server.pid
         finally:
             server.send_signal(signal.SIGINT)
 
 
-@contextmanager
-def people(library: Library) -> Iterator[list[tuple[str, str]]]:
-    """Tokens of new people, each with an author drawn at random. They are removed afterwards."""
-    index = library.home.index()
-    written = np.bincount(index.corpus.bylines.indices)
-    rows = np.random.default_rng(0).choice(np.flatnonzero(written >= OWN_PAPERS), READERS, False)
-    names = [f"benchmark-{os.getpid()}-{row}" for row in rows]
-    try:
-        tokens = [access.issue(library, name)[1] for name in names]
-        yield list(zip(tokens, (index.authors[row] for row in rows.tolist()), strict=True))
-    finally:
-        for name in names:
-            access.revoke(library, name)
-            for reader in library.readers.of(name):
-                library.readers.remove(reader.name)
-
-
-def measure(store: str, library: Library) -> None:
-    with people(library) as everyone, serving(library.settings) as address, ExitStack() as stack:
+def measure(settings: Settings) -> None:
+    """Time the pages on a loaded home, for people whose authors are drawn at random."""
+    store = "neo4j" if settings.neo4j else "embedded"
+    with borrowed(settings) as library, ExitStack() as stack:
+        index = library.home.index()
+        active = np.flatnonzero(np.diff(wrote(index.corpus).indptr) >= OWN_PAPERS)
+        authors = [index.authors[row] for row in np.random.default_rng(0).choice(active, READERS)]
+        tokens = [access.issue(library, f"person-{n}")[1] for n in range(READERS)]
+        address, pid = stack.enter_context(serving(library.settings))
         visits = []
-        for token, author in everyone:
-            headers = {"Authorization": f"Bearer {token}", "Origin": address}
+        for token, author, other in zip(tokens, authors, reversed(authors), strict=True):
             client = httpx.Client(
                 base_url=address,
-                headers=headers,
+                headers={"Authorization": f"Bearer {token}", "Origin": address},
                 follow_redirects=True,
                 trust_env=False,
-                timeout=60,
+                timeout=120,
             )
-            visits.append(Visit(stack.enter_context(client), author))
+            visits.append(Visit(stack.enter_context(client), author, other))
 
         times = [visit.mark() * 1000 for _ in range(ROUNDS) for visit in visits]
-        names = [reader.name for reader in library.readers.all() if "benchmark-" in reader.name]
-        bare = [harness.seconds(lambda n=n: library.recommend(reader=n, top=20)) for n in names]
+        names = [reader.name for reader in library.readers.all()[:SAMPLE]]
+        bare = [harness.seconds(partial(library.recommend, reader=n, top=20)) for n in names]
         harness.report(
             f"{store}: mark, then the list's page (median)",
             statistics.median(times),
             "ms",
             baseline=("Library.recommend alone", statistics.median(bare) * 1000),
-            target="under 150 ms",
+            target="150 on hepth",
         )
         harness.report(f"{store}: the same, 95th percentile", np.percentile(times, 95), "ms")
         for path in visits[0].pages():
-            median = statistics.median(visit.open(path) for visit in visits)
+            median = statistics.median(visit.open(path) for visit in visits[:SAMPLE])
             harness.report(f"{store}: {path} (median)", median * 1000, "ms")
-        _together(store, visits)
+        _together(store, visits, psutil.Process(pid))
+        _report_memory(store, pid)
 
 
-def _together(store: str, visits: list[Visit]) -> None:
+def _together(store: str, visits: list[Visit], server: psutil.Process) -> None:
     """Everyone marks and opens pages at once, without a pause."""
     times, errors = [], []
 
-    def browse(visit: Visit) -> None:
-        for path in list(visit.pages())[:ROUNDS]:
+    def browse(number: int, visit: Visit) -> None:
+        paths = list(visit.pages())
+        for turn in range(number, number + ROUNDS):
             try:
                 times.append(visit.mark())
-                visit.open(path)
+                visit.open(paths[turn % len(paths)])
             except (httpx.HTTPError, AssertionError) as error:
                 errors.append(error)
 
+    before = sum(server.cpu_times()[:2])
     with ThreadPoolExecutor(len(visits)) as pool:
-        elapsed = harness.seconds(lambda: list(pool.map(browse, visits)))
-    what = f"{store}: {len(visits)} readers at once"
+        elapsed = harness.seconds(lambda: list(pool.map(browse, count(), visits)))
+    what, pages = f"{store}: {len(visits)} readers at once", 2 * len(times)
     harness.report(f"{what}, errors", len(errors), "", target="0")
     if errors:
         raise SystemExit(f"the first error: {errors[0]!r}")
     harness.report(f"{what}, mark and list (median)", statistics.median(times) * 1000, "ms")
-    harness.report(f"{what}, pages a second", 2 * len(times) / elapsed, "")
+    harness.report(f"{what}, pages a second", pages / elapsed, "")
+    spent = sum(server.cpu_times()[:2]) - before
+    harness.report(f"{what}, server CPU for a page", spent / pages * 1000, "ms")
+
+
+def _report_memory(store: str, pid: int) -> None:
+    """Linux alone tells a running process's peak."""
+    if (path := Path(f"/proc/{pid}/status")).exists():
+        sizes = {name: int(kb) / 1024 for name, kb in re.findall(_SIZE, path.read_text())}
+        harness.report(f"{store}: server's peak memory", sizes["VmHWM"], "MB", target="2,000 at 1M")
+        harness.report("  mapped files in it, at the end", sizes["RssFile"], "MB")
 
 
 @click.command(help=__doc__)
@@ -162,8 +170,7 @@ def _together(store: str, visits: list[Visit]) -> None:
 )
 def main(stores: tuple[str, ...], papers: int | None, home: Path | None) -> None:
     if home:
-        with Library(settings=Settings(home.absolute())) as library:
-            return measure("embedded", library)
+        return measure(Settings(home.absolute()))
     with harness.scratch() as folder:
         if papers:
             corpus = synthetic.write(folder / "papers.jsonl", papers)
@@ -176,7 +183,7 @@ def main(stores: tuple[str, ...], papers: int | None, home: Path | None) -> None
                     neo4j = stack.enter_context(Server(folder / "server")).settings
                 library = stack.enter_context(Library(settings=Settings(folder / store, neo4j)))
                 library.load(corpus, train=False)
-                measure(store, library)
+                measure(library.settings)
     return None
 
 
