@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphrec.ids import canonical
 from graphrec.loaders import text
-from graphrec.loaders.fields import ARXIV_MENTION, find_dois, year_in
+from graphrec.loaders.values import ARXIV_MENTION, find_dois, year_in
 from graphrec.records import Citation
 
 Cited = str | Citation | None

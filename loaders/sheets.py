@@ -6,19 +6,13 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-from graphrec.loaders import native, pubmed, references, scopus, tabular, wos, zotero
+from graphrec.loaders import references, tabular
 from graphrec.loaders.dates import parse_date
-from graphrec.loaders.fields import (
-    NotAPaper,
-    convert,
-    kind_of,
-    prefixed,
-    registry_id,
-    scalar,
-    split,
-)
+from graphrec.loaders.fields import NotAPaper, convert
+from graphrec.loaders.formats import native, pubmed, scopus, wos, zotero
 from graphrec.loaders.tabular import Header
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import kind_of, prefixed, registry_id, scalar, split
 from graphrec.records import Citation, Record, Skipped
 
 Mapper = Callable[[dict[str, str]], Record]

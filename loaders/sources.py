@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from graphrec.errors import InputError
-from graphrec.loaders.formats import recognise
+from graphrec.loaders.recognition import recognise
 from graphrec.loaders.textfile import DAMAGED, NoPapers, TextFile
 from graphrec.records import Record, Skipped, Source
 

@@ -74,7 +74,7 @@ def plain(text: str) -> str:
     return " ".join(text.split()) if "  " in text else text.strip()
 
 
-def printable(text: str) -> str:
+def for_message(text: str) -> str:
     """A message that quotes a file's text, made fit to show."""
     return plain(text[:300].encode(errors="replace").decode())
 

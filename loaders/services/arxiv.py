@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from graphrec.errors import InputError
-from graphrec.loaders import arxiv
+from graphrec.loaders.formats import arxiv
 from graphrec.loaders.services.http import Pace, Page, PassingError, RefusedError, Reply, Service
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.progress import Progress, silent

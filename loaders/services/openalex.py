@@ -14,7 +14,8 @@ from msgspec import Struct
 
 from graphrec.errors import ServiceError
 from graphrec.ids import canonical, namespace
-from graphrec.loaders import fields, openalex
+from graphrec.loaders import fields
+from graphrec.loaders.formats import openalex
 from graphrec.loaders.services.http import (
     LimitError,
     Page,

@@ -9,7 +9,8 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from graphrec.errors import UsageError
-from graphrec.loaders import fields, zotero
+from graphrec.loaders import fields
+from graphrec.loaders.formats import zotero
 from graphrec.loaders.services.http import Parameters, RefusedError, Reply, Service
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.progress import Progress, silent

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from graphrec.loaders import native, references, text
+from graphrec.loaders import references, text
 from graphrec.loaders.dates import parse_date
+from graphrec.loaders.formats import native
 from graphrec.records import Citation, Person, Record
 from tests.loaders import samples
 

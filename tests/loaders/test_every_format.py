@@ -10,7 +10,8 @@ import pytest
 
 from graphrec import names
 from graphrec.errors import InputError
-from graphrec.loaders import bibtex, jsonvalues, xmlrecords
+from graphrec.loaders import jsonvalues, xmlrecords
+from graphrec.loaders.formats import bibtex
 from graphrec.records import Record
 from tests.loaders import samples
 

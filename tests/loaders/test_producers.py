@@ -2,7 +2,8 @@
 
 import pytest
 
-from graphrec.loaders import native, references
+from graphrec.loaders import references
+from graphrec.loaders.formats import native
 from graphrec.records import Person
 
 ORCID = "0000-0002-1825-0097"

@@ -4,21 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graphrec.loaders import references, scopus, tagged, text, wos
-from graphrec.loaders.fields import (
-    Fields,
-    at,
-    converted,
-    eprints,
-    find_dois,
-    kind_at,
-    many,
-    prefixed,
-    registry_id,
-    scalar,
-    split,
-)
+from graphrec.loaders import references, tagged, text
+from graphrec.loaders.fields import Fields, at, converted, kind_at
+from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import eprints, find_dois, many, prefixed, registry_id, scalar, split
 from graphrec.records import Person, Record, Skipped
 
 Entry = dict[str, list[str]]

@@ -2,18 +2,10 @@
 
 from typing import Any
 
-from graphrec.loaders import csl, references
-from graphrec.loaders.fields import (
-    Fields,
-    NotAPaper,
-    at,
-    find_dois,
-    kind_at,
-    many,
-    registry_id,
-    scalar,
-    year_in,
-)
+from graphrec.loaders import references
+from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
+from graphrec.loaders.formats import csl
+from graphrec.loaders.values import find_dois, many, registry_id, scalar, year_in
 from graphrec.records import Record
 
 _NO_PAPERS = (

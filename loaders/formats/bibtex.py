@@ -8,18 +8,11 @@ from typing import Any
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 
-from graphrec.loaders import references, scopus, text, wos
-from graphrec.loaders.fields import (
-    Fields,
-    at,
-    converted,
-    eprints,
-    kind_at,
-    noted_ids,
-    prefixed,
-    registry_id,
-)
+from graphrec.loaders import references, text
+from graphrec.loaders.fields import Fields, at, converted, kind_at
+from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
+from graphrec.loaders.values import eprints, noted_ids, prefixed, registry_id
 from graphrec.records import Person, Record, Skipped
 
 MAX_MACRO = 10_000  # characters that a @string may expand to

@@ -2,19 +2,8 @@
 
 from typing import Any
 
-from graphrec.loaders.fields import (
-    Fields,
-    NotAPaper,
-    eprints,
-    id_at,
-    kind_at,
-    many,
-    noted_ids,
-    parts_of,
-    person,
-    prefixed,
-    split,
-)
+from graphrec.loaders.fields import Fields, NotAPaper, id_at, kind_at, parts_of
+from graphrec.loaders.values import eprints, many, noted_ids, person, prefixed, split
 from graphrec.records import Record
 
 _NO_PAPERS = ("note", "attachment", "annotation")

@@ -3,20 +3,8 @@
 import re
 from typing import Any
 
-from graphrec.loaders.fields import (
-    Fields,
-    Getter,
-    NotAPaper,
-    eprints,
-    kind_at,
-    many,
-    noted_ids,
-    parts_of,
-    person,
-    prefixed,
-    registry_id,
-    scalar,
-)
+from graphrec.loaders.fields import Fields, Getter, NotAPaper, kind_at, parts_of
+from graphrec.loaders.values import eprints, many, noted_ids, person, prefixed, registry_id, scalar
 from graphrec.records import Person, Record
 
 _ZOTERO_ID = re.compile(r"(?:https?://zotero\.org/.*/items|\d+)/([A-Z0-9]{8})")

@@ -3,16 +3,8 @@
 from typing import Any
 
 from graphrec.ids import canonical
-from graphrec.loaders.fields import (
-    Fields,
-    NotAPaper,
-    at,
-    eprints,
-    kind_at,
-    many,
-    registry_id,
-    uninverted,
-)
+from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
+from graphrec.loaders.values import eprints, many, registry_id, uninverted
 from graphrec.records import Person, Record
 
 # The top-level fields that `work` reads, for a request's `select`.

@@ -86,7 +86,7 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
         return _OWN if ours else earliest[1], _imported(earliest[2])
     if re.search(r'^\{"', head, re.MULTILINE):  # its first line is broken
         return _json(file)
-    from graphrec.loaders import idlist
+    from graphrec.loaders.formats import idlist
 
     if idlist.fits(head):
         return "id-list", idlist.read
@@ -95,7 +95,7 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
 
 def _imported(name: str) -> Any:
     module, _, function = name.partition(".")
-    return getattr(import_module(f"graphrec.loaders.{module}"), function)
+    return getattr(import_module(f"graphrec.loaders.formats.{module}"), function)
 
 
 def _xml(file: TextFile) -> tuple[str, Reader]:
@@ -155,7 +155,7 @@ def _json_kind(entry: dict[str, Any]) -> tuple[str, str] | None:
 def _not_papers(entry: dict[str, Any]) -> str:
     if "error" in entry or "message" in entry:
         said = "; ".join(str(entry[key]) for key in ("error", "message") if key in entry)
-        return f"an error reply from a service, not papers: {text.printable(said)}"
+        return f"an error reply from a service, not papers: {text.for_message(said)}"
     id_ = str(entry.get("id"))
     if id_.startswith("https://openalex.org/A") or "authorId" in entry:
         return "it describes authors, not papers; `graphrec fetch` gets an author's papers"

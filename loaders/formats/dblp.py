@@ -5,16 +5,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from graphrec.loaders import xmlrecords
-from graphrec.loaders.fields import (
-    Fields,
-    NotAPaper,
-    converted,
-    eprints,
-    kind_of,
-    prefixed,
-    registry_id,
-)
+from graphrec.loaders.fields import Fields, NotAPaper, converted
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import eprints, kind_of, prefixed, registry_id
 from graphrec.loaders.xmlrecords import content, texts
 from graphrec.records import Person, Record, Skipped
 

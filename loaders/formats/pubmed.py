@@ -6,17 +6,9 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from graphrec.loaders import references, tagged, xmlrecords
-from graphrec.loaders.fields import (
-    Fields,
-    converted,
-    id_at,
-    person,
-    prefixed,
-    registry_id,
-    scalar,
-    split,
-)
+from graphrec.loaders.fields import Fields, converted, id_at
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import person, prefixed, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
 from graphrec.records import Person, Record, Skipped
 

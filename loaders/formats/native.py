@@ -11,18 +11,9 @@ from msgspec.structs import asdict, astuple
 
 from graphrec.loaders import jsonvalues, text
 from graphrec.loaders.dates import parse_date
-from graphrec.loaders.fields import (
-    Fields,
-    at,
-    convert,
-    converted,
-    many,
-    person,
-    scalar,
-    split,
-    year_in,
-)
+from graphrec.loaders.fields import Fields, at, convert, converted
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import many, person, scalar, split, year_in
 from graphrec.records import Citation, Person, Record, Skipped
 
 _Id = Annotated[str, Meta(min_length=1)]

@@ -6,18 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from graphrec.loaders import references, tagged
-from graphrec.loaders.fields import (
-    Fields,
-    at,
-    converted,
-    kind_at,
-    prefixed,
-    registry_id,
-    scalar,
-    split,
-    year_in,
-)
+from graphrec.loaders.fields import Fields, at, converted, kind_at
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import prefixed, registry_id, scalar, split, year_in
 from graphrec.records import Person, Record, Skipped
 
 _LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)")

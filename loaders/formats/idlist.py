@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from graphrec.loaders import tabular, text
-from graphrec.loaders.fields import converted, registry_id
+from graphrec.loaders.fields import converted
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import registry_id
 from graphrec.records import Record, Skipped
 
 _REGISTRIES = ("doi", "arxiv", "pmid", "openalex")

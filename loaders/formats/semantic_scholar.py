@@ -3,17 +3,8 @@
 from typing import Any
 
 from graphrec.loaders import references
-from graphrec.loaders.fields import (
-    Fields,
-    NotAPaper,
-    at,
-    id_at,
-    kind_of,
-    many,
-    prefixed,
-    scalar,
-    year_in,
-)
+from graphrec.loaders.fields import Fields, NotAPaper, at, id_at
+from graphrec.loaders.values import kind_of, many, prefixed, scalar, year_in
 from graphrec.records import Person, Record
 
 _REGISTRIES = {"ArXiv": "arxiv", "PubMed": "pmid", "DBLP": "dblp", "ACL": "acl"}

@@ -5,20 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from graphrec.loaders import tagged
-from graphrec.loaders.fields import (
-    Fields,
-    at,
-    converted,
-    eprints,
-    id_at,
-    kind_at,
-    many,
-    parts_of,
-    prefixed,
-    registry_id,
-    uninverted,
-)
+from graphrec.loaders.fields import Fields, at, converted, id_at, kind_at, parts_of
 from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import eprints, many, prefixed, registry_id, uninverted
 from graphrec.records import Person, Record, Skipped
 
 _LINE = re.compile(r"#(index|year|conf|citation|arnetid|[*@tco%!])(.*)")

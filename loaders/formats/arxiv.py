@@ -6,8 +6,9 @@ from typing import Any, TextIO
 from xml.etree.ElementTree import Element
 
 from graphrec.loaders import text, xmlrecords
-from graphrec.loaders.fields import Fields, at, convert, many, person, registry_id, scalar, split
+from graphrec.loaders.fields import Fields, at, convert
 from graphrec.loaders.textfile import NoPapers, TextFile
+from graphrec.loaders.values import many, person, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
 from graphrec.records import Record, Skipped
 
@@ -26,7 +27,7 @@ def entries(stream: TextIO, name: str) -> Iterator[Record | Skipped]:
     """The papers in an API reply or a feed. InputError if it is an error reply."""
     for line, element in xmlrecords.records(stream, name, ("entry", "item")):
         if isinstance(element, Element) and "/api/errors" in scalar(_id_of_entry(element)):
-            cause = text.printable(content(element.find("summary")))
+            cause = text.for_message(content(element.find("summary")))
             raise NoPapers(f"{name}: an error reply from arXiv, not papers: {cause}")
         yield convert(entry, element, name, f"line {line}")
 

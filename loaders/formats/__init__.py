@@ -1,0 +1,1 @@
+"""One module for each format: where its entries are, and where their fields are."""
