@@ -1,34 +1,19 @@
-"""`init` and `fetch`."""
+"""`fetch` and its subcommands."""
 
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from graphrec.cli import common
 from graphrec.cli.common import F, open_library, say
+from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report
+from graphrec.cli.init import init  # noqa: F401
 from graphrec.fetching import specs
-from graphrec.ids import canonical, namespace
-from graphrec.text import plural
-
-if TYPE_CHECKING:
-    from graphrec.fetching.report import FetchReport, FirstList
-    from graphrec.loaders.services.openalex import Entity
-
-LISTED = 5  # missing or skipped entries; `--format json` has them all
-POSITIVE = click.IntRange(min=1)
-
-budget_option = click.option(
-    "--budget",
-    type=POSITIVE,
-    default=specs.DEFAULT_BUDGET,
-    show_default=True,
-    help="The most OpenAlex credits to spend: 1 for a page of 100, 10 for a search.",
-)
 
 
 def limit_option(default: int = specs.DEFAULT_LIMIT) -> Callable[[F], F]:
@@ -74,99 +59,6 @@ def run_options(command: F) -> F:
 def resumable(command: F) -> F:
     restart = click.option("--restart", is_flag=True, help="Ignore how far earlier runs came.")
     return restart(run_options(command))
-
-
-def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
-    ids = []
-    for text in texts:
-        digits = "".join(text.split())
-        if len(digits) == 16:  # typed without hyphens
-            digits = "-".join(digits[i : i + 4] for i in range(0, 16, 4))
-        ids.append(canonical(digits))
-        if namespace(ids[-1]) != "orcid":
-            raise click.BadParameter(f"{text!r} does not look like 0000-0002-1825-0097")
-    return tuple(ids)
-
-
-@click.command()
-@click.option("--orcid", metavar="ID", multiple=True, callback=_orcids, help="Your ORCID.")
-@click.option("--author", metavar="NAME|ID", multiple=True, help="Your name or OpenAlex id.")
-@click.option(
-    "--library",
-    "files",
-    metavar="FILE",
-    multiple=True,
-    type=click.Path(path_type=Path),
-    help="Papers that you value: BibTeX, RIS, a list of DOIs, or any format that `load` reads.",
-)
-@click.option("--reader", metavar="NAME", help="The reader's name.  [default: the file's or yours]")
-@click.option("--not-mine", is_flag=True, help="Even if one person wrote them all, it is not you.")
-@click.option("--offline", is_flag=True, help="Fetch nothing; recommend from what is loaded.")
-@budget_option
-@click.option("--top", type=POSITIVE, help="Papers in the list.  [default: 10]")
-@common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
-def init(
-    orcid: tuple[str, ...],
-    author: tuple[str, ...],
-    files: tuple[Path, ...],
-    format_: str,
-    **options: Any,
-) -> None:
-    """Make a reader, fetch the papers around theirs from OpenAlex, and print a first list.
-
-    No key is needed. The papers' ids and titles are sent to OpenAlex, unless --offline.
-
-    \b
-    Examples:
-      graphrec init --orcid 0000-0002-1825-0097
-      graphrec init --library thesis.bib
-    """
-    if not (orcid or author or files):
-        raise click.UsageError("give --orcid, --author or --library")
-    first = open_library().fetch.init(orcid + author, files, choose=_choose, **options)
-    _print_first_list(first, format_)
-    if not first.recommendations.entries and first.fetched and first.fetched.failed:
-        sys.exit(1)
-
-
-def _print_first_list(first: "FirstList", format_: str) -> None:
-    from graphrec.cli.tables import print_list
-    from graphrec.lists.output import render
-
-    found, loaded, fetched = first.recommendations, first.loaded, first.fetched
-    if loaded:
-        say(f"Read {plural(loaded.read, 'paper')} for the reader {found.name}.")
-        bad = [f"{s.file}, {s.place}: {s.cause}" for s in loaded.skipped if s.bad]
-        _say_some("Could not be read", [*loaded.failed, *bad], len(loaded.failed) + loaded.bad)
-    if fetched:
-        _say_report(fetched)
-    reader = shlex.quote(found.subject)
-    if first.taken_for:
-        say(
-            f"These look like the papers of {first.taken_for.name}, so the list leaves out what "
-            f"they wrote or cite.\nIf that is not you: graphrec reader edit {reader} --author ''"
-        )
-    say("")
-    if format_ == "table":
-        print_list(found)
-    else:
-        common.emit(render([found], format_))
-        common.print_note(found)
-    if fetched and fetched.partial:
-        thin = (
-            "This list is drawn from fewer papers"
-            if found.entries
-            else "There are no other papers yet"
-        )
-        say(f"{thin}, because {fetched.stopped}.\nRun the same command again to add the rest.")
-    elif not fetched and not found.entries:
-        say(f"To fetch papers to choose from: graphrec fetch related {reader}")
-    if found.entries:
-        say(
-            f"Teach it:     graphrec mark {reader} PAPER --as relevant|irrelevant|known\n"
-            f"Ask again:    graphrec recommend --reader {reader}\n"
-            "In a browser: graphrec serve"
-        )
 
 
 @click.group()
@@ -317,11 +209,11 @@ def _run(kind: Callable[..., specs.Spec], options: dict[str, Any]) -> None:
     format_, train = options.pop("format_"), options.pop("train")
     restart = options.pop("restart", False)
     spec = kind(**options)
-    report = open_library().fetch.run(spec, restart=restart, train=train, choose=_choose)
+    report = open_library().fetch.run(spec, restart=restart, train=train, choose=choose)
     if format_ == "json":
         common.emit_json(report)
     else:
-        _say_report(report)
+        say_report(report)
         if report.service == "zotero" and report.reader and report.fetched:
             reader = shlex.quote(report.reader)
             say(f"To fetch papers to recommend: graphrec fetch related {reader}")
@@ -329,44 +221,3 @@ def _run(kind: Callable[..., specs.Spec], options: dict[str, Any]) -> None:
         say(f"Stopped early: {report.stopped}.\nRun the same command again to go on.")
     if report.failed:
         sys.exit(1)
-
-
-def _say_report(report: "FetchReport") -> None:
-    for entity in report.chosen[:LISTED]:
-        say(f"Found {entity}")
-    cost = plural(report.requests, "request")
-    if report.service == "openalex":
-        cost += f", {plural(report.credits, 'credit')}"
-    say(f"Fetched {plural(report.fetched, 'paper')}, {report.new:,} of them new ({cost}).")
-    if len(report.parts) > 1:
-        say("\n".join(f"{count:>7,}  {part}" for part, count in report.parts.items()))
-    _say_some("Not found in OpenAlex", report.missing, len(report.missing))
-    _say_some("Could not be read", report.skipped, len(report.skipped))
-    if report.waiting:
-        say(f"Left for later runs: {plural(report.waiting, 'paper')}.")
-
-
-def _say_some(heading: str, lines: Sequence[str], count: int) -> None:
-    if count:
-        more = [f"and {count - LISTED:,} more"] if count > LISTED else []
-        say("\n  ".join([f"{heading}:", *lines[:LISTED], *more]))
-
-
-def _choose(name: str, entities: Sequence["Entity"]) -> list["Entity"]:
-    """Ask, if someone is there to answer."""
-    if not _interactive():
-        return []
-    say(f"Several match {name!r}:")
-    for number, entity in enumerate(entities, 1):
-        say(f"{number:>3}. {entity.describe()}")
-    number_ = click.IntRange(1, len(entities))
-
-    def numbers(text: str) -> list[int]:
-        return [number_(part) for part in text.replace(",", " ").split()]
-
-    chosen = click.prompt("Which? (one or more numbers)", value_proc=numbers, err=True)
-    return [entities[number - 1] for number in chosen]
-
-
-def _interactive() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()

@@ -8,7 +8,7 @@ from datetime import date
 import msgspec
 import pytest
 
-from graphrec.cli import fetch as commands
+from graphrec.cli import fetch_common
 from graphrec.errors import StoreError
 from graphrec.fetching import haul, specs
 from graphrec.records import Person, Record, Source
@@ -169,7 +169,7 @@ def test_a_shared_name_gives_a_choice(openalex, cli, monkeypatch):
     openalex.publish(work(n, authors=(people[n % 2],), year=2018 + n) for n in range(3))
     listed = cli("fetch", "author", "Ada Example", status=1).stderr
     assert short_id("A", "b") in listed and ORCID in listed
-    monkeypatch.setattr(commands, "_interactive", lambda: True)
+    monkeypatch.setattr(fetch_common, "_interactive", lambda: True)
     options = "--until", "2019", "--format", "json", "--no-train"
     result = cli("fetch", "author", "Ada Example", *options, input="7\n1, 2\n")
     assert json.loads(result.stdout[result.stdout.index("{") :])["new"] == 2
