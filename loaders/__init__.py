@@ -1,4 +1,17 @@
-"""Files of papers in any supported format, as streams of records."""
+"""Files of papers in any supported format, as streams of records.
+
+A file passes through these steps:
+
+    sources, textfile         from a path to text
+    recognition, sheets       which format it is in
+    jsonvalues, xmlrecords,   its entries, one at a time
+      tagged, tabular
+    formats/                  where an entry's fields are
+    fields                    from those fields to a Record, with the help of
+                              values, text, dates and references
+
+The clients in services/ give their replies to the same formats.
+"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path

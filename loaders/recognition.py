@@ -1,17 +1,13 @@
-"""Which format a file is in, told from its content. Only that format's module is imported."""
+"""Which format a file is in, told from its content. Formats are imported when needed."""
 
 import re
-from collections.abc import Callable, Iterator
 from importlib import import_module
 from itertools import islice
 from typing import Any
 
 from graphrec.loaders import jsonvalues, tabular, text
 from graphrec.loaders.fields import converted
-from graphrec.loaders.textfile import NoPapers, TextFile
-from graphrec.records import Record, Skipped
-
-Reader = Callable[[TextFile], Iterator[Record | Skipped]]
+from graphrec.loaders.textfile import NoPapers, Reader, TextFile
 
 # Format, reader, and how its records begin. The earliest match in the file wins.
 _TEXT = [
@@ -66,7 +62,7 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
         if head.startswith(start):
             raise NoPapers(f"{file.name}: {what}")
     if head.count("\0", 0, 2000) > 3:
-        raise NoPapers(f"{file.name}: not a text file")
+        raise NoPapers(f"{file.name}: not a text file; if it is meant as one, save it as UTF-8")
     if _JSON_START.match(head):
         return _json(file)
     if re.match(r"\s*<[?!A-Za-z]", head):

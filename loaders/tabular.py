@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from graphrec.errors import InputError
-from graphrec.loaders.text import NOT_TEXT
+from graphrec.loaders.text import check_decoded
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 
 Columns = Mapping[str, Iterable[str]]  # a column's name -> its other names
@@ -20,7 +20,6 @@ _HEADER_WITHIN = 30  # lines
 _MAX_ROW_LINES = 2000
 _MAX_OPEN_QUOTES = 1000  # each makes us read lines again
 _FENCE = "```"  # around text copied from Markdown
-_UNDECODED = re.compile("[\0\ud800-\udfff]")
 _GUARD = re.compile(r"'(?=[=+\-@])")  # how a cell is kept from being taken as a formula
 
 
@@ -59,20 +58,17 @@ def rows(
         if quoted
         else ((number, line.split(header.separator)) for number, line in lines)
     )
-    first = next(name for name in header.names if name)
-    position = header.names.index(first)
+    place, first = next((place, name) for place, name in enumerate(header.names) if name)
+
+    def is_header(cells: list[str]) -> bool:
+        """Files joined with cat repeat it. Its first name rules out most rows quickly."""
+        alike = column_key("".join(cells[place : place + 1])) == first
+        return alike and [column_key(cell) for cell in cells] == header.names
+
     for number, cells in parsed:
         if isinstance(cells, list):
             cells = [cell.strip() for cell in cells]
-            if (
-                not any(cells)
-                or cells[0].startswith(_FENCE)
-                or (
-                    column_key("".join(cells[position : position + 1])) == first
-                    and [column_key(cell) for cell in cells]
-                    == header.names  # files joined with cat
-                )
-            ):
+            if not any(cells) or cells[0].startswith(_FENCE) or is_header(cells):
                 continue
         yield number, cells
 
@@ -159,7 +155,7 @@ def read_table(
         try:
             if isinstance(cells, ValueError):
                 raise cells
-            _check_text("".join(cells))
+            _check_text(header.separator.join(cells))
             row = named(header, cells)
         except ValueError as error:
             raise file.error(number, str(error)) from None
@@ -188,5 +184,6 @@ def listed(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
 
 
 def _check_text(text: str) -> None:
-    if _UNDECODED.search(text):
-        raise ValueError(NOT_TEXT)
+    check_decoded(text)
+    if "\0" in text:
+        raise ValueError("it holds bytes that are not text; save the file as UTF-8")

@@ -28,7 +28,7 @@ def entries(
     start = size = 0
     match = tagged_line.match
     for number, line in file.lines():
-        found = match(line) or match(line.lstrip("\ufeff"))  # files joined with cat
+        found = match(line)
         if found is None:
             if entry and (more := line.strip()):
                 entry[-1][1].append(more)

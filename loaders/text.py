@@ -10,8 +10,6 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
-NOT_TEXT = "it holds bytes that are not text; save the file as UTF-8"
-
 # Control characters, and those that hide or reorder text.
 _UNSAFE = re.compile(
     "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]"
@@ -68,10 +66,16 @@ _SYMBOLS = {
 def plain(text: str) -> str:
     """`text` on one line, without control characters."""
     if not text.isprintable():
-        if _SURROGATE.search(text):
-            raise ValueError(NOT_TEXT)
+        check_decoded(text)
         return " ".join(_UNSAFE.sub("", text).split())
     return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def check_decoded(text: str) -> None:
+    """ValueError, with the words around them, if `text` holds bytes that could not be decoded."""
+    if not text.isascii() and (found := _SURROGATE.search(text)):
+        near = for_message(text[max(found.start() - 20, 0) : found.end() + 20])
+        raise ValueError(f"{near!r} is not UTF-8; save the file as UTF-8 (in Excel, as CSV UTF-8)")
 
 
 def for_message(text: str) -> str:

@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -12,15 +12,20 @@ from typing import Any, TextIO
 import chardet
 
 from graphrec.errors import InputError
+from graphrec.records import Record, Skipped
 
 MAX_RECORD = 16 << 20  # characters in one line or record
 MAX_INFLATION = 250  # bibliographic text shrinks about 5 to 15 times
 TOO_LONG = f"a record is longer than the limit of {MAX_RECORD >> 20} MB"
 DAMAGED = "the gzip data is cut short or damaged"
 
-_SAMPLE = 8 << 20  # bytes that tell the encoding
+_SAMPLE = 1 << 18  # bytes that tell the encoding
+_SMALL = 4 << 20  # bytes that gzip data may always grow to
+_BOM = "\ufeff"
 _HEAD = 64 << 10  # characters that tell the format
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# No code page is among these: any bytes fit one, so a wrong guess would garble names unnoticed.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_DBLP_START = b'<?xml version="1.0" encoding="ISO-8859-1"'  # the one producer that is not Unicode
 
 
 class NoPapers(InputError):
@@ -40,10 +45,11 @@ class TextFile:
             sample = stream.read(_SAMPLE)
         if self.damaged and not sample:
             raise InputError(f"{path}: {DAMAGED}")
-        found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=2 * _SAMPLE)
-        self.encoding = "utf-8-sig" if found["encoding"] in {"ascii", None} else found["encoding"]
+        allowed = (*_UNICODE, "cp1252") if sample.startswith(_DBLP_START) else _UNICODE
+        found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")
+        self.encoding = found["encoding"] or "utf-8"  # none for a binary file
         with self.open() as text:
-            self.head = text.read(_HEAD)
+            self.head = text.read(_HEAD).removeprefix(_BOM)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
@@ -57,7 +63,7 @@ class TextFile:
                 if len(line) == MAX_RECORD:
                     raise self.error(number, TOO_LONG)
                 if not self.damaged or line[-1] == "\n":
-                    yield number, line
+                    yield number, line.removeprefix(_BOM)  # files joined with cat have several
 
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}")
@@ -74,7 +80,12 @@ class TextFile:
             raise InputError(f"{self.name}: {error.strerror}") from error
 
 
+Reader = Callable[[TextFile], Iterator[Record | Skipped]]
+
+
 class _Inflater(io.RawIOBase):
+    """Gzip data that ends where it is damaged, and may not grow without limit."""
+
     def __init__(self, raw: io.BufferedReader, file: TextFile) -> None:
         self._file = file
         self._ended = False
@@ -92,7 +103,7 @@ class _Inflater(io.RawIOBase):
             self._ended = self._file.damaged = True
             return 0
         self._given += count
-        if self._given > _SAMPLE // 2 and self._given > MAX_INFLATION * self._raw.tell():
+        if self._given > _SMALL and self._given > MAX_INFLATION * self._raw.tell():
             raise InputError(
                 f"{self._raw.name}: the gzip data grows more than {MAX_INFLATION} times; "
                 "if the file is sound, unpack it first"

@@ -14,6 +14,7 @@ ARXIV_MENTION = re.compile(
     re.IGNORECASE,
 )
 _NOTED_ID = re.compile(r"(?:^|(?<=\s)(?=PMID|DOI))((?:arxiv|doi|pmid): ?\S+)", re.I | re.M)
+_BARE_ORCID = re.compile(r"(\d{4})(\d{4})(\d{4})(\d{3}[\dX])")
 _URL = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 # The first pattern found in a source's name for a type tells the kind.
 _KINDS = [
@@ -92,6 +93,12 @@ def registry_id(value: Any, *registries: str) -> str | None:
     id_ = canonical(scalar(value))
     spelled = namespace(id_) in registries and " " not in id_
     return id_ if spelled else None
+
+
+def orcids(value: Any) -> tuple[str, ...]:
+    """A person's `ids`: the ORCID that `value` spells, if any. Some leave its hyphens out."""
+    spelled = _BARE_ORCID.sub(r"\1-\2-\3-\4", scalar(value, "an ORCID")) if value else ""
+    return (orcid,) if spelled and (orcid := registry_id(spelled, "orcid")) else ()
 
 
 def eprints(*values: Any) -> list[str]:

@@ -14,7 +14,7 @@ from xml.parsers import expat
 
 from graphrec.errors import InputError
 from graphrec.loaders.fields import Getter
-from graphrec.loaders.text import NOT_TEXT
+from graphrec.loaders.text import check_decoded
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG
 
 MAX_ELEMENTS = 500_000  # in one record
@@ -84,11 +84,12 @@ def _parsed(source: str) -> Element | ValueError:
     parser.EndElementHandler = builder.end
     parser.CharacterDataHandler = builder.data
     try:
+        check_decoded(source)
         parser.Parse(source, True)
     except expat.ExpatError as error:
         return ValueError(f"not valid XML: {expat.ErrorString(error.code)}")
-    except UnicodeEncodeError:
-        return ValueError(NOT_TEXT)
+    except ValueError as error:
+        return error
     record = builder.close()
     if tags > MAX_DEPTH and _too_deep(record):
         return ValueError(f"the XML is nested more than {MAX_DEPTH} deep")

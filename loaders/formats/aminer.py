@@ -7,7 +7,7 @@ from typing import Any
 from graphrec.loaders import tagged
 from graphrec.loaders.fields import Fields, at, converted, id_at, kind_at, parts_of
 from graphrec.loaders.textfile import TextFile
-from graphrec.loaders.values import eprints, many, prefixed, registry_id, uninverted
+from graphrec.loaders.values import eprints, many, orcids, prefixed, uninverted
 from graphrec.records import Person, Record, Skipped
 
 _LINE = re.compile(r"#(index|year|conf|citation|arnetid|[*@tco%!])(.*)")
@@ -36,9 +36,8 @@ def read_text(file: TextFile) -> Iterator[Record | Skipped]:
 def _author(author: Any) -> Any:
     if not isinstance(author, dict):
         return author
-    orcid = registry_id(author.get("orcid"), "orcid")
     id_ = prefixed("aminer", author.get("id") or author.get("_id"))
-    return Person(author.get("name", ""), id_, (orcid,) if orcid else ())
+    return Person(author.get("name", ""), id_, orcids(author.get("orcid")))
 
 
 def _abstract(entry: dict[str, Any]) -> Any:

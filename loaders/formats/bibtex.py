@@ -21,7 +21,7 @@ MAX_SIGNS = 500_000  # braces, commas, quotes and lines in one entry
 Entry = dict[str, str]  # by lower-case field, with "@type" and "@key"
 
 _PART = 1 << 17
-_START = re.compile(r"[ \t\ufeff]*@[A-Za-z]+[ \t]*[{(]")
+_START = re.compile(r"[ \t]*@[A-Za-z]+[ \t]*[{(]")
 _KEYLESS = re.compile(r"^([ \t]*@(?!string)[a-z]+[ \t]*\{)(?=\s*[\w-]+\s*=)", re.I | re.M)
 _CROSSREF = re.compile(r"crossref\s*=\s*[{\"]([^{}\"]+)", re.IGNORECASE)
 _PIECE = re.compile(r"\s*(?:([{\"])|([^\s#{}\"]+))")

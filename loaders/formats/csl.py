@@ -4,7 +4,15 @@ import re
 from typing import Any
 
 from graphrec.loaders.fields import Fields, Getter, NotAPaper, kind_at, parts_of
-from graphrec.loaders.values import eprints, many, noted_ids, person, prefixed, registry_id, scalar
+from graphrec.loaders.values import (
+    eprints,
+    many,
+    noted_ids,
+    orcids,
+    person,
+    prefixed,
+    scalar,
+)
 from graphrec.records import Person, Record
 
 _ZOTERO_ID = re.compile(r"(?:https?://zotero\.org/.*/items|\d+)/([A-Z0-9]{8})")
@@ -35,9 +43,8 @@ def authors(item: dict[str, Any]) -> list[Any]:
 def _person(name: dict[str, Any]) -> Person:
     parts = (name.get("dropping-particle"), name.get("non-dropping-particle"), name.get("family"))
     full = person(" ".join(filter(None, parts)), name.get("given"), name.get("suffix"))
-    orcid = registry_id(name.get("ORCID"), "orcid")
     return Person(
-        full or name.get("literal") or name.get("name", ""), None, (orcid,) if orcid else ()
+        full or name.get("literal") or name.get("name", ""), None, orcids(name.get("ORCID"))
     )
 
 

@@ -103,7 +103,7 @@ def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
 def _from_line(line: str) -> Record:
     """The standard parser, unlike msgspec, takes the NaN that pandas writes."""
     try:
-        return paper(json.loads(line.strip().lstrip("\ufeff").removesuffix(",")))
+        return paper(json.loads(line.strip().removesuffix(",")))
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {error.msg} (column {error.colno})") from None
 

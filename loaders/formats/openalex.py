@@ -4,7 +4,7 @@ from typing import Any
 
 from graphrec.ids import canonical
 from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
-from graphrec.loaders.values import eprints, many, registry_id, uninverted
+from graphrec.loaders.values import eprints, many, orcids, registry_id, uninverted
 from graphrec.records import Person, Record
 
 # The top-level fields that `work` reads, for a request's `select`.
@@ -30,9 +30,9 @@ def _authors(work: dict[str, Any]) -> list[Person]:
         id_ = _short(author.get("id") or "")
         if id_ in _NOBODY:
             id_, author = "", {}
-        orcid = registry_id(author.get("orcid") or authorship.get("raw_orcid"), "orcid")
+        ids = orcids(author.get("orcid") or authorship.get("raw_orcid"))
         name = author.get("display_name") or authorship.get("raw_author_name") or ""
-        people.append(Person(name, id_ or None, (orcid,) if orcid else ()))
+        people.append(Person(name, id_ or None, ids))
     return people
 
 

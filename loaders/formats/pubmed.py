@@ -8,14 +8,13 @@ from xml.etree.ElementTree import Element
 from graphrec.loaders import references, tagged, xmlrecords
 from graphrec.loaders.fields import Fields, converted, id_at
 from graphrec.loaders.textfile import TextFile
-from graphrec.loaders.values import person, prefixed, registry_id, scalar, split
+from graphrec.loaders.values import orcids, person, prefixed, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
 from graphrec.records import Person, Record, Skipped
 
 _LINE = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *- ?(.*)")
 _INITIALS = re.compile(r" ([A-Z]{1,4})( Jr| Sr| \d[a-z]{2})?$")
 _TRANSLATED = re.compile(r"\[([^\[\]]+)\]\.?")
-_BARE_ORCID = re.compile(r"(\d{4})(\d{4})(\d{4})(\d{3}[\dX])")
 _RETRACTED = "Retracted Publication"
 
 
@@ -29,12 +28,6 @@ def _title(titles: list[str]) -> str:
     title = next((t for t in titles if t and not t.lower().startswith("[not available]")), "")
     translated = _TRANSLATED.fullmatch(title)
     return translated[1] if translated else title
-
-
-def _orcids(value: str | None) -> tuple[str, ...]:
-    """Some publishers leave the hyphens out."""
-    spelled = _BARE_ORCID.sub(r"\1-\2-\3-\4", (value or "").removeprefix("ORCID:"))
-    return (orcid,) if (orcid := registry_id(spelled, "orcid")) else ()
 
 
 def _kind(types: list[str], in_book: Any) -> str:
@@ -65,7 +58,7 @@ def _medline_authors(lines: tagged.Entry) -> list[Person]:
         elif tag == "AU" and previous != "FAU":
             people.append(Person(_short_name(" ".join(parts))))
         elif tag == "AUID" and people:
-            people[-1].ids = _orcids(parts[0]) or people[-1].ids
+            people[-1].ids = orcids(parts[0]) or people[-1].ids
         previous = tag
     return people
 
@@ -102,8 +95,8 @@ def read_xml(file: TextFile) -> Iterator[Record | Skipped]:
 def _xml_author(author: Element) -> Person:
     get = author.findtext
     name = person(get("LastName"), get("ForeName") or get("Initials"), get("Suffix"))
-    orcids = _orcids(get("Identifier[@Source='ORCID']"))
-    return Person(name or content(author.find("CollectiveName")), None, orcids)
+    ids = orcids(get("Identifier[@Source='ORCID']"))
+    return Person(name or content(author.find("CollectiveName")), None, ids)
 
 
 def _xml_reference(reference: Element) -> references.Cited:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graphrec.loaders.fields import Fields, NotAPaper, id_at, kind_at, parts_of
+from graphrec.loaders.fields import Fields, NotAPaper, id_at, kind_at
 from graphrec.loaders.values import eprints, many, noted_ids, person, prefixed, split
 from graphrec.records import Record
 
@@ -57,6 +57,11 @@ def item(entry: Any) -> Record:
     return _ITEM(data, date=(entry.get("meta") or {}).get("parsedDate") or data.get("date"))
 
 
+def _row_authors(row: dict[str, str]) -> list[str]:
+    edited = row.get("itemtype") == "book"
+    return split(row.get("author") or (row.get("editor") if edited else None))
+
+
 _ROW = Fields(
     id=id_at("zotero", "key"),
     title="title",
@@ -73,9 +78,7 @@ _ROW = Fields(
     pages="pages",
     kind=kind_at("itemtype"),
     url="url",
-    authors=lambda row: parts_of("author|editor" if row.get("itemtype") == "book" else "author")(
-        row
-    ),
+    authors=_row_authors,
     keywords=lambda row: split([row.get("manualtags"), row.get("automatictags")]),
 )
 

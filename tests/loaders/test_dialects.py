@@ -70,16 +70,16 @@ def test_an_unclear_date_says_why(spelling, cause):
 
 
 @pytest.mark.parametrize(
-    ("parse", "listed"),
+    "listed",
     [
-        (references.scopus, "Doe, J., Roe, K.-L., Pools, at night (1999) Tides, 3 (2), pp. 14-20"),
-        (references.scopus, "Doe J., Et al., Pools, at night, Tides, 3, 2, pp. 14-20, (1999)"),
-        (references.scopus, "Doe J.; van Roe K., Pools, at night, Tides, 3, pp. 14-20, (1999)"),
-        (references.scopus, "Doe, Jane M., Pools, at night, Tides, 3, pp. 14-20, (1999)"),
+        "Doe, J., Roe, K.-L., Pools, at night (1999) Tides, 3 (2), pp. 14-20",
+        "Doe J., Et al., Pools, at night, Tides, 3, 2, pp. 14-20, (1999)",
+        "Doe J.; van Roe K., Pools, at night, Tides, 3, pp. 14-20, (1999)",
+        "Doe, Jane M., Pools, at night, Tides, 3, pp. 14-20, (1999)",
     ],
 )
-def test_scopus_references_in_each_dialect(parse, listed):
-    first, second = parse(f"{listed}; {listed}")
+def test_scopus_references_in_each_dialect(listed):
+    first, second = references.scopus(f"{listed}; {listed}")
     assert first == second
     assert first.author.startswith("Doe")
     assert first == Citation(first.author, 1999, "Pools, at night", "Tides", "3", "14")

@@ -20,9 +20,10 @@ NO_DOI = {"aminer.txt", "acl-metadata.txt"}
 NO_REFERENCES = re.compile("library.bib|csl|zotero|nbib|arxiv|metadata")
 SAVINGS = {
     "gzip": lambda text: gzip.compress(text.encode()),
-    "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "Windows": lambda text: text.replace("\n", "\r\n").encode(),
     "BOM": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 without a BOM": lambda text: text.encode("utf-16-le"),
     "old Mac": lambda text: text.replace("\n", "\r").encode(),
     "padded": lambda text: f"\n\n{text}\n\n".encode(),
     "no last newline": lambda text: text.rstrip("\n").encode(),
@@ -54,6 +55,36 @@ def test_other_ways_of_saving_give_the_same_records(read, name):
     assert len(clean.records) == 3
     for how, save in SAVINGS.items():
         assert read(save(text)) == clean, how
+
+
+@pytest.mark.parametrize("name", samples.PAPERS)
+def test_a_stray_byte_costs_its_record_and_garbles_no_other(read, name):
+    first, _, last = read(samples.text(name)).records
+    found = read(samples.text(name).encode().replace(b"pool 1", b"p\xf4ol 1"))
+    (skipped,) = found.skipped
+    assert found.records == [first, last]
+    assert re.search(r"p\?ol 1.* is not UTF-8; save the file as UTF-8", skipped.cause)
+    assert skipped.bad and skipped.place.startswith("line ")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "mac-roman"])
+def test_no_code_page_is_guessed(read, encoding):
+    found = read("title,authors\nKelp,Bo Chen\nCrabs,Ada Müller\n".encode(encoding))
+    assert [record.title for record in found.records] == ["Kelp"]
+    assert [(s.place, s.cause[:13]) for s in found.skipped] == [("line 3", "'Ada M?ller' ")]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-16"])
+def test_dblp_may_be_in_the_encoding_that_it_declares_or_saved_again(read, encoding):
+    text = samples.text("dblp.xml")
+    assert read(text.replace("UTF-8", "ISO-8859-1").encode(encoding)) == read(text)
+
+
+@pytest.mark.parametrize("name", ["own.jsonl", "library.bib", "library.ris", "scopus.csv"])
+def test_files_with_a_bom_may_be_joined(read, name):
+    data = samples.text(name).encode("utf-8-sig")
+    found = read(data * 2)
+    assert (found.records, found.skipped) == (read(data).records * 2, [])
 
 
 @pytest.mark.parametrize(

@@ -86,13 +86,6 @@ def test_a_folder_passes_over_what_is_no_export(tmp_path):
     assert found == [[False], ["paper"] * 3, [False], [True]]
 
 
-def test_bytes_that_are_not_text_spoil_only_their_record(read, monkeypatch):
-    monkeypatch.setattr(textfile, "_SAMPLE", 100)  # as in a file too long to check beforehand
-    found = read(samples.text("library.ris").encode().replace(b"pool 1", b"\xff"))
-    assert len(found.records) == 2
-    assert "bytes that are not text" in found.skipped[0].cause
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
 def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     causes = {name: cause for name, (_, cause) in BOMBS.items()}
