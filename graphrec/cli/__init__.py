@@ -15,7 +15,7 @@ from graphrec.text import printable
 SECTIONS = {
     "Start": {
         "demo": ("load:demo", "Print a list from a generated corpus."),
-        "init": ("fetch:init", "From an ORCID or a library file to a first list."),
+        "init": ("init:init", "From an ORCID or a library file to a first list."),
         "serve": ("serve:serve", "Start the web app."),
     },
     "Papers": {
