@@ -6,6 +6,7 @@ The published nodes are a one-way copy. Everyone who can read the database sees 
 import re
 import shutil
 import zipfile
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -82,6 +83,13 @@ class Browser:
                 publication.set_list("reader", published, recommendations.entries, _named(run))
 
         self._store().publish(work)
+
+    def publish_marks(self, names: Iterable[str]) -> None:
+        """Copy the marks of those among these readers who publish."""
+        if self._library.settings.neo4j:
+            for reader in map(self._library.readers.find, names):
+                if reader and reader.publish:
+                    self.publish_reader(reader.name)
 
     def publish(self, recommendations: Recommendations, run: str | None = None) -> None:
         """Copy an author's or a publishing reader's list, in place of their last one."""
@@ -165,8 +173,8 @@ class Browser:
 
         Reading under the publication's lock keeps an older state from overwriting a newer one.
         """
-        readers = self._library.readers
-        if name not in readers or not (reader := readers.get(name)).publish:
+        reader = self._library.readers.find(name)
+        if not (reader and reader.publish):
             return None
         with self._library.home.state.reading() as db:
             publication.set_marks(reader.name, mark_log.current(db, index, name).values())

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from graphrec import loaders
 from graphrec.catalogue import LoadReport
-from graphrec.errors import NotFoundError, UsageError
+from graphrec.errors import UsageError
 from graphrec.graph.guard import check_read_only
 from graphrec.graph.store import Row
 from graphrec.home import Home
 from graphrec.lists import training
 from graphrec.lists.recommender import Recommender
 from graphrec.lists.subjects import Who, reader_subject
-from graphrec.lookup import neighborhoods, papers, people
+from graphrec.lookup import neighborhoods, overview, papers, people, search
+from graphrec.lookup.counts import graph_counts
 from graphrec.progress import Progress, silent
 from graphrec.readers import marks as mark_log
 from graphrec.readers.registry import Readers, checked_name
@@ -23,6 +24,7 @@ from graphrec.records import Record, Source
 from graphrec.results import (
     Author,
     AuthorNeighbors,
+    AuthorOverview,
     AuthorProfile,
     Explanation,
     Mark,
@@ -61,8 +63,8 @@ class Library:
         progress: Progress = silent,
     ) -> None:
         self.settings = settings or Settings.from_env(home)
-        self.home = Home(self.settings, progress, self._republish_all)
-        self.readers = Readers(self.home, self._republish)
+        self.home = Home(self.settings, progress, lambda: self.browser.publish_all())
+        self.readers = Readers(self.home, lambda name: self.browser.publish_reader(name))
 
     def __enter__(self) -> Self:
         return self
@@ -193,10 +195,10 @@ class Library:
 
     # Marks
 
-    def mark(self, reader: str, papers_: str | Iterable[str], /, mark: str = "relevant") -> int:
+    def mark(self, reader: str, which: str | Iterable[str], /, mark: str = "relevant") -> int:
         """Mark papers for an existing reader; returns how many marks changed."""
         index, name = self.home.index(), self.readers.get(reader).name
-        texts = [papers_] if isinstance(papers_, str) else papers_
+        texts = [which] if isinstance(which, str) else which
         ids = [index.cited_id(papers.get_paper(self.home, index, text)) for text in texts]
         return self._mark_all({name: dict.fromkeys(ids, mark_log.checked_mark(mark))})
 
@@ -211,7 +213,7 @@ class Library:
         """Take back the reader's last marking; returns the ids of its papers."""
         with self.home.state.writing() as db:
             undone = mark_log.undo(db, reader)
-        self._republish_marks([reader])
+        self.browser.publish_marks([reader])
         return undone
 
     def marks(self, reader: str) -> list[Mark]:
@@ -231,30 +233,18 @@ class Library:
     def stats(self) -> Stats:
         self.home.index()  # repairs the embedded graph if it needs that
         revision = self.home.store.revision()
-        counts = (
-            {r["what"]: r["number"] for r in self.home.store.read("counts")} if revision else {}
-        )
-        # Ladybug gives no row for some counts of zero.
-        counts["stub_citations"] = counts.pop("to_stubs", 0) + counts.pop("from_stubs", 0)
-        counts["citations"] = counts.get("citations", 0) - counts["stub_citations"]
+        counts = graph_counts(self.home.store) if revision else {}
         with self.home.state.reading() as db:
             counts |= {"readers": len(self.readers.all()), "marks": mark_log.count(db)}
         return Stats(**counts, store=self.home.store.describe(), revision=revision)
 
     def search(self, text: str, top: int = 10) -> SearchResults:
         """Papers by id, words or author, and authors by id or name."""
-        if top < 1:
-            raise UsageError(f"top must be at least 1; got {top}")
-        index = self.home.index()
-        found = papers.describe(self.home, index, papers.find_papers(index, text, top))
-        authors = people.find_authors(index, text) or people.suggest_authors(index, text)
-        return SearchResults(tuple(found), tuple(people.match_at(index, a) for a in authors[:top]))
+        return search.search(self.home, self.home.index(), text, top)
 
     def get_paper(self, paper: str) -> Paper:
         index = self.home.index()
-        if found := papers.describe(self.home, index, [papers.get_paper(self.home, index, paper)]):
-            return found[0]
-        raise NotFoundError(f"{paper} is being changed by a load; try again")
+        return papers.paper_at(self.home, index, papers.get_paper(self.home, index, paper))
 
     def get_loaded_id(self, paper: str) -> str:
         """Today's id of a paper that is more than a stub."""
@@ -264,12 +254,13 @@ class Library:
     def find_papers(self, ids: Iterable[str]) -> list[Paper]:
         """The papers with these ids, in order, leaving out unknown ones."""
         index = self.home.index()
-        columns = (papers.column_of(index, id_) for id_ in ids)
-        return papers.describe(self.home, index, (column for column in columns if column >= 0))
+        columns = papers.columns_for(index, list(ids))
+        return papers.describe(self.home, index, columns[columns >= 0])
 
     def recognize(self, records: Iterable[Record]) -> list[str | None]:
         """The id of the loaded paper that each record is, by id or title. Changes nothing."""
-        return papers.recognize(self.home, self.home.index(), records)
+        index = self.home.index()
+        return [papers.recognize(self.home, index, record) for record in records]
 
     def get_author(self, author: str) -> Author:
         index = self.home.index()
@@ -278,6 +269,14 @@ class Library:
     def author_profile(self, author: str) -> AuthorProfile:
         index = self.home.index()
         return neighborhoods.author_profile(self.home, index, people.get_author(index, author))
+
+    def author_overview(
+        self, author: str, shown: slice = slice(10), depth: int = 1
+    ) -> AuthorOverview:
+        """Some of an author's papers, and the rings of co-authors; quick however many there are."""
+        index = self.home.index()
+        row = people.get_author(index, author)
+        return overview.author_overview(self.home, index, row, shown, depth)
 
     def paper_neighbors(self, paper: str, limit: int | None = None) -> PaperNeighbors:
         """What a paper cites and what cites it, newest first."""
@@ -305,10 +304,7 @@ class Library:
 
     def is_paper(self, what: str) -> bool:
         """Whether `what` is better read as a paper's id or title than as an author."""
-        index = self.home.index()
-        if papers.column_of(index, what) >= 0:
-            return True
-        return not (people.find_authors(index, what) or people.suggest_authors(index, what))
+        return search.is_paper(self.home, self.home.index(), what)
 
     def path(self, source: str, target: str) -> tuple[Step, ...]:
         """One shortest chain of co-authors, with the papers that link each pair."""
@@ -376,19 +372,5 @@ class Library:
         index = self.home.index()
         with self.home.state.writing() as db:
             changed = mark_log.record_all(db, index, marked)
-        self._republish_marks(marked)
+        self.browser.publish_marks(marked)
         return changed
-
-    def _republish_marks(self, readers: Iterable[str]) -> None:
-        if self.settings.neo4j:
-            for reader in map(self.readers.get, readers):
-                if reader.publish:
-                    self._republish(reader.name)
-
-    def _republish_all(self) -> None:
-        if self.settings.neo4j:
-            self.browser.publish_all()
-
-    def _republish(self, reader: str) -> None:
-        if self.settings.neo4j:
-            self.browser.publish_reader(reader)

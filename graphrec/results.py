@@ -117,6 +117,25 @@ class AuthorNeighbors:
 
 
 @dataclass(frozen=True)
+class Ring:
+    """The co-authors at one distance."""
+
+    distance: int
+    size: int
+    closest: tuple[AuthorMatch, ...]  # with the papers that they and the author are both on
+
+
+@dataclass(frozen=True)
+class AuthorOverview:
+    """As much of an author's work and circle as a page shows."""
+
+    author: AuthorMatch
+    years: tuple[int, ...]  # those with a paper, in order
+    papers: tuple[Paper, ...]  # newest first
+    rings: tuple[Ring, ...]  # nearest first; none is empty
+
+
+@dataclass(frozen=True)
 class Step:
     """Two neighbours on a co-authorship path, and what they wrote together."""
 

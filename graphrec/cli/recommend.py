@@ -145,9 +145,9 @@ def explain(papers: tuple[str, ...], like: tuple[str, ...], format_: str, **opti
         heading("\nEvidence"),
     )
     for evidence in why.evidence:
-        show(
-            plain(evidence.text, "green"), *[papers_table(evidence.papers)][: len(evidence.papers)]
-        )
+        show(plain(evidence.text, "green"))
+        if evidence.papers:
+            show(papers_table(evidence.papers))
     if why.note:
         say(f"This paper is {why.note}.")
     return None

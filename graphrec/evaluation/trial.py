@@ -7,8 +7,9 @@ import numpy as np
 
 from graphrec.evaluation.metrics import Examiner, ranks_among_all
 from graphrec.evaluation.results import Outcome
+from graphrec.lookup.overview import coauthor_rings
 from graphrec.scoring.base import Ranking, Scorer, Subject, best, no_rows
-from graphrec.scoring.corpus import Corpus, coauthorship, columns_of
+from graphrec.scoring.corpus import Corpus
 from graphrec.scoring.profiles import is_junior
 from graphrec.scoring.splits import Split
 
@@ -39,11 +40,7 @@ class Chance:
 
 def with_coauthors(corpus: Corpus, subject: Subject, max_path: int) -> Subject:
     """Co-authorship distances within `corpus`; the stored graph's would show later papers."""
-    ring, seen, rings = subject.authors, subject.authors, [no_rows()]
-    for _ in range(max_path):
-        ring = np.setdiff1d(columns_of(coauthorship(corpus), ring), seen, assume_unique=True)
-        seen = np.concatenate([seen, ring])
-        rings.append(ring)
+    rings = [no_rows(), *coauthor_rings(corpus, subject.authors, max_path)]
     distances = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
     return replace(subject, coauthors=np.concatenate(rings), distances=distances)
 

@@ -11,7 +11,7 @@ from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
 from graphrec.jobs.ledger import Ledger, Past
 from graphrec.jobs.results import Digest, Run
-from graphrec.lists.subjects import Who, reader_subject
+from graphrec.lists.subjects import Who, has_start, reader_subject
 from graphrec.results import Entry
 from graphrec.text import plural
 
@@ -38,11 +38,10 @@ class Composer:
                 # Papers that came since a reader's last digest stay new for them, however long.
                 groups[min(self.arrivals.window, (past.any or self.run.id) + 1)].append(reader)
         for first_run, group in groups.items():
-            within = self.arrivals.ids(first_run) if self.job.only_new else None
-            count = len(self.arrivals.runs if within is None else within)
+            count = self.arrivals.count(first_run if self.job.only_new else 0)
             self.run.report.candidates = max(self.run.report.candidates, count)
             for start in range(0, len(group), BATCH):
-                yield self._guarded(group[start : start + BATCH], within)
+                yield self._guarded(group[start : start + BATCH], first_run)
 
     @cached_property
     def _pasts(self) -> dict[str, Past]:
@@ -57,29 +56,33 @@ class Composer:
         first = self.run.round
         return past.with_papers >= first or past.any >= max(first, self._last_arrival)
 
-    def _guarded(self, readers: Sequence[str], within: list[str] | None) -> list[Digest]:
+    def _guarded(self, readers: Sequence[str], first_run: int) -> list[Digest]:
         try:
-            return self._digests(readers, within)
+            return self._digests(readers, first_run)
         except StoreError:  # it would fail for everyone
             raise
         except Exception as error:
-            if len(readers) > 1:
-                return [digest for one in readers for digest in self._guarded([one], within)]
+            if half := len(readers) // 2:  # find the reader at fault, and serve the others
+                return self._guarded(readers[:half], first_run) + self._guarded(
+                    readers[half:], first_run
+                )
             self.failed(f"reader {readers[0]}", error)
             return []
 
-    def _digests(self, readers: Sequence[str], within: list[str] | None) -> list[Digest]:
+    def _digests(self, readers: Sequence[str], first_run: int) -> list[Digest]:
         # Leftovers compete with new papers, but alone they would hide that nothing is arriving.
         listed = self.ledger.listed(
             reader
             for reader in readers
-            if within is None or self._last_arrival > self._pasts[reader].with_papers
+            if not self.job.only_new or self._last_arrival > self._pasts[reader].with_papers
         )
-        whos = [Who(reader=reader, exclude=ids) for reader, ids in listed.items()]
-        lists = self.library.recommend_many(
-            whos, top=self.job.top, within=within, **self.job.choices()
-        )
-        entries = {reader: found.entries for reader, found in zip(listed, lists, strict=True)}
+        entries = {}
+        if whos := [Who(reader=reader, exclude=ids) for reader, ids in listed.items()]:
+            within = self.arrivals.ids(first_run) if self.job.only_new else None
+            lists = self.library.recommend_many(
+                whos, top=self.job.top, within=within, **self.job.choices()
+            )
+            entries = {reader: found.entries for reader, found in zip(listed, lists, strict=True)}
         return [self._digest(reader, entries.get(reader, ())) for reader in readers]
 
     def _digest(self, reader: str, entries: tuple[Entry, ...]) -> Digest:
@@ -92,7 +95,7 @@ class Composer:
     def _why_empty(self, reader: str) -> tuple[str, str]:
         library = self.library
         subject = reader_subject(library.home, self.arrivals.index, library.readers.get(reader))
-        if not (len(subject.seeds) or len(subject.followed)):
+        if not has_start(subject):
             return "no-profile", "There is nothing to start from: mark a few papers as relevant."
         if outage := self._outage():
             return "source-failed", outage

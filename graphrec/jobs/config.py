@@ -19,7 +19,7 @@ from msgspec import Meta, Struct
 
 from graphrec.errors import InputError, NotFoundError, UsageError
 from graphrec.fetching.specs import Spec
-from graphrec.readers import Filters
+from graphrec.readers import FILTERS, Filters
 from graphrec.readers.filters import checked
 from graphrec.scoring.options import Options
 from graphrec.web.site import checked_url
@@ -39,7 +39,6 @@ _SHORTHANDS = {
     "@weekly": "0 0 * * 0",
     "@monthly": "0 0 1 * *",
 }
-_FILTERS = {field.name for field in fields(Filters)}
 _OPTIONS = {field.name for field in fields(Options)} - {"method"}
 T = TypeVar("T")
 
@@ -133,8 +132,8 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
     def choices(self) -> dict[str, Any]:
         """The method, its parameters and the filters, for `Library.recommend_many`."""
         given = {k: str(v) if isinstance(v, date) else v for k, v in self.options.items()}
-        if unknown := given.keys() - _FILTERS - _OPTIONS:
-            raise ValueError(f"options: {_unknown(min(unknown), _FILTERS | _OPTIONS)}")
+        if unknown := given.keys() - FILTERS - _OPTIONS:
+            raise ValueError(f"options: {_unknown(min(unknown), _OPTIONS | FILTERS)}")
         given["method"] = self.method
         try:
             options = msgspec.convert(given, Options)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from anyascii import anyascii
 
 from graphrec.jobs.results import Digest
-from graphrec.lookup.papers import column_of, describe
+from graphrec.lookup.papers import columns_for, describe
 from graphrec.readers.registry import find, stored
 from graphrec.results import Entry, Paper
 
@@ -195,9 +195,10 @@ class Ledger:
 
     def _look_up(self, ids: set[str]) -> Mapping[str, Paper]:
         """Papers as they are today. One that was removed has its id for a title."""
-        if missing := ids - self._papers.keys():
+        if missing := list(ids - self._papers.keys()):
             index = self._home.index()
-            columns = {id_: c for id_ in missing if (c := column_of(index, id_)) >= 0}
+            pairs = zip(missing, columns_for(index, missing).tolist(), strict=True)
+            columns = {id_: column for id_, column in pairs if column >= 0}
             found = {p.id: p for p in describe(self._home, index, columns.values()) if not p.stub}
             for id_ in missing:
                 today = index.cited_id(columns[id_]) if id_ in columns else id_

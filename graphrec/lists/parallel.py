@@ -5,10 +5,11 @@ Every way runs the same scorer on the same index, so the lists are identical.
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,15 @@ BATCH = 64
 WORTH_WORKERS = 3.0  # seconds of scoring left; starting a worker takes about one
 CONNECT_SECONDS = 10
 
-Submit = Callable[[list[Subject]], Any]  # returns a future of `_score`'s result
+Recipe = Callable[[Corpus], Scorer]  # must survive pickling
+Workers = tuple[Callable[[list[Subject]], Any], int]  # from a batch to a future; their number
 
 
 @dataclass(frozen=True)
 class Task:
     corpus: Corpus
     folder: Path  # where other processes can map the same corpus
-    scorer: Callable[[Corpus], Scorer]  # must survive pickling
+    scorer: Recipe
     top: int
 
 
@@ -37,34 +39,43 @@ def rank_all(
     task: Task, batches: Iterator[list[Subject]], count: int, cluster: str | None
 ) -> Iterator[list[Ranking]]:
     """The rankings of each of `count` batches, in order."""
-    here = partial(_score, task.corpus, task.scorer, task.top)
-    if not cluster or count < 2:
-        for left in reversed(range(count)):
-            batch, start = next(batches), time.perf_counter()
-            rankings = here(batch)
-            seconds_left = left * (time.perf_counter() - start)
-            yield rankings or []
-            if left > 1 and seconds_left > WORTH_WORKERS and _cores() > 1:
-                break
-        else:
+    if cluster and count > 1:
+        yield from _delegated(task, batches, _on_cluster(task, cluster))
+        return
+    for done, batch in enumerate(batches, 1):
+        start = time.perf_counter()
+        rankings = _score(task.corpus, task.scorer, task.top, batch)
+        left, seconds = count - done, time.perf_counter() - start
+        yield rankings
+        if left > 1 and left * seconds > WORTH_WORKERS and _cores() > 1:
+            yield from _delegated(task, batches, _on_cores(task))
             return
-    with _on_cluster(task, cluster) if cluster else _on_cores(task) as (submit, workers):
-        running: deque[tuple[list[Subject], Any]] = deque()
-        while (batch_or_none := next(batches, None)) is not None or running:
-            if batch_or_none is not None:
-                running.append((batch_or_none, submit(batch_or_none)))
-            if batch_or_none is None or len(running) > 2 * workers:
-                batch, future = running.popleft()
-                yield future.result() or here(batch) or []
 
 
-def _score(
-    corpus: Corpus | Path, scorer: Callable[[Corpus], Scorer], top: int, batch: Sequence[Subject]
-) -> list[Ranking] | None:
-    """None if a load has replaced the index before this process could map it."""
-    mapped = _mapped(corpus) if isinstance(corpus, Path) else corpus
+def _delegated(
+    task: Task, batches: Iterator[list[Subject]], pool: AbstractContextManager[Workers]
+) -> Iterator[list[Ranking]]:
+    """Only two batches for each worker are under way, as the subjects of all would fill memory."""
+    with pool as (submit, workers):
+        submitted = ((batch, submit(batch)) for batch in batches)
+        running = deque(islice(submitted, 2 * workers))
+        while running:
+            running.extend(islice(submitted, 1))
+            batch, future = running.popleft()
+            yield future.result() or _score(task.corpus, task.scorer, task.top, batch)
+
+
+def _score(corpus: Corpus, scorer: Recipe, top: int, batch: list[Subject]) -> list[Ranking]:
     with one_thread():
-        return None if mapped is None else list(scorer(mapped).rank(batch, top))
+        return list(scorer(corpus).rank(batch, top))
+
+
+def _score_there(
+    corpus: Corpus | Path, scorer: Recipe, top: int, batch: list[Subject]
+) -> list[Ranking] | None:
+    """In a worker. None if a load has replaced the index before the worker could map it."""
+    mapped = _mapped(corpus) if isinstance(corpus, Path) else corpus
+    return None if mapped is None else _score(mapped, scorer, top, batch)
 
 
 @lru_cache(maxsize=1)
@@ -80,18 +91,18 @@ def _cores() -> int:
 
 
 @contextmanager
-def _on_cores(task: Task) -> Iterator[tuple[Submit, int]]:
+def _on_cores(task: Task) -> Iterator[Workers]:
     import loky
 
     with loky.ProcessPoolExecutor(_cores()) as pool:
         try:
-            yield partial(pool.submit, _score, task.folder, task.scorer, task.top), _cores()
+            yield partial(pool.submit, _score_there, task.folder, task.scorer, task.top), _cores()
         except loky.BrokenProcessPool:
             raise ServiceError("a scoring process was killed, perhaps for lack of memory") from None
 
 
 @contextmanager
-def _on_cluster(task: Task, address: str) -> Iterator[tuple[Submit, int]]:
+def _on_cluster(task: Task, address: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
@@ -106,7 +117,7 @@ def _on_cluster(task: Task, address: str) -> Iterator[tuple[Submit, int]]:
             corpus = task.folder
             if not all(sees_home.values()):
                 corpus = client.scatter(task.corpus, broadcast=True, hash=False)
-            submit = partial(client.submit, _score, corpus, task.scorer, task.top, pure=False)
+            submit = partial(client.submit, _score_there, corpus, task.scorer, task.top, pure=False)
             yield submit, sum(client.nthreads().values())
     except (*lost, ValueError) as error:
         raise ServiceError(f"the Dask cluster at {address} failed: {error}") from None

@@ -1,7 +1,7 @@
 """Lists and explanations: resolves subjects, scores them, and adds papers and reasons."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache, partial
 from typing import Any
@@ -11,24 +11,23 @@ import numpy as np
 from graphrec.errors import UsageError
 from graphrec.home import Home
 from graphrec.lists import reasons, training
-from graphrec.lists.parallel import BATCH, Task, rank_all
-from graphrec.lists.subjects import Resolved, Who, resolve
+from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
+from graphrec.lists.subjects import Resolved, Who, has_start, resolve
 from graphrec.lookup.neighborhoods import coauthors_of
-from graphrec.lookup.papers import describe, get_loaded_paper
+from graphrec.lookup.papers import describe, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
-from graphrec.readers import Filters
+from graphrec.readers import FILTERS, Filters
 from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
-from graphrec.scoring.base import Ranking, Scorer, Subject
-from graphrec.scoring.corpus import Corpus, Rows
+from graphrec.scoring.base import Ranking, Subject
+from graphrec.scoring.corpus import Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
-from graphrec.scoring.options import Options
+from graphrec.scoring.options import OWNERS, Options
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5
-_FILTERS = {field.name for field in fields(Filters)}
 _OPTIONS = {field.name for field in fields(Options)}
 
 
@@ -42,17 +41,16 @@ class Recommender:
         choices: dict[str, Any],
         within: Sequence[str] | None = None,
     ) -> None:
-        if unknown := choices.keys() - _FILTERS - _OPTIONS:
+        if unknown := choices.keys() - FILTERS - _OPTIONS:
             raise UsageError(f"there is no option {min(unknown)!r}")
         given = {name: value for name, value in choices.items() if value is not None}
         self._options = Options(**{name: given[name] for name in _OPTIONS & given.keys()})
-        filters = checked(Filters(**{name: given[name] for name in _FILTERS & given.keys()}))
+        filters = checked(Filters(**{name: given[name] for name in FILTERS & given.keys()}))
         self._home, self._readers = home, readers
         self._index = index = home.index()
-        self._max_path = scorer_for(index.corpus, self._options).max_path
         asked = passing(index, filters)
         if within is not None:
-            asked &= np.isin(np.arange(len(asked)), index.papers.found(within))
+            asked &= np.bincount(index.papers.found(within), minlength=len(asked)) > 0
         self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own))
 
     def lists(
@@ -78,8 +76,8 @@ class Recommender:
         resolved = self._prepared(resolve(home, index, self._readers, who), None)
         subject, row = resolved.subject, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
-        parts = scorer.explain(subject, row) if _has_start(subject) else {}
-        described = describe(home, index, [row])[0]
+        parts = scorer.explain(subject, row) if has_start(subject) else {}
+        described = paper_at(home, index, row)
         ties = Ties(index.corpus, subject).of(row)
         return Explanation(
             resolved.id,
@@ -92,7 +90,7 @@ class Recommender:
             self._exclusion(resolved, row),
         )
 
-    def _scorer(self, everyone: list[Resolved]) -> Callable[[Corpus], Scorer]:
+    def _scorer(self, everyone: list[Resolved]) -> Recipe:
         """A recipe for the scorer, which other processes can follow too."""
         if self._options.method != "blend":
             return partial(scorer_for, options=self._options)
@@ -113,19 +111,19 @@ class Recommender:
         def batches() -> Iterator[list[Subject]]:
             for start in starts:
                 waiting.append([self._prepared(r, among) for r in everyone[start : start + BATCH]])
-                yield [r.subject for r in waiting[-1] if _has_start(r.subject)]
+                yield [r.subject for r in waiting[-1] if has_start(r.subject)]
 
         folder = self._home.index_folder(self._index.revision)
         task = Task(self._index.corpus, folder, self._scorer(everyone), top)
-        for rankings in map(
-            iter, rank_all(task, batches(), len(starts), self._home.settings.cluster)
-        ):
+        for batch in rank_all(task, batches(), len(starts), self._home.settings.cluster):
+            rankings = iter(batch)
             for resolved in waiting.popleft():
-                yield resolved, next(rankings) if _has_start(resolved.subject) else None
+                yield resolved, next(rankings) if has_start(resolved.subject) else None
 
     def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
-        subject = resolved.subject
-        rows, distances = coauthors_of(self._home, self._index, subject.authors, self._max_path)
+        subject, options = resolved.subject, self._options
+        hops = options.max_path if options.method in OWNERS["max_path"] else 0
+        rows, distances = coauthors_of(self._home, self._index, subject.authors, hops)
         allowed = self._allowed(resolved.filters)
         subject = replace(
             subject, coauthors=rows, distances=distances, allowed=allowed, among=among
@@ -164,7 +162,7 @@ class Recommender:
         corpus, subject = self._index.corpus, resolved.subject
         if not len(corpus):
             return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
-        if not _has_start(subject):
+        if not has_start(subject):
             return (
                 f"{resolved.name} has no loaded papers of their own and none marked relevant; "
                 "mark some with `graphrec mark`, or name an author with `graphrec reader edit`"
@@ -194,10 +192,6 @@ class Recommender:
             if applies:
                 return f"not listed: {cause}"
         return None
-
-
-def _has_start(subject: Subject) -> bool:
-    return bool(len(subject.seeds) or len(subject.followed))
 
 
 def _seeds(subject: Subject) -> str:

@@ -43,6 +43,11 @@ class Resolved:
     filters: Filters = Filters()  # noqa: RUF009  (frozen)
 
 
+def has_start(subject: Subject) -> bool:
+    """Whether there is anything that a list could start from."""
+    return bool(len(subject.seeds) or len(subject.followed))
+
+
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
     if who.author is not None:
         row = get_author(index, who.author)

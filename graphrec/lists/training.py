@@ -1,6 +1,7 @@
 """The home's own weights for `blend`, and when to refit them."""
 
 import json
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from graphrec.files import replacing
@@ -21,7 +22,7 @@ MAX_READERS = 1000  # taken evenly from all
 def weights(home: Home) -> "blend.Weights":
     """The trained weights; the shipped ones if there are none for today's signals."""
     try:
-        return blend.Weights.from_json(_stored(home)["weights"])
+        return _parsed(_stored(home)["weights"])
     except (KeyError, ValueError):
         return blend.Weights.shipped()
 
@@ -44,6 +45,11 @@ def is_due(home: Home) -> bool:
     return any(
         now >= max(GROWTH * stored.get(what, 0), FEWEST[what]) for what, now in _size(home).items()
     )
+
+
+@lru_cache(maxsize=1)
+def _parsed(text: str) -> "blend.Weights":
+    return blend.Weights.from_json(text)
 
 
 def _size(home: Home) -> dict[str, int]:

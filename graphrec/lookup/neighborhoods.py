@@ -7,7 +7,7 @@ import numpy as np
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.home import Home
 from graphrec.index import Index
-from graphrec.lookup.papers import column_of, describe, newest_first
+from graphrec.lookup.papers import columns_for, describe, newest_first, paper_at
 from graphrec.lookup.people import author_at
 from graphrec.results import AuthorNeighbors, AuthorProfile, Coauthor, PaperNeighbors, Step
 from graphrec.scoring.base import no_rows
@@ -59,10 +59,10 @@ def paper_neighbors(home: Home, index: Index, column: int, limit: int | None) ->
     reply = home.store.read("citation_neighbourhood", id=index.cited_id(column))
     sides = {"references": no_rows(), "citers": no_rows()}
     for side in reply:
-        columns = np.array([column_of(index, id_) for id_ in side["ids"] or ()], np.int64)
+        columns = columns_for(index, side["ids"] or ())
         sides[side["side"]] = newest_first(index, columns[columns >= 0])[:limit]
     references, citers = (tuple(describe(home, index, columns)) for columns in sides.values())
-    return PaperNeighbors(describe(home, index, [column])[0], references, citers)
+    return PaperNeighbors(paper_at(home, index, column), references, citers)
 
 
 def path_between(home: Home, index: Index, source: int, target: int) -> tuple[Step, ...]:
@@ -76,10 +76,11 @@ def path_between(home: Home, index: Index, source: int, target: int) -> tuple[St
             f"no chain of co-authors links {index.author_names[source]} "
             f"and {index.author_names[target]}"
         )
+    chain = index.authors.rows(reply[0]["ids"]).tolist()
+    written = {row: papers_of(home, index, np.array([row])) for row in chain}
     steps = []
-    for pair in pairwise(index.authors.rows(reply[0]["ids"]).tolist()):
-        first, second = (papers_of(home, index, np.array([row])) for row in pair)
-        shared = np.intersect1d(first, second)
+    for pair in pairwise(chain):
+        shared = np.intersect1d(written[pair[0]], written[pair[1]])
         papers = tuple(describe(home, index, newest_first(index, shared)))
         steps.append(Step(author_at(index, pair[0]), author_at(index, pair[1]), papers))
     return tuple(steps)

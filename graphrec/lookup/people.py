@@ -7,13 +7,16 @@ import numpy as np
 from graphrec import names
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.index import Index
+from graphrec.lookup.words import per_index
 from graphrec.results import Author, AuthorMatch
-from graphrec.scoring.corpus import columns_of, row_of, wrote
+from graphrec.scoring.base import no_rows
+from graphrec.scoring.corpus import Rows, columns_of, row_of, wrote
 from graphrec.text import plural
 
 LISTED = 10  # candidates in a message
 MAX_NAME_WORDS = 5  # longer text is no misspelt name
 MAX_CORRECTIONS = 12
+MAX_INITIALS = 3  # written as one word, as in "Maldacena JM"
 
 # How well a typed name fits an author's, best first.
 SAME, CONTAINED, BY_INITIALS = range(3)
@@ -26,6 +29,12 @@ def author_at(index: Index, row: int) -> Author:
 def match_at(index: Index, row: int) -> AuthorMatch:
     papers = len(row_of(wrote(index.corpus), row))
     return AuthorMatch(index.authors[row], index.author_names[row], papers)
+
+
+def called(index: Index, *words: str) -> Rows:
+    """The authors who have any of these words, as `names.words` gives them, in their name."""
+    found = index.name_words.find_all(words)
+    return columns_of(index.named, found[found >= 0])
 
 
 def get_author(index: Index, text: str) -> int:
@@ -60,7 +69,7 @@ def suggest_authors(index: Index, text: str, limit: int = 5) -> list[int]:
 
     if len(typed := names.words(text)) > MAX_NAME_WORDS:
         return []
-    vocabulary = list(index.name_words)
+    vocabulary = _vocabulary(index)
     choices = [[word] for word in typed]
     for word, spellings in zip(typed, choices, strict=True):
         if len(word) > 2:
@@ -76,6 +85,11 @@ def suggest_authors(index: Index, text: str, limit: int = 5) -> list[int]:
     return list(found)[:limit]
 
 
+@per_index
+def _vocabulary(index: Index) -> list[str]:
+    return list(index.name_words)
+
+
 def _list(index: Index, rows: list[int]) -> str:
     matches = (match_at(index, row) for row in rows[:LISTED])
     return "".join(f"\n  {m.id}  {m.name} ({plural(m.papers, 'paper')})" for m in matches)
@@ -83,13 +97,26 @@ def _list(index: Index, rows: list[int]) -> str:
 
 def _fits(index: Index, text: str) -> dict[int, int]:
     typed = names.words(text)
-    whole_words = index.name_words.find_all([w for w in typed if len(w) > 1 or len(typed) == 1])
     fits = {}
-    for row in columns_of(index.named, whole_words[whole_words >= 0]).tolist():
+    for row in _candidates(index, typed).tolist():
         if (fit := _fit(typed, names.words(index.author_names[row]))) is not None:
             fits[row] = fit
-    output = np.diff(wrote(index.corpus).indptr)
-    return dict(sorted(fits.items(), key=lambda item: (item[1], -output[item[0]])))
+    papers = wrote(index.corpus)
+    return dict(sorted(fits.items(), key=lambda item: (item[1], -len(row_of(papers, item[0])))))
+
+
+def _candidates(index: Index, typed: list[str]) -> Rows:
+    """All whom `_fit` can accept, without everyone who only shares a common name."""
+    found = [no_rows()]
+    for position, family in enumerate(typed):
+        first = typed[(position + 1) % len(typed)]
+        if len(family) == len(first) == 1 < len(typed):  # initials alone name nobody
+            continue
+        rows = called(index, family)
+        if len(first) > MAX_INITIALS or len(family) == 1:
+            rows = np.intersect1d(rows, called(index, first, first[0]), assume_unique=True)
+        found.append(rows)
+    return np.unique(np.concatenate(found))
 
 
 def _fit(typed: list[str], name: list[str]) -> int | None:
@@ -115,7 +142,7 @@ def _given_names_agree(typed: list[str], given: list[str]) -> bool:
     if not typed or not given:
         return False
     initials = "".join(word[0] for word in given)
-    if len(typed) == 1 and len(typed[0]) <= 3 and typed[0][:2] == initials[:2]:
+    if len(typed) == 1 and len(typed[0]) <= MAX_INITIALS and typed[0][:2] == initials[:2]:
         return typed[0].startswith(initials) or initials.startswith(typed[0])  # "JM" for Juan M.
     pairs = zip(typed, given, strict=False)
     return all(a == b or (a[0] == b[0] and 1 in (len(a), len(b))) for a, b in pairs)

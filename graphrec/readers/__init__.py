@@ -1,6 +1,6 @@
 """Readers: named interests, with their filters and marks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 MARKS = ("relevant", "serendipitous", "irrelevant", "known", "none")
 LIKED = ("relevant", "serendipitous")
@@ -15,6 +15,9 @@ class Filters:
     venues: tuple[str, ...] = ()  # the venue's name contains one of these
     since: str | None = None  # YYYY, YYYY-MM or YYYY-MM-DD, inclusive
     until: str | None = None
+
+
+FILTERS = frozenset(each.name for each in fields(Filters))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from graphrec.errors import UsageError
 from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.loaders.dates import parse_date
+from graphrec.lookup.words import using
 from graphrec.readers import Filters
 from graphrec.scoring.corpus import Mask
 
@@ -65,6 +66,6 @@ def _mentioning(index: Index, phrases: tuple[str, ...]) -> Mask:
         columns = np.unique(index.stems.find_all(stems(phrase)))
         if columns[0] < 0:
             return np.zeros(len(index.corpus), bool)
-        return np.asarray(np.diff(index.corpus.terms[:, columns].indptr) == len(columns))
+        return reduce(np.logical_and, (using(index, column) for column in columns.tolist()))
 
     return reduce(np.logical_or, map(holding, phrases))

@@ -11,13 +11,12 @@ import msgspec
 from graphrec.errors import GraphrecError, NotFoundError, UsageError
 from graphrec.home import Home
 from graphrec.lookup.people import get_author
-from graphrec.readers import Filters, Reader
+from graphrec.readers import FILTERS, Reader
 from graphrec.readers.community import Likes
 from graphrec.readers.filters import checked
 
 MAX_NAME = 100
 _AUTHOR_LISTS = ("authors", "followed", "muted")
-_FILTERS = {field.name for field in fields(Filters)}
 
 
 class Readers:
@@ -28,7 +27,7 @@ class Readers:
         self.likes = Likes(home.state)
 
     def add(self, name: str, **settings: Any) -> Reader:
-        reader = self._with(Reader(name, person=name), settings)
+        reader = _with(Reader(name, person=name), self._resolved(settings))
         with self._home.state.writing() as db:
             _refuse_taken(db, reader.name)
             insert(db, reader)
@@ -39,6 +38,10 @@ class Readers:
     def get(self, name: str) -> Reader:
         with self._home.state.reading() as db:
             return _reader(stored(db, name))
+
+    def find(self, name: str) -> Reader | None:
+        with self._home.state.reading() as db:
+            return _reader(row) if (row := find(db, name)) else None
 
     def all(self) -> list[Reader]:
         with self._home.state.reading() as db:
@@ -51,15 +54,15 @@ class Readers:
             return [_reader(row) for row in db.execute(query, (person,))]
 
     def __contains__(self, name: str) -> bool:
-        with self._home.state.reading() as db:
-            return find(db, name) is not None
+        return self.find(name) is not None
 
     def edit(self, reader: str, /, **settings: Any) -> Reader:
         """Replace the given settings, `name` among them, and keep the rest."""
-        old = self.get(reader)
-        new = self._with(old, settings)
-        with self._home.state.writing() as db:
-            id_ = stored(db, reader)["id"]
+        settings = self._resolved(settings)
+        with self._home.state.writing() as db:  # read here, so that no other edit is overwritten
+            row = stored(db, reader)
+            id_, old = row["id"], _reader(row)
+            new = _with(old, settings)
             _refuse_taken(db, new.name, but=id_)
             db.execute("UPDATE readers SET name = ?, settings = ? WHERE id = ?", (*_row(new), id_))
         if old.publish or new.publish:
@@ -75,17 +78,11 @@ class Readers:
         if _reader(row).publish:
             self._changed(row["name"])
 
-    def _with(self, reader: Reader, settings: dict[str, Any]) -> Reader:
-        if unknown := settings.keys() - _FILTERS - {field.name for field in fields(Reader)}:
+    def _resolved(self, settings: dict[str, Any]) -> dict[str, Any]:
+        """`settings` with authors by id."""
+        if unknown := settings.keys() - FILTERS - {field.name for field in fields(Reader)}:
             raise UsageError(f"a reader has no setting {min(unknown)!r}")
-        own = {name: value for name, value in settings.items() if name not in _FILTERS}
-        for name in _AUTHOR_LISTS:
-            if name in own:
-                own[name] = self._author_ids(own[name])
-        reader = replace(reader, **own)
-        filters = replace(reader.filters, **{n: settings[n] for n in _FILTERS & settings.keys()})
-        name, person = checked_name(reader.name), checked_name(reader.person)
-        return replace(reader, name=name, person=person, filters=checked(filters))
+        return settings | {n: self._author_ids(settings[n]) for n in _AUTHOR_LISTS if n in settings}
 
     def _author_ids(self, authors: str | Iterable[str]) -> tuple[str, ...]:
         if not (texts := [authors] if isinstance(authors, str) else list(authors)):
@@ -119,6 +116,15 @@ def stored(db: sqlite3.Connection, name: str) -> sqlite3.Row:
 
 def insert(db: sqlite3.Connection, reader: Reader) -> None:
     db.execute("INSERT INTO readers (name, settings) VALUES (?, ?)", _row(reader))
+
+
+def _with(reader: Reader, settings: dict[str, Any]) -> Reader:
+    reader = replace(reader, **{name: settings[name] for name in settings.keys() - FILTERS})
+    filters = replace(
+        reader.filters, **{name: settings[name] for name in settings.keys() & FILTERS}
+    )
+    name, person = checked_name(reader.name), checked_name(reader.person)
+    return replace(reader, name=name, person=person, filters=checked(filters))
 
 
 def _refuse_taken(db: sqlite3.Connection, name: str, but: int | None = None) -> None:

@@ -1,6 +1,5 @@
 """Pages for looking around: search, a paper, an author."""
 
-from collections import Counter
 from contextlib import suppress
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from starlette.responses import Response
 
 from graphrec.errors import NotFoundError
 from graphrec.library import Library
-from graphrec.results import Coauthor, Entry, Paper, Step
+from graphrec.results import Entry, Paper, Step
 from graphrec.web.choices import Id, Words
 from graphrec.web.rendering import page
 from graphrec.web.visitor import Visiting, Visitor
@@ -20,7 +19,6 @@ RINGS = 3
 _RESULTS = 25
 _SIMILAR = 6
 _PAPERS_PER_PAGE = 30
-_IN_A_RING = 60
 
 
 @router.get("/search")
@@ -40,23 +38,15 @@ def paper(request: Request, visitor: Visiting, id: Id) -> Response:
 def author(
     request: Request, visitor: Visiting, id: Id, skip: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
-    profile = visitor.library.author_profile(id)
-    together = Counter(author.id for paper in profile.papers for author in paper.authors)
-    rings: dict[int, list[Coauthor]] = {}
-    coauthors = visitor.library.author_neighbors(profile.id, RINGS).coauthors
-    for coauthor in sorted(coauthors, key=lambda c: (c.distance, -together[c.id])):
-        rings.setdefault(coauthor.distance, []).append(coauthor)
     end = skip + _PAPERS_PER_PAGE
+    overview = visitor.library.author_overview(id, slice(skip, end), RINGS)
     return page(
         request,
         "author",
-        profile=profile,
-        papers=profile.papers[skip:end],
-        older=end if end < len(profile.papers) else None,
-        rings=rings,
-        in_a_ring=_IN_A_RING,
-        together=together,
-        steps=_path_from(visitor, profile.id),
+        overview=overview,
+        author=overview.author,
+        older=end if end < overview.author.papers else None,
+        steps=_path_from(visitor, overview.author.id),
     )
 
 

@@ -87,7 +87,9 @@ def _start_page(
         topic=topic,
         mistake=mistake,
         # A recent title tells namesakes apart.
-        authors=[(match, library.author_profile(match.id).papers[:1]) for match in authors],
+        authors=[
+            (match, library.author_overview(match.id, slice(1), 0).papers) for match in authors
+        ],
         papers=library.search(topic, _FOUND).papers if topic else (),
         loaded=len(library.home.index().papers),
         ready=has_start(visitor),

@@ -54,11 +54,8 @@ class Visitor:
         return self.interests if self.sign_in else self.library.readers.all()
 
     def find(self, name: str) -> Reader | None:
-        try:
-            reader = self.library.readers.get(name)
-        except NotFoundError:  # its text suggests other people's names
-            return None
-        return reader if not self.sign_in or reader.person == self.sign_in.person else None
+        reader = self.library.readers.find(name)  # `get` would suggest other people's names
+        return None if reader and self.sign_in and reader.person != self.person else reader
 
     def find_author(self, id_: str) -> Author | None:
         """One of a reader's authors as they are today; a removal may have taken them away."""

@@ -1,12 +1,21 @@
+from collections import Counter
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphrec import names, synthetic
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.ids import canonical
 from graphrec.index.build import corpus_of
+from graphrec.lookup import people
+from graphrec.lookup.papers import find_papers
 from graphrec.lookup.people import get_author
+from graphrec.lookup.words import using
 from graphrec.records import Person, Record
+from graphrec.scoring.blend.arrays import postings
+from tests.support import paper, write_jsonl
 
 NAMES = ["Juan Martín Maldacena", "Juan Pérez", "John Smith", "Jane Smith", "J. Smith"]
 NAMES += ['Hans M\\"uller', "Ludwig van der Berg", "E. Witten", "王伟", "Ольга Иванова"]
@@ -100,3 +109,69 @@ def test_records_are_recognized_by_id_or_title(small):
         Record("Heat, ocean"),
     ]
     assert small.recognize([*records, Record("Waves of ocean heat")]) == ["p5", "p3", None, None]
+
+
+WORDS = st.lists(
+    st.sampled_from(["j", "m", "jm", "li", "juan", "john", "smith"]), min_size=1, max_size=3
+)
+
+
+@given(st.lists(WORDS, min_size=8, max_size=8), WORDS)
+def test_narrowing_by_name_words_loses_no_author(authors, typed):
+    bylines = tuple(Person(" ".join(words), f"a{n}") for n, words in enumerate(authors))
+    index = corpus_of([Record("T", "p", authors=bylines)])
+    named = [names.words(name) for name in index.author_names]
+    whole = {word for word in typed if len(word) > 1 or len(typed) == 1}
+    fitting = [
+        r for r, n in enumerate(named) if whole & set(n) and people._fit(typed, n) is not None
+    ]
+    assert set(fitting) <= set(people.find_authors(index, " ".join(typed)))
+
+
+def test_stems_too_common_for_the_postings_are_found_all_the_same(monkeypatch):
+    records = list(synthetic.papers(60))
+    query = "study coral reefs with random walks"
+    expected = find_papers(corpus_of(records), query, 60)
+    monkeypatch.setattr("graphrec.scoring.blend.arrays.LONGEST_POSTING", 5)
+    index = corpus_of(records)
+    assert not np.diff(postings(index.corpus).indptr).all()
+    for _ in range(2):  # the second time from memory
+        found = np.array([using(index, stem) for stem in range(len(index.stems))])
+        assert np.array_equal(found.T, index.corpus.terms.toarray() > 0)
+    for limit in (1, 7, 60):
+        assert find_papers(index, query, limit).tolist() == expected[:limit].tolist()
+
+
+def test_a_title_is_found_however_short_or_outranked(library, tmp_path):
+    papers = [paper("one", "Attention", ["Al Atention"]), paper("plain", "Deep nets")]
+    papers += [paper(f"r{n}", f"Part {n}", ["Ann Deep", "Bo Nets"]) for n in range(12)]
+    library.load(write_jsonl(tmp_path / "papers.jsonl", papers), train=False)
+    assert library.show("attention").id == "one"
+    assert library.get_paper("Deep nets").id == "plain"
+
+
+def test_an_overview_agrees_with_the_graph(generated):
+    overview = generated.author_overview("invented-3", slice(2, 5), depth=3)
+    papers = generated.author_profile("invented-3").papers
+    assert (overview.papers, overview.author.papers) == (papers[2:5], len(papers))
+    assert overview.years == tuple(sorted({paper.year for paper in papers}))
+    coauthors = generated.author_neighbors("invented-3", 3).coauthors
+    assert sum(ring.size for ring in overview.rings) == len(coauthors) > 0
+    together = Counter(author.id for paper in papers for author in paper.authors)
+    for ring in overview.rings:
+        ids = [other.id for other in coauthors if other.distance == ring.distance]
+        closest = sorted(ids, key=lambda id_: -together[id_])[:60]
+        assert [(a.id, a.papers) for a in ring.closest] == [(a, together[a]) for a in closest]
+
+
+def test_a_paper_that_a_load_is_removing_is_a_clear_error(small, monkeypatch):
+    read = small.home.store.read
+    monkeypatch.setattr(
+        small.home.store,
+        "read",
+        lambda name, **given: [] if name == "papers" else read(name, **given),
+    )
+    with pytest.raises(NotFoundError, match="try again"):
+        small.neighbors("p1")
+    with pytest.raises(NotFoundError, match="try again"):
+        small.explain("p4", "Ada Núñez")

@@ -166,3 +166,17 @@ def test_training_is_due_after_growth_but_not_after_a_few_marks(small, tmp_path)
     assert small.train_if_due() is None
     small.load(write_jsonl(tmp_path / "two.jsonl", [paper("p9", "Another")]), train=False)
     assert small.train_if_due() is not None
+
+
+def test_an_edit_keeps_another_that_came_meanwhile(small, monkeypatch):
+    small.readers.add("ada")
+    index = small.home.index
+
+    def interrupted():
+        small.readers.edit("ada", since="2020")
+        return index()
+
+    monkeypatch.setattr(small.home, "index", interrupted)
+    small.readers.edit("ada", muted="Bo Li")
+    reader = small.readers.get("ada")
+    assert (reader.muted, reader.filters.since) == (("bo-li",), "2020")

@@ -1,0 +1,67 @@
+"""Which papers use a stem, without reading every paper's terms for each question."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphrec.index import Index
+from graphrec.scoring.blend.arrays import postings
+from graphrec.scoring.corpus import Mask, Matrix, Rows, row_of
+
+T = TypeVar("T")
+
+
+def per_index(compute: Callable[[Index], T]) -> Callable[[Index], T]:
+    """Compute on first use, and keep the result in memory for as long as the index lives."""
+    kept: WeakKeyDictionary[Index, T] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def get(index: Index) -> T:
+        if index not in kept:
+            kept[index] = compute(index)
+        return kept[index]
+
+    return get
+
+
+def using(index: Index, stem: int) -> Mask:
+    """The papers with this stem in the title or abstract."""
+    corpus, common = index.corpus, _common_stems(index)
+    if stem in common:
+        return np.unpackbits(common[stem], count=len(corpus)).view(bool)
+    mask = np.zeros(len(corpus), bool)
+    if len(rows := row_of(postings(corpus), stem)):
+        mask[rows] = True
+    else:
+        cells = np.flatnonzero(corpus.terms.indices == stem).astype(corpus.terms.indptr.dtype)
+        mask[np.searchsorted(corpus.terms.indptr, cells, side="right") - 1] = True
+        common[stem] = np.packbits(mask)
+    return mask
+
+
+def titled(index: Index, stem: int) -> Rows:
+    """The papers, in order, with this stem in the title."""
+    return row_of(_title_postings(index), stem)
+
+
+def title_lengths(index: Index, rows: Rows) -> Rows:
+    """How many distinct stems each title has."""
+    starts = index.corpus.title_terms.indptr
+    return np.asarray(starts[rows + 1] - starts[rows])
+
+
+@per_index
+def _common_stems(_: Index) -> dict[int, NDArray[np.uint8]]:
+    """`postings` leaves out the commonest stems. Each gets a bit a paper when first asked for."""
+    return {}
+
+
+@per_index
+def _title_postings(index: Index) -> Matrix:
+    titles = index.corpus.title_terms
+    present = np.ones(titles.nnz, bool)
+    return Matrix((present, titles.indices, titles.indptr), shape=titles.shape).T.tocsr()
