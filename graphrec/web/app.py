@@ -1,8 +1,11 @@
 """Puts the app together."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import nullcontext
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
@@ -16,6 +19,7 @@ from graphrec.web.rendering import STATIC, failure, store_failure
 from graphrec.web.site import Site
 
 MAX_BODY = 256_000  # bytes, for all but uploads
+AT_ONCE = 3  # pages in the making
 
 
 def create_app(library: Library, site: Site) -> FastAPI:
@@ -28,6 +32,7 @@ def create_app(library: Library, site: Site) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         max_body_size=MAX_BODY,
+        dependencies=[Depends(_in_turn, scope="function")],
         telemetry={"tracing": False, "logs": False, "auto_configure": False},  # URLs hold tokens
     )
     app.exception_handler(GraphrecError)(_expected)
@@ -36,6 +41,7 @@ def create_app(library: Library, site: Site) -> FastAPI:
     app.exception_handler(HTTPException)(_refused)
     app.exception_handler(Exception)(_unexpected)
     app.state.library, app.state.site = library, site
+    app.state.turns = asyncio.Semaphore(AT_ONCE)
     app.add_middleware(Guard, library=library, site=site)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_route(HEALTH, _alive)
@@ -43,6 +49,15 @@ def create_app(library: Library, site: Site) -> FastAPI:
     for pages in (list_pages, start_pages, graph_pages, digest_pages):
         app.include_router(pages.router, include_in_schema=False)
     return app
+
+
+async def _in_turn(request: Request) -> AsyncIterator[None]:
+    """A page needs arrays as long as the corpus, and more threads would only share one core.
+
+    Changes do not queue: a mark is quick, and an upload may wait long for another load.
+    """
+    async with request.app.state.turns if request.method == "GET" else nullcontext():
+        yield
 
 
 async def _alive(_: Request) -> Response:
