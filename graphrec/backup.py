@@ -172,7 +172,7 @@ def _unpacked(path: Path, room: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(".partial", ".import.", room) as scratch:
         try:
             with zipfile.ZipFile(path) as archive:
-                needed = [m for m in archive.infolist() if not m.filename.startswith("graph/")]
+                needed = [m for m in archive.infolist() if not m.filename.endswith(".csv")]
                 if sum(member.file_size for member in needed) > shutil.disk_usage(room).free / 2:
                     raise InputError(f"{path} needs more space than is free in {room}")
                 archive.extractall(scratch, needed)
@@ -182,7 +182,8 @@ def _unpacked(path: Path, room: Path) -> Iterator[Path]:
             raise InputError(
                 f"{path} is not a whole graphrec backup ({error}); `graphrec load` reads papers"
             ) from error
-        yield Path(scratch)
+        # An exported folder that was zipped by hand lies one level down.
+        yield next((found.parent for found in Path(scratch).glob(f"*/{SUMMARY}")), Path(scratch))
 
 
 def _write_graph(tables: Tables, folder: Path) -> None:

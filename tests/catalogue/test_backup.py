@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import stat
 
 import pytest
@@ -62,6 +63,12 @@ def test_the_graph_is_plain_csv_with_ids(source, cli, tmp_path, monkeypatch):
     assert rows("coauthored") == [
         {"source": "ada-quill", "target": "bo-reed", "papers": "1", "last_year": "2020"}
     ]
+
+
+def test_a_folder_that_was_zipped_by_hand_restores(source, library, tmp_path):
+    source.backup.export(tmp_path / "backup")
+    library.backup.import_(shutil.make_archive(tmp_path / "sent", "zip", tmp_path, "backup"))
+    assert library.marks("ada") == source.marks("ada")
 
 
 def test_nothing_is_overwritten(source, library, cli, tmp_path):
