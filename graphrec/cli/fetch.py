@@ -12,7 +12,6 @@ import click
 from graphrec.cli import common
 from graphrec.cli.common import F, open_library, say
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report
-from graphrec.cli.init import init  # noqa: F401
 from graphrec.fetching import specs
 
 
