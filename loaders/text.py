@@ -42,6 +42,7 @@ _IN_TEXT = re.compile(rf"(?=[\\${{}}~`'-])(?:{_MATH}|{_IN_MATH.pattern}|---?|``|
 _ESCAPE = re.compile(rf"{_MACRO}|[{{}}]")
 _SURELY_TEX = re.compile(
     rf"\\[A-Za-z]+\{{|\{{\\|\\\(|\$[^$]{{0,80}}[\\^_][^$]{{0,200}}\$|\$\w\$|{_ACCENT}"
+    r"|\$(?<!\w\$)[^\s$]{1,40}\$(?!\d)"  # $N=2$, but not $5-$10
 )
 _PREAMBLE = re.compile(r"\\documentclass.{0,500}?\\begin\{document\}|\\(?:begin|end)\{\w+\*?\}")
 _TEX_SIGN = re.compile(r"[\\${}~`]|--")

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +26,7 @@ _BOM = "\ufeff"
 _HEAD = 64 << 10  # characters that tell the format
 # No code page is among these: any bytes fit one, so a wrong guess would garble names unnoticed.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_DBLP_START = b'<?xml version="1.0" encoding="ISO-8859-1"'  # the one producer that is not Unicode
+_LATIN_XML = re.compile(rb"<\?xml[^>]*ISO-8859-1", re.IGNORECASE)  # as DBLP's dump begins
 
 
 class NoPapers(InputError):
@@ -45,7 +46,7 @@ class TextFile:
             sample = stream.read(_SAMPLE)
         if self.damaged and not sample:
             raise InputError(f"{path}: {DAMAGED}")
-        allowed = (*_UNICODE, "cp1252") if sample.startswith(_DBLP_START) else _UNICODE
+        allowed = (*_UNICODE, "cp1252") if _LATIN_XML.match(sample) else _UNICODE
         found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")
         self.encoding = found["encoding"] or "utf-8"  # none for a binary file
         with self.open() as text:

@@ -85,6 +85,8 @@ _ROW = Fields(
 
 def row(cells: dict[str, str]) -> Record:
     _check_type(cells.get("itemtype"))
+    if cells.keys().isdisjoint(("itemtype", "title")):
+        raise NotAPaper("a row with neither a type nor a title, such as one of totals")
     return _ROW(cells)
 
 

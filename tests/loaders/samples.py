@@ -11,6 +11,7 @@ from dataclasses import dataclass
 ABSTRACT = "We count the kelp in tide pools over ten seasons, and find that it thrives. " * 6
 ABSTRACT = ABSTRACT.strip()
 VENUE = "Shore Letters"
+SICI = "10.5555/(sici)1097(1999)5:1<3::aid-x>3.0.co;2-h"  # a DOI full of separators
 
 
 @dataclass

@@ -101,3 +101,17 @@ def test_row_numbers_link_the_files_of_one_load_and_nothing_else(library, tmp_pa
     library.load([tmp_path / "citations.csv", tmp_path / "papers.csv"], train=False)
     library.load([tmp_path / "others.csv"], train=False)
     assert (library.stats().papers, library.stats().citations) == (3, 1)
+
+
+def test_a_count_of_citations_is_no_reference(read):
+    assert read("Cites,Authors,Title\n12,A Quill,Kelp\n").only.references == ()
+
+
+def test_a_plain_table_with_a_source_title_keeps_its_ids(read):
+    paper = read("id,title,year,source title,references\np1,Kelp,2020,Tides,p2\n").only
+    assert (paper.id, paper.venue, paper.references) == ("p1", "Tides", ("p2",))
+
+
+def test_a_cell_of_opencitations_is_one_paper(read):
+    link = read("citing,cited\nomid:br/1 doi:10.5555/a pmid:1,omid:br/2 pmid:2\n").only
+    assert (link.id, link.references) == ("10.5555/a", ("omid:br/2",))

@@ -1,0 +1,138 @@
+"""Markup, dates, cited references and lists of names, whatever format they come in."""
+
+import pytest
+
+from graphrec.loaders import references, text
+from graphrec.loaders.dates import parse_date
+from graphrec.loaders.formats import native
+from graphrec.records import Citation
+from tests.loaders.samples import SICI
+
+
+@pytest.mark.parametrize(
+    ("source", "clean"),
+    [
+        (
+            r"{M}{\"u}ller, \v{S}imon, Gar\c cia, Mart\'{\i}n, Wei{\ss}",
+            "Müller, Šimon, Garçia, Martín, Weiß",
+        ),
+        (
+            r"\emph{In vivo} \textbf{A\&B} at 50% of~it --- ``so''",
+            "In vivo A&B at 50% of it — “so”",
+        ),
+        (
+            r"$\alpha$-decay in $\mathcal{N}=\frac{1}{2}$ \mymacro{} (~5 km)",
+            "α-decay in N=1/2 mymacro (~5 km)",
+        ),
+        ("From $5 to $10", "From $5 to $10"),
+        (
+            "<jats:p>One.</jats:p><jats:p>CO<jats:sub>2</jats:sub> &amp;lt; 5</jats:p>",
+            "One. CO2 < 5",
+        ),
+        ("if a<b and c>d, R&D <script>", "if a<b and c>d, R&D <script>"),
+        (r"a {\textbackslash}emph\{single\} pool", "a single pool"),
+        ("\x1b[31mred\x1b[0m \u202eand\0\tplain\n", "red and plain"),
+    ],
+)
+def test_markup_becomes_text(source, clean):
+    assert text.from_latex_and_html(source) == clean
+
+
+@pytest.mark.parametrize(
+    ("source", "clean"),
+    [
+        ("$N=2$ strings in $(1+1)$ dimensions", "N=2 strings in (1+1) dimensions"),
+        *((money, money) for money in ["$5-$10 a day", "US$/t or A$/t", "in $/t, not $/kg"]),
+    ],
+)
+def test_formulas_are_told_from_money_where_tex_is_not_expected(source, clean):
+    assert text.from_markup(source) == clean
+
+
+@pytest.mark.parametrize(
+    ("date", "spellings"),
+    [
+        ("2020", ["2020", " 2020 ", "2020///"]),
+        ("2020-05", ["2020-5", "05/2020", "May 2020", "2020 may", "2020-05-00"]),
+        ("2020-05-03", ["2020/5/3", "20200503", "3.5.2020", "May 3rd, 2020", "03-May-2020"]),
+        ("2020-05-13", ["13/05/2020", "5/13/2020 10:00 PM", "Wed, 13 May 2020 01:00:00 GMT"]),
+        ("2020-05-05", ["5/5/2020", "2020-05-05T10:00:00+02:00"]),
+    ],
+)
+def test_dates_as_people_spell_them(date, spellings):
+    assert {parse_date(spelling) for spelling in spellings} == {date}
+
+
+@pytest.mark.parametrize(
+    ("spelling", "cause"),
+    [
+        ("01/02/2020", "day/month or month/day"),
+        ("3/5/20", "no four-digit year"),
+        *((wrong, "not a date") for wrong in ["", "soon", "2020-13", "2021-02-29", "Ma 2020"]),
+    ],
+)
+def test_an_unclear_date_says_why(spelling, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_date(spelling)
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "Doe, J., Roe, K.-L., Pools, at night (1999) Tides, 3 (2), pp. 14-20",
+        "Doe J., Et al., Pools, at night, Tides, 3, 2, pp. 14-20, (1999)",
+        "Doe J.; van Roe K., Pools, at night, Tides, 3, pp. 14-20, (1999)",
+        "Doe, Jane M., Pools, at night, Tides, 3, pp. 14-20, (1999)",
+    ],
+)
+def test_scopus_references_in_each_dialect(listed):
+    first, second = references.scopus(f"{listed}; {listed}")
+    assert first == second
+    assert first.author.startswith("Doe")
+    assert first == Citation(first.author, 1999, "Pools, at night", "Tides", "3", "14")
+
+
+def test_web_of_science_references():
+    listed = (
+        f"Doe J, 1999, TIDES, V3, P14; Roe K, 2000, X, DOI [10.5555/a, DOI {SICI.upper()}]; "
+        "[Anonymous], 2001, REPORT; Poe E, 2002, Y, DOI DOI 10.5555/B; Moe, 2019, arXiv:1901.00001"
+    )
+    assert references.web_of_science(listed) == [
+        *(Citation("Doe J", 1999, None, "TIDES", "3", "14"), SICI, None),
+        *("10.5555/b", "arxiv:1901.00001"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "Doe, J., & Roe, K. (1999). Tide pools seen at night. Tides, 3(2), 14-20.",
+        "Doe J, Roe K. Tide pools seen at night. Tides. 1999;3(2):14-20.",
+        "Doe, J. and Roe, K., “Tide pools seen at night,” Tides 3, 14 (1999)",
+    ],
+)
+def test_references_in_journal_styles(reference):
+    found = references.free_text(reference)
+    assert found.author.startswith("Doe")
+    assert found == Citation(found.author, 1999, "Tide pools seen at night", None, "3", "14")
+
+
+def test_a_reference_that_ends_in_its_year_has_a_title():
+    cited = references.free_text("Quill, A. & Reed, B. Urchins eat the kelp. Tides 3, 14 (2001).")
+    assert (cited.title, cited.year) == ("Urchins eat the kelp", 2001)
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("Quill A.B., Reed B.", ["Quill A.B.", "Reed B."]),
+        ("A Quill, B Reed…", ["A Quill", "B Reed"]),
+        ("Ada Quill, et al.", ["Ada Quill"]),
+        ("Quill, A., Reed, B., et al.", ["Quill, A.", "Reed, B."]),
+        ("Ada Quill, Bo Reed Jr.", ["Ada Quill", "Bo Reed Jr."]),
+        ("Quill, A., Reed, B., Jr.", ["Quill, A.", "Reed, B., Jr."]),
+        ("van der Quill, Ada B", ["van der Quill, Ada B"]),
+    ],
+)
+def test_names_between_commas(cell, names):
+    assert native.names_in(cell) == names
