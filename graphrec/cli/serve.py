@@ -32,8 +32,9 @@ def serve(host: str, port: int, url: str | None, sign_in: bool) -> None:
       graphrec serve --port 8000
     """
     from graphrec.web.access import listed
-    from graphrec.web.server import listen, server_for
+    from graphrec.web.server import listen, server_for, share_heap
 
+    share_heap()
     with listen(host, port) as listener:
         library = open_library()
         # A home with links is shared, perhaps through a proxy that does not announce itself.
