@@ -20,13 +20,13 @@ MAX_INFLATION = 250  # bibliographic text shrinks about 5 to 15 times
 TOO_LONG = f"a record is longer than the limit of {MAX_RECORD >> 20} MB"
 DAMAGED = "the gzip data is cut short or damaged"
 
-_SAMPLE = 1 << 18  # bytes that tell the encoding
+_SAMPLE = 4 << 20  # bytes that tell the encoding
 _SMALL = 4 << 20  # bytes that gzip data may always grow to
 _BOM = "\ufeff"
 _HEAD = 64 << 10  # characters that tell the format
-# No code page is among these: any bytes fit one, so a wrong guess would garble names unnoticed.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_LATIN_XML = re.compile(rb"<\?xml[^>]*ISO-8859-1", re.IGNORECASE)  # as DBLP's dump begins
+# Any bytes fit Excel's Windows-1252, so it is no candidate for a file with a letter in UTF-8.
+_UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xce-\xd1][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
 
 class NoPapers(InputError):
@@ -46,8 +46,10 @@ class TextFile:
             sample = stream.read(_SAMPLE)
         if self.damaged and not sample:
             raise InputError(f"{path}: {DAMAGED}")
-        allowed = (*_UNICODE, "cp1252") if _LATIN_XML.match(sample) else _UNICODE
-        found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")
+        allowed = _UNICODE if _UTF8_LETTER.search(sample) else (*_UNICODE, "cp1252")
+        found = chardet.detect(
+            sample, include_encodings=allowed, no_match_encoding="utf-8", max_bytes=2 * _SAMPLE
+        )
         self.encoding = found["encoding"] or "utf-8"  # none for a binary file
         with self.open() as text:
             self.head = text.read(_HEAD).removeprefix(_BOM)

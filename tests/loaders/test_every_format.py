@@ -57,7 +57,7 @@ def test_other_ways_of_saving_give_the_same_records(read, name):
         assert read(save(text)) == clean, how
 
 
-@pytest.mark.parametrize("name", samples.PAPERS)
+@pytest.mark.parametrize("name", [n for n in samples.PAPERS if not samples.text(n).isascii()])
 def test_a_stray_byte_costs_its_record_and_garbles_no_other(read, name):
     first, _, last = read(samples.text(name)).records
     found = read(samples.text(name).encode().replace(b"pool 1", b"p\xf4ol 1"))
@@ -67,11 +67,10 @@ def test_a_stray_byte_costs_its_record_and_garbles_no_other(read, name):
     assert skipped.bad and skipped.place.startswith("line ")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "mac-roman"])
-def test_no_code_page_is_guessed(read, encoding):
-    found = read("title,authors\nKelp,Bo Chen\nCrabs,Ada Müller\n".encode(encoding))
-    assert [record.title for record in found.records] == ["Kelp"]
-    assert [(s.place, s.cause[:13]) for s in found.skipped] == [("line 3", "'Ada M?ller' ")]
+@pytest.mark.parametrize("plain_rows", [0, 20_000])
+def test_excels_code_page_gives_the_same_records(read, plain_rows):
+    text = "title,authors\n" + "Kelp forests,Bo Chen\n" * plain_rows + "“Crabs”,Ada Müller\n"
+    assert read(text.encode("cp1252")) == read(text)
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-16"])
