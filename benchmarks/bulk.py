@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.harness import report, scratch, seconds
 from graphrec import cypher, loaders, synthetic
 from graphrec.catalogue import Catalogue
-from graphrec.graph.embedded import EXPORT_BATCH, EmbeddedStore
-from graphrec.graph.embedded_writer import bulk_tables
+from graphrec.graph.embedded.store import EXPORT_BATCH, EmbeddedStore
+from graphrec.graph.embedded.writer import bulk_tables, layout_of
 from graphrec.index.terms import TermCounter
 from graphrec.progress import silent
 from graphrec.tables import Tables
@@ -28,12 +28,13 @@ def embedded_load(file: Path, folder: Path) -> Catalogue:
 def plain_copy(tables: Tables, folder: Path) -> float:
     """Seconds for Ladybug, with its defaults, to copy finished Parquet files."""
     files = {}
-    for name, rows in bulk_tables(tables):
+    for name, rows in bulk_tables(layout_of(tables)):
         rows.write_parquet(files.setdefault(name, folder / f"{name}.parquet"))
 
     def copy() -> None:
         with ladybug.Database(folder / "copy.lbug") as db, ladybug.Connection(db) as connection:
-            connection.execute(cypher.text("schema/tables", "ladybug"))
+            for schema in ("tables", "coauthored"):
+                connection.execute(cypher.text(f"schema/{schema}", "ladybug"))
             for name, file in files.items():
                 connection.execute(f"COPY {name} FROM '{file}'")
 

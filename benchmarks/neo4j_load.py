@@ -15,8 +15,8 @@ from benchmarks import harness
 from benchmarks.harness import report, seconds
 from graphrec import synthetic
 from graphrec.catalogue import Catalogue
+from graphrec.graph.layout import Layout
 from graphrec.graph.neo4j.bulk_import import write_files
-from graphrec.graph.neo4j.layout import Layout
 from graphrec.graph.neo4j.store import Neo4jStore
 from graphrec.progress import silent
 from graphrec.records import Record, Source

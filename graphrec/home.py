@@ -41,7 +41,7 @@ class Home:
             from graphrec.graph.neo4j.store import Neo4jStore
 
             return Neo4jStore(self.settings.neo4j, self.owner())
-        from graphrec.graph.embedded import EmbeddedStore
+        from graphrec.graph.embedded.store import EmbeddedStore
 
         return EmbeddedStore(self.path / "graph")
 

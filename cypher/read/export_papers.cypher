@@ -1,6 +1,4 @@
-// The loaded papers, with what the index needs of them: share $part of $parts.
-// Ladybug holds a whole result in memory, several times over.
+// Every paper and stub, without its text. The digest tells which ones the index holds already.
 MATCH (p:Paper)
-WHERE NOT p.stub AND size(p.title) % $parts = $part
-RETURN p.id AS id, p.aliases AS aliases, p.title AS title, p.abstract AS abstract,
+RETURN p.id AS id, p.aliases AS aliases, p.stub AS stub, p.graphrec_digest AS digest,
        p.venue AS venue, p.year AS year, p.date AS date, p.retracted AS retracted

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
+DIGEST = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
+
 
 class Store(Protocol):
     """Safe to share between threads. Every failure is a `GraphrecError` of one line."""
@@ -33,8 +35,13 @@ class Store(Protocol):
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         """Run `cypher/read/<name>.cypher`."""
 
-    def export(self, name: str, schema: "pa.Schema", **parameters: object) -> Iterator["pa.Table"]:
-        """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema."""
+    def export(
+        self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
+    ) -> Iterator["pa.Table"]:
+        """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema.
+
+        With `papers`, the rows about other papers may be left out.
+        """
 
     def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
         """Run a user's Cypher, refusing any that writes or reaches outside the graph.

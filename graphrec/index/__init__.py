@@ -58,10 +58,11 @@ class Index:
     name_words: Strings  # sorted, as `graphrec.names.words` gives them
     named: Matrix  # name words × authors
     stems: Strings  # sorted; the columns of `corpus.terms`
+    keyword_ids: Strings
     keyword_names: Strings
     venue_names: Strings
     retracted: Mask
-    text_digests: NDArray[np.uint64]  # tell which papers' term counts can be reused
+    digests: NDArray[np.int64]  # the papers' in the graph, which tell what a load has changed
 
     def cited_id(self, column: int) -> str:
         """The id of a column of `corpus.references`."""

@@ -1,40 +1,24 @@
 """Building the index from the graph's exports."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import asdict
 
 from graphrec import names
 from graphrec.index import Ids, Index
+from graphrec.index.exports import TEXT, TEXTS, Export, batches, rows_among, to_strings
+from graphrec.index.rows import PaperRows
 from graphrec.index.strings import Strings
-from graphrec.index.terms import TermCounter
 from graphrec.progress import Progress, silent
 from graphrec.records import Record
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
 
-Export = Callable[..., Iterable[pa.Table]]  # as `Store.export`
 Embed = Callable[[list[str]], Floats]
-
-PARTS = 3  # the papers' texts are exported in so many goes
-
-_TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
-_NODE = {"id": _TEXT, "aliases": _TEXTS}
-_EDGES = {"id": _TEXT, "targets": _TEXTS}
-EXPORTS = {
-    "export_papers": _NODE
-    | {"title": _TEXT, "abstract": _TEXT, "venue": _TEXT}
-    | {"year": pa.int64(), "date": _TEXT, "retracted": pa.bool_()},
-    "export_stubs": _NODE,
-    "export_authors": _NODE | {"name": _TEXT},
-    "export_keywords": {"id": _TEXT, "name": _TEXT},
-    "export_citations": _EDGES,
-    "export_bylines": _EDGES | {"positions": pa.list_(pa.int64())},
-    "export_paper_keywords": _EDGES,
-}
 
 
 def build(
@@ -44,47 +28,31 @@ def build(
     embed: Embed | None = None,
     progress: Progress = silent,
 ) -> Index:
-    """Index the graph, reusing the term counts of `previous` for unchanged texts."""
-
-    def batches(name: str, **parameters: int) -> Iterator[pa.Table]:
-        schema = pa.schema(EXPORTS[name])
-        yield schema.empty_table()
-        yield from export(name, schema, **parameters)
-
-    def whole(name: str) -> pa.Table:
-        return pa.concat_tables(batches(name))
-
-    counter = TermCounter(previous)
-    parts, texts = [], []
-    shares = (batches("export_papers", part=part, parts=PARTS) for part in range(PARTS))
-    for batch in chain.from_iterable(shares):
-        counter.add(batch["title"], batch["abstract"])
-        parts.append(batch.drop_columns(["title", "abstract"]))
-        if embed:
-            pairs = zip(batch["title"].to_pylist(), batch["abstract"].to_pylist(), strict=True)
-            texts += [f"{title}. {abstract}" if abstract else title for title, abstract in pairs]
-        progress("Counting words", sum(map(len, parts)))
-    papers = pa.concat_tables(parts)
-    order = pc.sort_indices(papers["id"]).to_numpy()
-    papers = papers.take(order)
-    counts = counter.finish(order)
-
-    progress("Indexing links")
-    stubs, authors, keywords = (
-        whole(name).sort_by("id") for name in ("export_stubs", "export_authors", "export_keywords")
+    """Index the graph, keeping what `previous` holds of papers that have not changed."""
+    progress("Reading the graph")
+    papers, authors, keywords = (
+        pa.concat_tables(batches(export, name)).sort_by("id")
+        for name in ("export_papers", "export_authors", "export_keywords")
     )
-    citable = pa.chunked_array([*papers["id"].chunks, *stubs["id"].chunks], _TEXT)
+    papers, stubs = papers.filter(pc.invert(papers["stub"])), papers.filter(papers["stub"])
+    rows = PaperRows(papers, export, previous)
+    with ThreadPoolExecutor(1) as beside:
+        # Side by side, two whole exports would need too much memory.
+        early = beside.submit(_links, rows, papers, stubs, authors, keywords) if rows.few else None
+        counts = rows.terms(progress)
+        progress("Indexing links")
+        links = early.result() if early else _links(rows, papers, stubs, authors, keywords)
     venues = pc.unique(papers["venue"]).drop_null().sort()
     corpus = Corpus(
         terms=counts.terms,
         title_terms=counts.title_terms,
-        references=_edges(whole("export_citations"), papers["id"], citable),
-        bylines=_edges(whole("export_bylines"), papers["id"], authors["id"]),
-        keywords=_edges(whole("export_paper_keywords"), papers["id"], keywords["id"]),
+        references=links[0],
+        bylines=links[1],
+        keywords=links[2],
         dates=_dates(papers),
-        venues=_rows(papers["venue"], venues),
-        embeddings=embed(texts)[order] if embed else np.zeros((len(papers), 0), np.float32),
-        earlier=counts.earlier,
+        venues=rows_among(papers["venue"], venues),
+        embeddings=embed(_texts(export)) if embed else np.zeros((len(papers), 0), np.float32),
+        earlier=rows.earlier,
     )
     name_words, named = _name_words(authors["name"])
     pa.default_memory_pool().release_unused()
@@ -94,43 +62,52 @@ def build(
         papers=_ids(papers),
         stubs=_ids(stubs),
         authors=_ids(authors),
-        author_names=_strings(authors["name"]),
+        author_names=to_strings(authors["name"]),
         name_words=name_words,
         named=named,
         stems=Strings.of(counts.stems),
-        keyword_names=_strings(keywords["name"]),
-        venue_names=_strings(venues),
+        keyword_ids=to_strings(keywords["id"]),
+        keyword_names=to_strings(keywords["name"]),
+        venue_names=to_strings(venues),
         retracted=papers["retracted"].fill_null(False).to_numpy(),
-        text_digests=counts.digests,
+        digests=papers["digest"].to_numpy(),
     )
 
 
-def _strings(column: pa.Array) -> Strings:
-    return Strings.of(column.fill_null("").to_pylist())
+def _links(
+    rows: PaperRows, papers: pa.Table, stubs: pa.Table, authors: pa.Table, keywords: pa.Table
+) -> tuple[Matrix, Matrix, Matrix]:
+    """The references, the bylines and the keywords."""
+    citable = pa.chunked_array([*papers["id"].chunks, *stubs["id"].chunks], TEXT)
+    return (
+        rows.edges(
+            "export_citations",
+            citable,
+            lambda old: (old.corpus.references, [old.papers.ids, old.stubs.ids]),
+        ),
+        rows.edges(
+            "export_bylines", authors["id"], lambda old: (old.corpus.bylines, [old.authors.ids])
+        ),
+        rows.edges(
+            "export_paper_keywords",
+            keywords["id"],
+            lambda old: (old.corpus.keywords, [old.keyword_ids]),
+        ),
+    )
 
 
-def _rows(ids: pa.Array, among: pa.Array) -> Rows:
-    return np.asarray(pc.index_in(ids, among).fill_null(-1), np.int32)
+def _texts(export: Export) -> list[str]:
+    """Of all papers, as the model may have changed; vectors have a cache of their own."""
+    texts = pa.concat_tables(batches(export, "export_texts", part=0, parts=1)).sort_by("id")
+    pairs = zip(texts["title"].to_pylist(), texts["abstract"].to_pylist(), strict=True)
+    return [f"{title}. {abstract}" if abstract else title for title, abstract in pairs]
 
 
 def _ids(nodes: pa.Table) -> Ids:
     aliases = pc.list_flatten(nodes["aliases"])
     order = np.asarray(pc.sort_indices(aliases))
     rows = np.asarray(pc.list_parent_indices(nodes["aliases"]), np.int32)
-    return Ids(_strings(nodes["id"]), _strings(aliases.take(order)), rows[order])
-
-
-def _edges(edges: pa.Table, sources: pa.Array, targets: pa.Array) -> Matrix:
-    """Sources × targets, holding 1 or the exported position. Edges from stubs are left out."""
-    rows = _rows(edges["id"], sources)[np.asarray(pc.list_parent_indices(edges["targets"]))]
-    columns = _rows(pc.list_flatten(edges["targets"]), targets)
-    values = np.ones(len(rows), np.float32)
-    if "positions" in edges.column_names:
-        values[:] = pc.list_flatten(edges["positions"])
-    keep = (rows >= 0) & (columns >= 0)
-    return compact(
-        Matrix((values[keep], (rows[keep], columns[keep])), (len(sources), len(targets)))
-    )
+    return Ids(to_strings(nodes["id"]), to_strings(aliases.take(order)), rows[order])
 
 
 def _dates(papers: pa.Table) -> Rows:
@@ -140,11 +117,11 @@ def _dates(papers: pa.Table) -> Rows:
 
 
 def _name_words(author_names: pa.Array) -> tuple[Strings, Matrix]:
-    words = pa.array([names.words(name or "") for name in author_names.to_pylist()], _TEXTS)
+    words = pa.array([names.words(name or "") for name in author_names.to_pylist()], TEXTS)
     distinct = pc.unique(words.flatten()).sort()
-    cells = _rows(words.flatten(), distinct), np.asarray(pc.list_parent_indices(words))
+    cells = rows_among(words.flatten(), distinct), np.asarray(pc.list_parent_indices(words))
     named = Matrix((np.ones(len(cells[0])), cells), (len(distinct), len(words)))
-    return _strings(distinct), compact(named)
+    return to_strings(distinct), compact(named)
 
 
 def corpus_of(records: Iterable[Record]) -> Index:
@@ -161,10 +138,10 @@ def corpus_of(records: Iterable[Record]) -> Index:
             for id_, ends in lists.items()
         ]
 
-    columns = EXPORTS["export_papers"].keys() - {"aliases"}
+    loaded = [{**asdict(paper), "stub": False, "digest": 0} for paper in papers.values()]
     rows = {
-        "export_papers": [{c: getattr(p, c) for c in columns} for p in papers.values()],
-        "export_stubs": [{"id": id_} for id_ in stubs],
+        "export_papers": loaded + [{"id": id_, "stub": True} for id_ in stubs],
+        "export_texts": loaded,
         "export_authors": [{"id": id_, "name": name} for id_, name in people.items()],
         "export_keywords": [{"id": id_, "name": name} for id_, name in keywords.items()],
         "export_citations": edges(lambda p: (r for r in p.references if r != p.id)),

@@ -1,6 +1,8 @@
 """The index on disk: a folder of NumPy files, opened by memory-mapping, and a list of them."""
 
 import json
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -24,12 +26,24 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
     corpus = replace(_read(contents["fields"]["corpus"], folder), earlier=index.corpus.earlier)
     del index
     stored = contents["fields"]["corpus"]["fields"]["derived"]["fields"]
-    for done, derive in enumerate(DERIVATIONS.values()):
-        progress("Indexing signals", done, len(DERIVATIONS))
-        derive(corpus)
-        for name in corpus.derived.keys() - stored.keys():
-            stored[name] = _write(corpus.derived[name], folder, name)
-            corpus.derived[name] = _read(stored[name], folder)
+
+    def derive(name: str) -> None:
+        stored[name] = _write(DERIVATIONS[name](corpus), folder, name)
+        corpus.derived[name] = _read(stored[name], folder)
+
+    # The arrays of one package build on one another, so each package gets one thread.
+    threads: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
+    try:
+        pending = [
+            threads[compute.__module__.rpartition(".")[0]].submit(derive, name)
+            for name, compute in DERIVATIONS.items()
+        ]
+        for done, future in enumerate(as_completed(pending)):
+            progress("Indexing signals", done, len(pending))
+            future.result()
+    finally:
+        for thread in threads.values():
+            thread.shutdown(cancel_futures=True)
     for path in folder.iterdir():
         flush_to_disk(path)
     with replacing(folder / CONTENTS) as scratch:

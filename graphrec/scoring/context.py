@@ -4,10 +4,13 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from graphrec.scoring.corpus import Floats, Matrix, Rows
+
+T = TypeVar("T")
 
 PIECE = 500_000  # values that one thread handles at a time
 COMMON_COLUMNS = 16_384  # `product_norms` adds these up in dense rows, which is thrice as fast
@@ -21,10 +24,15 @@ def _pieces(costs: Rows | Floats) -> list[slice]:
     return [slice(a, b) for a, b in pairwise(np.unique([0, *cuts, len(spent)]))]
 
 
-def in_pieces(compute: Callable[[slice], Floats], costs: Rows | Floats) -> Floats:
-    """One value per item, computed in threads, a bounded run of items at a time."""
+def for_pieces(work: Callable[[slice], T], costs: Rows | Floats) -> list[T]:
+    """Work on the items in threads, a bounded run of them at a time."""
     with ThreadPoolExecutor(THREADS) as pool:  # SciPy's sparse kernels release the GIL
-        return np.concatenate([np.empty(0, np.float32), *pool.map(compute, _pieces(costs))])
+        return list(pool.map(work, _pieces(costs)))
+
+
+def in_pieces(compute: Callable[[slice], Floats], costs: Rows | Floats) -> Floats:
+    """One value per item, computed by `for_pieces`."""
+    return np.concatenate([np.empty(0, np.float32), *for_pieces(compute, costs)])
 
 
 def row_sums(matrix: Matrix, values: Floats) -> Floats:
@@ -47,9 +55,7 @@ def row_norms(matrix: Matrix) -> Floats:
 def product_norms(*factors: Matrix) -> Floats:
     """The row lengths of a product of two or more matrices, without ever holding the product."""
     first, *middle, last = factors
-    usage = np.bincount(last.indices[::16], minlength=last.shape[1])  # a sample is enough
-    columns = np.argsort(-usage, kind="stable")
-    common, rare = last[:, columns[:COMMON_COLUMNS]], last[:, columns[COMMON_COLUMNS:]]
+    common, rare = _split_columns(last)
     sizes = np.diff(last.indptr).astype(np.float32)
 
     def squares(rows: slice) -> Floats:
@@ -59,7 +65,7 @@ def product_norms(*factors: Matrix) -> Floats:
         # In double precision, the result does not depend on which columns are common today.
         result = _squared_norms((left @ rare).astype(np.float64))
         for piece in _pieces(row_sums(left, sizes[left.indices]) + common.shape[1] // 2):
-            dense = _dense_product(left[piece], common)
+            dense = _dense_product(left[piece], common)[:, :-1]
             result[piece] += np.einsum("ij,ij->i", dense, dense, dtype=np.float64)
         return result.astype(np.float32)
 
@@ -67,6 +73,21 @@ def product_norms(*factors: Matrix) -> Floats:
     for factor in reversed(factors[:-1]):
         costs = row_sums(factor, costs[factor.indices])
     return np.sqrt(in_pieces(squares, costs / 32))  # `squares` cuts its run again
+
+
+def _split_columns(matrix: Matrix) -> tuple[Matrix, Matrix]:
+    """The commonest columns, with all others lumped into a last one; and those others."""
+    usage = np.bincount(matrix.indices[::16], minlength=matrix.shape[1])  # a sample is enough
+    chosen = np.argsort(-usage, kind="stable")[:COMMON_COLUMNS]
+    places = np.full(matrix.shape[1], len(chosen), np.int32)
+    places[chosen] = np.arange(len(chosen))
+    columns = places[matrix.indices]
+    cells = np.flatnonzero(columns == len(chosen))
+    starts = np.searchsorted(cells, matrix.indptr).astype(np.int32)
+    return (
+        Matrix((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(chosen) + 1)),
+        Matrix((matrix.data[cells], matrix.indices[cells], starts), matrix.shape),
+    )
 
 
 def _dense_product(left: Matrix, right: Matrix) -> Floats:

@@ -1,5 +1,6 @@
 """The graph as matrices: all that scoring ever sees."""
 
+import threading
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar, cast
@@ -48,7 +49,7 @@ class Earlier:
     """The corpus before a load, from which costly derived values can be carried over."""
 
     corpus: Corpus
-    rows: Rows  # for each of today's papers, an earlier one with the same text, or -1
+    rows: Rows  # for each of today's papers, its earlier row if it is unchanged, or -1
 
 
 A = TypeVar("A", bound=Array)
@@ -57,16 +58,18 @@ DERIVATIONS: dict[str, Callable[[Corpus], Array]] = {}
 
 def derived(compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]:
     """Compute an array once for each corpus. The index saves it with the corpus."""
-    name = compute.__name__
+    name, computing = compute.__name__, threading.RLock()
 
     def get(corpus: Corpus) -> A:
         if name not in corpus.derived:
-            corpus.derived[name] = compute(corpus)
+            with computing:
+                if name not in corpus.derived:
+                    corpus.derived[name] = compute(corpus)
         return cast(A, corpus.derived[name])
 
     if name in DERIVATIONS:
         raise ValueError(f"two derived arrays are called {name}")
-    get.__doc__ = compute.__doc__
+    get.__doc__, get.__module__ = compute.__doc__, compute.__module__
     DERIVATIONS[name] = get
     return get
 
@@ -79,6 +82,13 @@ def compact(matrix: Any) -> Matrix:
     return result
 
 
+def uses(matrix: Matrix) -> Rows:
+    """How many rows have a value in each column."""
+    counts = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(counts, matrix.indices, 1)  # bincount would copy the indices
+    return counts
+
+
 def revalued(matrix: Matrix, values: Floats) -> Matrix:
     """`matrix` with other stored values; its structure is shared."""
     return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
@@ -89,18 +99,32 @@ def ones(matrix: Matrix) -> Matrix:
     return revalued(matrix, np.ones(matrix.nnz, np.float32))
 
 
-def positions_in(known: NDArray[Any], sought: NDArray[Any], order: Rows | None = None) -> Rows:
-    """Where each sought value is in `known`, or -1. `order` is `argsort(known)`, if at hand."""
+def positions_in(known: NDArray[Any], sought: NDArray[Any]) -> Rows:
+    """Where each sought value is in `known`, or -1."""
     if not len(known):
         return np.full(len(sought), -1)
-    order = np.argsort(known) if order is None else order
-    found = order[np.searchsorted(known, sought, sorter=order) % len(known)]
+    order = np.argsort(known)
+    found = order[np.searchsorted(known[order], sought) % len(known)]
     return np.where(known[found] == sought, found, -1)
 
 
 def row_of(matrix: Matrix, row: int) -> Rows:
     """The columns, in order, in which one row has a value."""
     return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+
+
+def touched(matrix: Matrix, rows: Rows) -> Rows:
+    """The column of each value in `rows`, with repeats."""
+    return matrix.indices[cells_of(matrix, rows)[0]]
+
+
+def cells_of(matrix: Matrix, rows: Rows) -> tuple[Rows, Rows]:
+    """Where the values of `rows` are stored, and how many each row has."""
+    ends = matrix.indptr[rows + 1]
+    lengths = ends - matrix.indptr[rows]
+    cells = (ends - lengths.cumsum()).repeat(lengths)
+    cells += np.arange(len(cells))
+    return cells, lengths
 
 
 def columns_of(matrix: Matrix, rows: Rows) -> Rows:
@@ -112,6 +136,12 @@ def columns_of(matrix: Matrix, rows: Rows) -> Rows:
 def years(corpus: Corpus) -> Rows:
     """Each paper's year; 0 if unknown."""
     return (corpus.dates // 10_000).astype(np.int16)
+
+
+@derived
+def term_uses(corpus: Corpus) -> Rows:
+    """How many papers have each stem."""
+    return uses(corpus.terms)
 
 
 @derived

@@ -12,12 +12,13 @@ from graphrec.scoring.corpus import (
     Corpus,
     Floats,
     Mask,
-    Matrix,
     Rows,
     cited_by,
     coauthorship,
     derived,
     row_of,
+    term_uses,
+    touched,
 )
 
 SHOWN_TERMS = 3
@@ -36,8 +37,7 @@ class Tie:
 @derived
 def term_rarity(corpus: Corpus) -> Floats:
     """The logarithm of one over the share of papers that use each stem."""
-    using = np.bincount(corpus.terms.indices, minlength=corpus.terms.shape[1])
-    return np.log((len(corpus) + 1) / np.maximum(using, 1)).astype(np.float32)
+    return np.log((len(corpus) + 1) / np.maximum(term_uses(corpus), 1)).astype(np.float32)
 
 
 class Ties:
@@ -49,13 +49,13 @@ class Ties:
         papers, authors = corpus.references.shape[1], corpus.bylines.shape[1]
         self._own = _mask(papers, subject.own)
         self._liked = _mask(papers, np.setdiff1d(subject.liked, subject.own))
-        self._seed_references = _mask(papers, _gather(corpus.references, seeds))
-        self._seed_citers = _mask(papers, _gather(cited_by(corpus), seeds))
+        self._seed_references = _mask(papers, touched(corpus.references, seeds))
+        self._seed_citers = _mask(papers, touched(cited_by(corpus), seeds))
         self._me = _mask(authors, subject.authors)
         self._followed = _mask(authors, subject.followed)
-        self._coauthors = _mask(authors, _gather(coauthorship(corpus), subject.authors)) & ~self._me
-        self._seed_keywords = _mask(corpus.keywords.shape[1], _gather(corpus.keywords, seeds))
-        self._term_use = np.bincount(_gather(corpus.terms, seeds), minlength=corpus.terms.shape[1])
+        self._coauthors = _mask(authors, touched(coauthorship(corpus), subject.authors)) & ~self._me
+        self._seed_keywords = _mask(corpus.keywords.shape[1], touched(corpus.keywords, seeds))
+        self._term_use = np.bincount(touched(corpus.terms, seeds), minlength=corpus.terms.shape[1])
 
     def of(self, row: int) -> list[Tie]:
         """Every tie of one paper, strongest first."""
@@ -98,7 +98,7 @@ class Ties:
         elif len(chain := self._chain(byline)):
             yield Tie("path", 6.2 - len(chain), len(chain), authors=chain)
         citers = row_of(cited_by(corpus), row)
-        citing = _gather(corpus.bylines, citers)
+        citing = touched(corpus.bylines, citers)
         if len(citing := citing[self._coauthors[citing]]):
             people, times = np.unique(citing, return_counts=True)
             people = people[np.argsort(-times, kind="stable")]
@@ -140,11 +140,11 @@ class Ties:
         bylines = self._corpus.bylines
         if not len(liked := np.flatnonzero(self._liked)):
             return None
-        return np.bincount(_gather(bylines, liked), minlength=bylines.shape[1]) * ~self._me
+        return np.bincount(touched(bylines, liked), minlength=bylines.shape[1]) * ~self._me
 
     @cached_property
     def _second_ring(self) -> Mask:
-        reached = _gather(coauthorship(self._corpus), np.flatnonzero(self._coauthors))
+        reached = touched(coauthorship(self._corpus), np.flatnonzero(self._coauthors))
         return _mask(len(self._me), reached) & ~self._coauthors & ~self._me
 
 
@@ -152,11 +152,3 @@ def _mask(size: int, positions: Rows) -> Mask:
     mask = np.zeros(size, bool)
     mask[positions] = True
     return mask
-
-
-def _gather(matrix: Matrix, rows: Rows) -> Rows:
-    """The columns of these rows' values, with repeats."""
-    starts = matrix.indptr[rows]
-    lengths = matrix.indptr[rows + 1] - starts
-    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return np.asarray(matrix.indices[np.arange(len(shifts)) + shifts])

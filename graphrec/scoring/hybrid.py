@@ -11,7 +11,17 @@ from scipy import sparse
 
 from graphrec.scoring.base import Ranking, Subject, best, no_rows
 from graphrec.scoring.context import reciprocal
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, columns_of, compact, derived, ones
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    Matrix,
+    Rows,
+    columns_of,
+    compact,
+    derived,
+    ones,
+    uses,
+)
 from graphrec.scoring.options import Options
 
 FACETS = ("authors", "keywords", "references")
@@ -32,8 +42,7 @@ def hybrid_features(corpus: Corpus) -> Matrix:
 @derived
 def hybrid_rarity(corpus: Corpus) -> Floats:
     """For each feature, 1 if one paper has it, falling to nearly 0 if all do."""
-    features = hybrid_features(corpus)
-    counts = np.maximum(np.bincount(features.indices, minlength=features.shape[1]), 1)
+    counts = np.maximum(uses(hybrid_features(corpus)), 1)
     papers = max(len(corpus), 1) + 1
     return np.asarray(np.log(papers / counts) / np.log(papers), np.float32)
 

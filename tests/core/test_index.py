@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphrec import Library, synthetic
-from graphrec.index.build import corpus_of
+from graphrec import synthetic
+from graphrec.index.build import build, corpus_of
 from graphrec.index.strings import Strings
 from graphrec.index.terms import TermCounter
 from graphrec.index.words import stems
 from graphrec.records import Record
-from graphrec.settings import Settings
+from graphrec.scoring.corpus import DERIVATIONS
 from tests.core.conftest import ids
 from tests.support import paper, write_jsonl
 
@@ -36,11 +36,12 @@ def test_stems_in_any_script(text, expected):
 @given(TEXTS, TEXTS)
 def test_counts_equal_a_plain_count_whatever_is_reused(old, new):
     previous = corpus_of(Record(t, f"p{i}", abstract=a) for i, (t, a) in enumerate(old))
-    texts = new + old[::2]
     counter = TermCounter(previous)
-    for batch in (texts[:3], texts[3:]):
+    for batch in (new[:3], new[3:]):
         counter.add(*(pa.chunked_array([[t[i] for t in batch]], pa.string()) for i in (0, 1)))
-    counts = counter.finish(np.arange(len(texts))[::-1])
+    order = [*range(0, len(old), 2), *range(len(old), len(old + new))]
+    texts = [(old + new)[row] for row in order]
+    counts = counter.finish(np.array(order[::-1], int))
     assert counts.stems == sorted({stem for pair in texts for stem in stems(" ".join(pair))})
     for row, (title, abstract) in enumerate(reversed(texts)):
         for matrix, text in ((counts.terms, f"{title} {abstract}"), (counts.title_terms, title)):
@@ -57,16 +58,44 @@ def test_strings_find_what_they_hold(held, other):
     assert (strings.find(other) >= 0) == (other in held)
 
 
-def test_an_updated_index_equals_a_new_one(generated, tmp_path):
-    more = write_jsonl(tmp_path / "more.jsonl", [paper("a", "Aardvarks", ["Al Bo"], ["syn3"])])
-    generated.load(more, train=False)
-    with Library(settings=Settings(tmp_path / "new")) as new:
-        new.load([more, synthetic.write(tmp_path / "all.jsonl", 600)], train=False)
-        updated, fresh = generated.home.index().corpus, new.home.index().corpus
-    for name, array in (fresh.arrays() | fresh.derived).items():
-        other = (updated.arrays() | updated.derived)[name]
+def assert_same_index(updated, fresh):
+    for name, array in (fresh.corpus.arrays() | fresh.corpus.derived).items():
+        other = (updated.corpus.arrays() | updated.corpus.derived)[name]
         dense = [a.toarray() if hasattr(a, "toarray") else a for a in (array, other)]
         np.testing.assert_array_equal(*dense, err_msg=name)
+    assert list(updated.stems) == list(fresh.stems)
+
+
+def test_an_updated_index_equals_a_new_one(store, library, tmp_path, monkeypatch):
+    early = paper("early", "Zebra stripes", ["Zed Zo"], ["late", "gone"], keywords=["zebras"])
+    library.load([synthetic.write(tmp_path / "all.jsonl", 300)], train=False)
+    changes = [
+        [early, paper("a", "Aardvarks", ["Al Bo"], ["syn3"], keywords=["aardvarks"])],
+        [paper("late", "A stub no more", ["Al Bo", "Zed Zo"], ["a"])],
+        [early | {"authors": [{"id": "al-bo", "name": "Al Bo"}]}],  # the byline alone
+        [early | {"title": "Zebra stripe", "references": ["syn5"], "keywords": ["stripes"]}],
+    ]
+    counted = []
+    count = TermCounter.add
+    monkeypatch.setattr(
+        TermCounter, "add", lambda self, *texts: counted.extend(texts[0]) or count(self, *texts)
+    )
+    for step in [*changes, None]:
+        counted.clear()
+        if step:
+            library.load(write_jsonl(tmp_path / "more.jsonl", step), train=False)
+        else:
+            library.curate.remove("syn3", "a")
+        assert len(counted) < 10
+        updated = library.home.index()
+        assert_same_index(updated, rebuilt(library.home))
+
+
+def rebuilt(home):
+    index = build(home.store.revision(), home.store.export)
+    for derive in DERIVATIONS.values():
+        derive(index.corpus)
+    return index
 
 
 def test_texts_without_spaces_find_each_other(library, tmp_path):

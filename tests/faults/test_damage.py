@@ -37,7 +37,7 @@ def test_a_damaged_file_is_rebuilt(scene, home, pattern, damage):
 def test_a_graph_from_another_ladybug_is_rebuilt(scene, home):
     pointer = scene.copy(home) / "graph/current.json"
     old = json.loads(pointer.read_text())
-    pointer.write_text(json.dumps(old | {"ladybug": "0.1"}))
+    pointer.write_text(json.dumps(old | {"made_by": ["0.1", old["made_by"][1]]}))
     with open_home(home) as library:
         assert snapshot(library) == scene.before
     assert not (home / "graph" / old["file"]).exists()

@@ -4,7 +4,7 @@ import pytest
 
 import graphrec
 from graphrec.graph.neo4j.store import Neo4jStore
-from tests.neo4j.graphs import PAPERS
+from tests.graphs import PAPERS
 from tests.support import write_jsonl
 
 

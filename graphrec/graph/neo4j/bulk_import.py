@@ -6,7 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from graphrec.errors import StoreError, UsageError
-from graphrec.graph.neo4j.layout import Layout
+from graphrec.graph.layout import Layout
+from graphrec.graph.neo4j.mirror import checked_layout
 from graphrec.graph.neo4j.stamp import FORMAT
 from graphrec.tables import Tables
 
@@ -29,7 +30,7 @@ def write_files(tables: Tables, owner: str, folder: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()):
             raise UsageError(f"{folder} is not empty; name a new folder for the import files")
-        for option, name, frame in _frames(Layout.of(tables), owner):
+        for option, name, frame in _frames(checked_layout(tables), owner):
             if len(frame):
                 frame.write_csv(folder / f"{name}.csv")
                 options.append(f"--{option}={name}={folder.as_posix()}/{name}.csv")
@@ -43,9 +44,8 @@ def write_files(tables: Tables, owner: str, folder: Path) -> Path:
 def _frames(layout: Layout, owner: str) -> Iterator[tuple[str, str, pl.DataFrame]]:
     """Nodes are numbered through, which spares the importer the search for each edge's ends."""
     stamp = {"id": "graph", "format": FORMAT, "owner": owner, "imported": layout.revision}
-    nodes = {label: layout.digested(label) for label in layout.nodes}
     first, count = {}, 0
-    for label, frame in (nodes | {"GraphrecStamp": pl.DataFrame([stamp])}).items():
+    for label, frame in (layout.digested | {"GraphrecStamp": pl.DataFrame([stamp])}).items():
         first[label] = count
         count += len(frame)
         numbers = pl.int_range(first[label], count).alias(":ID")

@@ -16,10 +16,10 @@ from scipy import sparse
 
 from graphrec import cypher
 from graphrec.errors import StoreError
+from graphrec.graph.layout import Edges, Layout
 from graphrec.graph.neo4j.connection import UnknownOutcomeError, rows
-from graphrec.graph.neo4j.layout import Edges, Layout
-from graphrec.graph.neo4j.stamp import DIGEST, Lease, Ownership
-from graphrec.graph.store import Row
+from graphrec.graph.neo4j.stamp import Lease, Ownership
+from graphrec.graph.store import DIGEST, Row
 from graphrec.progress import Progress
 from graphrec.tables import Tables
 
@@ -29,11 +29,23 @@ NODE_BATCH = 5_000
 EDGE_BATCH = 25_000
 DELETE_BATCH = 1_000
 ATTEMPTS = 5
+MAX_ID_BYTES = 8_000
 _CONSTRAINTS = ("paper", "author", "keyword", "reader")
 
 
-def mirror(ownership: Ownership, tables: Tables, progress: Progress) -> None:
+def checked_layout(tables: Tables) -> Layout:
     layout = Layout.of(tables)
+    for label, frame in layout.nodes.items():
+        for id_ in frame["id"].filter(frame["id"].str.len_bytes() > MAX_ID_BYTES):
+            raise StoreError(
+                f"Neo4j cannot index an id of more than {MAX_ID_BYTES:,} bytes; correct or "
+                f"remove the source of the {label.lower()} {id_[:60]!r}…"
+            )
+    return layout
+
+
+def mirror(ownership: Ownership, tables: Tables, progress: Progress) -> None:
+    layout = checked_layout(tables)
     for _ in range(ATTEMPTS - 1):
         try:
             return _mirror(ownership, layout, progress)
@@ -98,7 +110,7 @@ class _Pass:
 
     def _write_nodes(self, label: str, held: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Delete, update and create nodes. Returns masks of the created and the updated rows."""
-        frame = self.layout.digested(label)
+        frame = self.layout.digested[label]
         outdated = held.filter(~held.is_in(frame[DIGEST].implode()))
         stale = pl.DataFrame(schema={"id": pl.String, "element": pl.String})
         if len(outdated):
@@ -202,16 +214,9 @@ class _Pass:
         return results
 
     def _run(self, name: str, kind: str | Edges, /, **parameters: Any) -> list[Row]:
-        """Run `cypher/write/<name>.cypher` for a label or a type of edge.
-
-        Neo4j 5 plans no index seek or label scan for a label that is a parameter, so the
-        layout's constants replace the placeholders :Source, :TYPE and :Target.
-        """
-        text = cypher.text(f"write/{name}")
-        if isinstance(kind, Edges):
-            text = text.replace(":TYPE", f":{kind.type}").replace(":Target", f":{kind.target}")
-        text = text.replace(":Source", f":{kind.source if isinstance(kind, Edges) else kind}")
-
+        """Run `cypher/write/<name>.cypher` for a label or a type of edge."""
+        labels = (kind.source, kind.type, kind.target) if isinstance(kind, Edges) else (kind,)
+        text = cypher.labelled(f"write/{name}", "neo4j", *labels)
         return self.lease.writing(lambda transaction: rows(transaction.run(text, parameters)))
 
 

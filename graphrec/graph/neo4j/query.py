@@ -10,8 +10,7 @@ from neo4j import exceptions, graph
 from graphrec.errors import UsageError
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
 from graphrec.graph.neo4j.connection import Connection, Transaction, one_line
-from graphrec.graph.neo4j.stamp import DIGEST
-from graphrec.graph.store import Row
+from graphrec.graph.store import DIGEST, Row
 
 # Steps of a plan that a read transaction allows, though they reach beyond the graph.
 _OUTSIDE_STEPS = ("LoadCSV", "ProcedureCall", "Show", "Terminate")

@@ -15,7 +15,6 @@ from graphrec.graph.store import Row
 T = TypeVar("T")
 
 FORMAT = 1
-DIGEST = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
 
 
 @dataclass(frozen=True)

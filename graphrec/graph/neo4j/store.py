@@ -62,13 +62,18 @@ class Neo4jStore:
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         return self.connection.read(cypher.text(f"read/{name}", hops=hops), parameters)
 
-    def export(self, name: str, schema: "pa.Schema", **parameters: object) -> Iterator["pa.Table"]:
+    def export(
+        self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
+    ) -> Iterator["pa.Table"]:
         import pyarrow as pa
 
+        text = cypher.text(f"read/{name}")
+        if papers is not None:
+            text, parameters["ids"] = cypher.text("read/only_papers") + text, papers
         before = self.ownership.read_stamp()
         if not (before and before.writer):
             with self.connection.session() as session:
-                result = session.run(cypher.text(f"read/{name}"), parameters)
+                result = session.run(text, parameters)
                 while records := list(itertools.islice(result, EXPORT_BATCH)):
                     columns = dict(zip(result.keys(), zip(*records, strict=True), strict=True))
                     yield pa.table(columns, schema)

@@ -15,6 +15,8 @@ from graphrec.scoring.corpus import (
     derived,
     ones,
     revalued,
+    term_uses,
+    uses,
     wrote,
 )
 
@@ -47,16 +49,15 @@ def novelty(corpus: Corpus) -> Floats:
     return np.asarray(np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6))
 
 
-def inverse_frequency(matrix: Matrix) -> Floats:
-    """The weight of each column: high if few rows use it."""
-    uses = np.zeros(matrix.shape[1])
-    np.add.at(uses, matrix.indices, 1.0)  # bincount would copy the indices
-    return (np.log((matrix.shape[0] + 1) / (uses + 1)) + 0.3).astype(np.float32)
+def rarity_weighted(matrix: Matrix, column_uses: Rows | None = None, least: int = 0) -> Matrix:
+    """Weight each column by how few rows use it, and make rows of unit length, in place.
 
-
-def weighted_units(matrix: Matrix, column_weights: Floats) -> Matrix:
-    """Weight the columns and make each row of unit length, in place."""
-    matrix.data *= column_weights[matrix.indices]
+    Columns that fewer than `least` rows use get no weight.
+    """
+    counts = uses(matrix) if column_uses is None else column_uses
+    weights = (np.log((matrix.shape[0] + 1) / (counts + 1)) + 0.3).astype(np.float32)
+    weights[counts < least] = 0
+    matrix.data *= weights[matrix.indices]
     matrix.data /= np.repeat(row_norms(matrix) + TINY, np.diff(matrix.indptr))
     return matrix
 
@@ -67,7 +68,7 @@ def term_weights(corpus: Corpus) -> Floats:
     values = (corpus.terms + corpus.title_terms).data  # a title's terms count twice
     np.log(values, out=values)
     values += 1
-    return weighted_units(revalued(corpus.terms, values), inverse_frequency(corpus.terms)).data
+    return rarity_weighted(revalued(corpus.terms, values), term_uses(corpus)).data
 
 
 def tfidf(corpus: Corpus) -> Matrix:
@@ -86,7 +87,7 @@ def postings(corpus: Corpus) -> Matrix:
     """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere."""
     text = tfidf(corpus)
     if len(corpus) > LONGEST_POSTING:
-        useful = np.ones(len(corpus), np.float32) @ ones(text) <= LONGEST_POSTING
+        useful = term_uses(corpus) <= LONGEST_POSTING
         text = text @ sparse.diags_array(useful, dtype=np.float32, format="csr")
     return compact(text.T)
 
@@ -94,7 +95,7 @@ def postings(corpus: Corpus) -> Matrix:
 @derived
 def keyword_vectors(corpus: Corpus) -> Matrix:
     """Papers × keywords, weighted by rarity, in rows of unit length."""
-    return weighted_units(ones(corpus.keywords), inverse_frequency(corpus.keywords))
+    return rarity_weighted(ones(corpus.keywords))
 
 
 @derived
@@ -105,8 +106,7 @@ def keyword_postings(corpus: Corpus) -> Matrix:
 @derived
 def reference_rarity(corpus: Corpus) -> Floats:
     """How much it says to share each reference (papers, then stubs)."""
-    citations = np.ones(len(corpus), np.float32) @ corpus.references
-    return np.asarray(1 / np.sqrt(citations + 2))
+    return np.asarray(1 / np.sqrt(uses(corpus.references) + 2, dtype=np.float32))
 
 
 @derived

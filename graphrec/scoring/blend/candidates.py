@@ -14,8 +14,8 @@ from graphrec.scoring.blend.people import People, followed_papers
 from graphrec.scoring.blend.priors import PRIORS, priors, promise, traits, venue_shares
 from graphrec.scoring.blend.seeds import MOST_SEEDS, Seeds
 from graphrec.scoring.blend.text import Text
-from graphrec.scoring.blend.vectors import TINY, peaked, strongest, touched
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows
+from graphrec.scoring.blend.vectors import TINY, peaked, strongest
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, touched
 
 TAKE_ALL = 400  # with no more eligible papers than this, all are candidates
 OBVIOUS = 100  # how far down a text search a person would read

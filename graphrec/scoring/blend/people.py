@@ -5,8 +5,8 @@ import numpy as np
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.blend.vectors import combine, peaked, push, spread, touched
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows
+from graphrec.scoring.blend.vectors import combine, peaked, push, spread
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows, touched
 
 
 def followed_papers(corpus: Corpus, subject: Subject) -> Floats:

@@ -6,8 +6,8 @@ from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.likeness import Few
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.topics import centre, graph_topics, text_topics
-from graphrec.scoring.blend.vectors import TINY, combine, peaked, push, spread, touched, unit
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, ones
+from graphrec.scoring.blend.vectors import TINY, combine, peaked, push, spread, unit
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, ones, touched
 
 QUERY_TERMS = 80
 MOST_EMBEDDINGS_SEARCHED = 100_000  # in a larger corpus they score candidates but find none

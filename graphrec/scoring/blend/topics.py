@@ -4,15 +4,15 @@ import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.blend import arrays
-from graphrec.scoring.blend.arrays import inverse_frequency, weighted_units
+from graphrec.scoring.blend.arrays import rarity_weighted
 from graphrec.scoring.blend.vectors import TINY, one_thread, strongest, unit
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, cited_by, compact, derived, ones
+from graphrec.scoring.context import for_pieces
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, cited_by, compact, derived, ones, uses
 
 TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48
 MOST_VALUES = 48_000_000  # in one model; a larger corpus gets a lower rank
 SAMPLE = 40_000  # papers that the axes are fitted on
 POWER_STEPS = 2
-CHUNK = 50_000  # papers projected at a time
 
 
 @derived
@@ -32,12 +32,11 @@ def graph_topics(corpus: Corpus) -> Floats:
     itself = sparse.eye_array(*corpus.references.shape, dtype=np.float32, format="csr")
     ends = [corpus.references + itself, cited_by(corpus)[: len(corpus)]]
     graph = ones(compact(sparse.hstack(ends, format="csr")))
-    shared = np.bincount(graph.indices, minlength=graph.shape[1]) > 1
     blocks = [
         arrays.tfidf(corpus),
-        weighted_units(graph, inverse_frequency(graph) * shared),
+        rarity_weighted(graph, least=2),
         0.5 * arrays.keyword_vectors(corpus),
-        0.4 * weighted_units(ones(corpus.bylines), inverse_frequency(corpus.bylines)),
+        0.4 * rarity_weighted(ones(corpus.bylines)),
     ]
     return _embed(blocks, GRAPH_RANK)
 
@@ -54,14 +53,16 @@ def _embed(blocks: list[Matrix], rank: int) -> Floats:
     rank = min(rank, max(MOST_VALUES // max(papers, 1), LEAST_RANK), papers // 4)
     step = papers // SAMPLE + 1
     sample = Matrix(sparse.hstack([block[::step] for block in blocks], format="csr"))
-    shared = np.flatnonzero(np.bincount(sample.indices, minlength=sample.shape[1]) > 1)
+    shared = np.flatnonzero(uses(sample) > 1)
     with one_thread():
         axes = _axes(sample[:, shared], rank)
     topics = np.zeros((papers, axes.shape[1]), np.float32)
-    for start in range(0, papers, CHUNK):
-        rows = slice(start, start + CHUNK)
+
+    def project(rows: slice) -> None:
         part = Matrix(sparse.hstack([block[rows] for block in blocks], format="csr"))
         topics[rows] = part[:, shared] @ axes
+
+    for_pieces(project, np.sum([np.diff(block.indptr) for block in blocks], axis=0) / 4)
     return _unit_rows(topics)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from graphrec.scoring.corpus import Floats, Matrix, Rows
+from graphrec.scoring.corpus import Floats, Matrix, Rows, cells_of
 
 TINY = np.float32(1e-12)
 PUSH_BUDGET = 400_000  # stored values that one step may read
@@ -59,26 +59,12 @@ def push(matrix: Matrix, rows: Rows, weights: Floats) -> Floats:
 
 def combine(matrix: Matrix, rows: Rows, weightings: Floats) -> Floats:
     """`weightings @ matrix[rows]`: several weighted sums of the same few rows."""
-    cells, lengths = _cells(matrix, rows)
+    cells, lengths = cells_of(matrix, rows)
     columns, values = matrix.indices[cells], matrix.data[cells]
     sums = np.zeros((len(weightings), matrix.shape[1]), np.float32)
     for total, weights in zip(sums, weightings, strict=True):
         np.add.at(total, columns, values * weights.repeat(lengths))
     return sums
-
-
-def touched(matrix: Matrix, rows: Rows) -> Rows:
-    """The column of each value in `rows`, with repeats."""
-    return matrix.indices[_cells(matrix, rows)[0]]
-
-
-def _cells(matrix: Matrix, rows: Rows) -> tuple[Rows, Rows]:
-    """Where the values of `rows` are stored, and how many each row has."""
-    ends = matrix.indptr[rows + 1]
-    lengths = ends - matrix.indptr[rows]
-    cells = (ends - lengths.cumsum()).repeat(lengths)
-    cells += np.arange(len(cells))
-    return cells, lengths
 
 
 def spread(matrix: Matrix, vector: Floats, count: int) -> Floats:

@@ -1,25 +1,27 @@
-"""The embedded store: write-once LadybugDB files, and a pointer to the current one.
+"""The embedded store: generations of a LadybugDB file, and a pointer to the current one.
 
-Changing a Ladybug file in place is slow and has lost edges, so a load builds a new generation.
-Readers open a generation read-only and keep it until they next ask for the revision.
+A load writes a new generation, so a file that has readers never changes. They open it read-only
+and keep it until they next ask for the revision.
 """
 
 import json
 import secrets
 import shutil
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import ladybug
+import xxhash
 
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
 from graphrec.files import flush_to_disk, intact, replacing, seal
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
-from graphrec.graph.store import Row
+from graphrec.graph.store import DIGEST, Row
 from graphrec.progress import Progress
 
 if TYPE_CHECKING:
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from graphrec.tables import Tables
 
 EXPORT_BATCH = 20_000
+MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
+MOST_CACHED = 256 << 20  # bytes of pages; a hard limit would make large queries fail
 MAX_FILE_BYTES = 1 << 38  # Ladybug reserves this much address space for each open file
 
 
@@ -38,6 +42,7 @@ class _Generation:
         self.name, self.revision = path.name, revision
         self._database = ladybug.Database(path, read_only=True, max_db_size=MAX_FILE_BYTES)
         self._idle: list[ladybug.Connection] = []  # kept for their cached query plans
+        self._weighed = time.monotonic()
 
     @contextmanager
     def connection(self) -> Iterator[ladybug.Connection]:
@@ -47,6 +52,15 @@ class _Generation:
             connection = ladybug.Connection(self._database)
         yield connection
         self._idle.append(connection)
+
+    def bloated(self) -> bool:
+        """Whether it holds too many pages, which only closing frees. Asks a few times a second."""
+        if time.monotonic() < self._weighed + 0.1:
+            return False
+        self._weighed = time.monotonic()
+        with self.connection() as connection:
+            (row,) = _run(connection, cypher.text("read/memory", "ladybug"), {}).get_all()
+        return bool(row[0] > MOST_CACHED)
 
 
 class EmbeddedStore:
@@ -77,21 +91,30 @@ class EmbeddedStore:
         """The graph is inside the home, so it is always ours."""
 
     def mirror(self, tables: "Tables", progress: Progress) -> None:
-        from graphrec.graph.embedded_writer import write_graph
+        from graphrec.graph.embedded.writer import amend_graph, layout_of, write_graph
 
+        layout, pointer = layout_of(tables), self._read_pointer() or {}
+        earlier = self._amendable(pointer)
         self._sweep()
-        path = self._folder / f"{secrets.token_hex(8)}.lbug"
         try:
-            write_graph(tables, path, progress)
+            path, amended = self._new_path(), False
+            with suppress(RuntimeError):
+                amended = earlier is not None and amend_graph(layout, earlier, path, progress)
+            if not amended:
+                self._sweep()
+                write_graph(layout, path := self._new_path(), progress)
             flush_to_disk(path)
             pointer = {
                 "file": path.name,
                 "revision": tables.revision,
-                "ladybug": ladybug.__version__,
+                "made_by": _made_by(),
                 "seal": seal(path),
+                "tight_size": pointer["tight_size"] if amended else path.stat().st_size,
             }
             with replacing(self._pointer) as scratch:
                 scratch.write_text(json.dumps(pointer))
+        except RuntimeError as error:
+            raise StoreError(f"cannot write the graph in {self._folder}: {error}") from None
         finally:
             self._sweep()
 
@@ -100,14 +123,20 @@ class EmbeddedStore:
             query = cypher.text(f"read/{name}", self.dialect, hops)
             return cast(list[Row], _run(connection, query, parameters).rows_as_dict().get_all())
 
-    def export(self, name: str, schema: "pa.Schema", **parameters: object) -> Iterator["pa.Table"]:
+    def export(
+        self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
+    ) -> Iterator["pa.Table"]:
+        text = cypher.text(f"read/{name}", self.dialect)
+        if papers is not None:
+            if not papers:
+                return
+            text = cypher.text("read/only_papers", self.dialect) + text
+            parameters |= self.read("first_place", ids=papers)[0]
         with self._connection() as connection:
             # `query_as_arrow` needs less memory, but in Ladybug 0.22 it loses nulls.
-            result = _run(connection, cypher.text(f"read/{name}", self.dialect), parameters)
+            result = _run(connection, text, parameters)
             table = result.get_as_arrow(EXPORT_BATCH).select(schema.names)
             result.close()
-        if len(table) > EXPORT_BATCH:
-            self.close()  # or the pages that the scan read would stay in memory
         for start in range(0, len(table), EXPORT_BATCH):
             yield table.slice(start, EXPORT_BATCH).cast(schema)
 
@@ -135,9 +164,24 @@ class EmbeddedStore:
         except (FileNotFoundError, ValueError):
             return None
 
+    def _sound_file(self, pointer: dict[str, Any]) -> Path | None:
+        if pointer.get("made_by") != _made_by():
+            return None
+        path: Path = self._folder / pointer["file"]
+        return path if intact(path, pointer["seal"]) else None
+
+    def _amendable(self, pointer: dict[str, Any]) -> Path | None:
+        """The current file, unless it has grown loose or an attempt on it may have crashed."""
+        path = self._sound_file(pointer)
+        if not path or len(list(self._folder.glob("*.lbug"))) > 1:
+            return None
+        return path if path.stat().st_size < MOST_GROWTH * pointer["tight_size"] else None
+
+    def _new_path(self) -> Path:
+        return self._folder / f"{secrets.token_hex(8)}.lbug"
+
     def _open(self, pointer: dict[str, Any]) -> _Generation | None:
-        path = self._folder / pointer["file"]
-        if pointer["ladybug"] != ladybug.__version__ or not intact(path, pointer["seal"]):
+        if not (path := self._sound_file(pointer)):
             return None
         if self._generation and self._generation.name == path.name:
             return self._generation
@@ -157,6 +201,8 @@ class EmbeddedStore:
         try:
             with generation.connection() as connection:
                 yield connection
+            if generation.bloated():
+                self.close()
         except RuntimeError as error:
             raise StoreError(f"cannot read the graph in {self._folder}: {error}") from None
 
@@ -172,6 +218,12 @@ class EmbeddedStore:
                     path.unlink()
 
 
+def _made_by() -> list[str]:
+    """A file serves only the Ladybug version and the schema that it was written with."""
+    schema = cypher.text("schema/tables", "ladybug") + cypher.text("schema/coauthored", "ladybug")
+    return [str(ladybug.__version__), xxhash.xxh3_64_hexdigest(schema.encode())]
+
+
 def _run(
     connection: ladybug.Connection, query: str, parameters: Mapping[str, object]
 ) -> ladybug.QueryResult:
@@ -185,5 +237,5 @@ def _plain(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if "_LABEL" in value:
-        return {k: v for k, v in value.items() if not k.startswith("_") and v is not None}
+        return {k: v for k, v in value.items() if k[0] != "_" and k != DIGEST and v is not None}
     return {key.lower() if key[:1] == "_" else key: _plain(item) for key, item in value.items()}

@@ -1,4 +1,4 @@
-"""Graphs to write, and a reading of Neo4j that shares no code with the store."""
+"""Graphs to write, and readings of each store that share no code with it."""
 
 import random
 import tempfile
@@ -86,3 +86,15 @@ def held(settings):
     return Counter((row["label"], _frozen(row["n"])) for row in nodes) + Counter(
         (row["type"], row["a.id"], row["b.id"], _frozen(row["r"])) for row in edges
     )
+
+
+def held_embedded(store):
+    graph = Counter()
+    for label in ("Paper", "Author", "Keyword"):
+        graph.update(
+            (label, _frozen(r["n"])) for r in store.query(f"MATCH (n:{label}) RETURN n", {})
+        )
+    for type_ in ("CITES", "WROTE", "HAS_KEYWORD", "COAUTHORED"):
+        rows = store.query(f"MATCH (a)-[r:{type_}]->(b) RETURN a.id, b.id, r", {})
+        graph.update((type_, row["a.id"], row["b.id"], _frozen(row["r"])) for row in rows)
+    return graph

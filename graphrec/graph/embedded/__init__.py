@@ -1,0 +1,1 @@
+"""The graph inside the home, on LadybugDB."""

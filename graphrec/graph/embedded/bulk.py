@@ -1,0 +1,39 @@
+"""Whole tables into and out of a Ladybug file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import ladybug
+import polars as pl
+
+from graphrec import cypher
+from graphrec.graph.embedded.store import EXPORT_BATCH, MAX_FILE_BYTES
+
+
+@contextmanager
+def connected(path: Path, **options: Any) -> Iterator[ladybug.Connection]:
+    """A connection to a file that no reader has yet, or a read-only one."""
+    with (
+        # Compression would save a fifth of the file, and cost a third of the time.
+        ladybug.Database(
+            path, compression=False, max_db_size=MAX_FILE_BYTES, **options
+        ) as database,
+        ladybug.Connection(database) as connection,
+    ):
+        yield connection
+
+
+def execute(
+    connection: ladybug.Connection, query: str, rows: pl.DataFrame | None = None
+) -> ladybug.QueryResult:
+    """Run a query, which may read `$rows`. Their strings are not copied."""
+    given = {} if rows is None else {"rows": rows.to_arrow(compat_level=pl.CompatLevel.newest())}
+    return cast(ladybug.QueryResult, connection.execute(query, given))
+
+
+def held_nodes(connection: ladybug.Connection, label: str) -> pl.DataFrame:
+    """Each node's `id`, its digest, and its `place` in the file."""
+    with execute(connection, cypher.labelled("write/held_nodes", "ladybug", label)) as result:
+        return pl.DataFrame(result.get_as_arrow(EXPORT_BATCH))

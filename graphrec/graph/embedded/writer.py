@@ -1,0 +1,90 @@
+"""Writing one generation of the embedded graph: from nothing, or by amending a copy of the last.
+
+Both only `COPY` and delete. Ladybug's `MERGE` is slow and loses edges, and one `SET` makes it
+rewrite whole columns of text. So a node that differs is replaced, with all its edges. Co-authorship
+is copied whole, as replacing each author of a new paper would take longer.
+"""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import ladybug
+import polars as pl
+
+from graphrec import cypher
+from graphrec.graph.embedded import audit
+from graphrec.graph.embedded.bulk import connected, execute, held_nodes
+from graphrec.graph.layout import Layout
+from graphrec.graph.store import DIGEST
+from graphrec.progress import Progress
+from graphrec.tables import Tables
+
+Masks = dict[str, pl.Series]  # some rows of each label
+
+MOST_AMENDED = 0.03  # of the nodes; past that, writing all of them is as fast
+
+
+def layout_of(tables: Tables) -> Layout:
+    return Layout.of(tables, covering=("Paper",))
+
+
+def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
+    """Write a new graph file, and check that every row arrived."""
+    with connected(path) as connection:
+        connection.execute(cypher.text("schema/tables", "ladybug"))
+        connection.execute(cypher.text("schema/coauthored", "ladybug"))
+        _copy(connection, layout, None, progress)
+        audit.check_counts(connection, layout)
+
+
+def amend_graph(layout: Layout, earlier: Path, path: Path, progress: Progress) -> bool:
+    """Write the graph as a copy of `earlier` in which the nodes that differ are replaced.
+
+    False, and `path` is of no use, if too many differ or the result is not exactly `layout`.
+    """
+    progress("Comparing with the graph")
+    stale, new = {}, {}
+    with connected(earlier, read_only=True) as connection:
+        for label, wanted in layout.digested.items():
+            held = held_nodes(connection, label)
+            stale[label] = held.filter(~held[DIGEST].is_in(wanted[DIGEST].implode())).select("id")
+            new[label] = ~wanted[DIGEST].is_in(held[DIGEST].implode())
+    changed = sum(max(len(stale[label]), int(new[label].sum())) for label in new)
+    if changed > MOST_AMENDED * sum(map(len, new.values())):
+        return False
+
+    shutil.copyfile(earlier, path)
+    with connected(path, auto_checkpoint=False) as connection:  # one, at the end, is enough
+        connection.execute(cypher.text("schema/coauthored", "ladybug"))
+        for label, rows in stale.items():
+            if len(rows):
+                execute(connection, cypher.labelled("write/drop_nodes", "ladybug", label), rows)
+        _copy(connection, layout, new, progress)
+        connection.execute("CHECKPOINT")
+    progress("Checking the graph")
+    memory = max(path.stat().st_size // 6, 256 << 20)  # a scan has no use for the pages behind it
+    with connected(path, read_only=True, buffer_pool_size=memory) as connection:
+        return audit.holds_exactly(connection, layout)
+
+
+def _copy(
+    connection: ladybug.Connection, layout: Layout, only: Masks | None, progress: Progress
+) -> None:
+    for done, (name, rows) in enumerate(bulk_tables(layout, only)):
+        progress("Writing the graph", done, len(layout.counts()))
+        if len(rows):
+            execute(connection, f"COPY {name} FROM $rows", rows)
+
+
+def bulk_tables(layout: Layout, only: Masks | None = None) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each of Ladybug's tables: whole, or `only` some nodes and the edges that touch them."""
+    for label, nodes in layout.digested.items():
+        yield label, nodes.filter(only[label]) if only else nodes
+    for edges in layout.edges:
+        rows = edges.rows
+        if only and edges.type != "COAUTHORED":
+            sources, targets = only[edges.source], only[edges.target]
+            rows = rows.filter(sources[rows["source"]] | targets[rows["target"]])
+        yield edges.type, layout.by_id(replace(edges, rows=rows))

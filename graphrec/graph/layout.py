@@ -1,0 +1,84 @@
+"""How the merged tables lie in a store: labels, relationship types and a digest on each node."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from graphrec.graph.store import DIGEST
+from graphrec.tables import Tables
+
+
+@dataclass(frozen=True)
+class Edges:
+    type: str
+    source: str  # the label at each end
+    target: str
+    rows: pl.DataFrame  # "source" and "target" as row numbers, then the properties
+
+    @property
+    def properties(self) -> list[str]:
+        return self.rows.columns[2:]
+
+    def between(self, sources: pl.Series, targets: pl.Series) -> pl.DataFrame:
+        """`rows`, with each end's value, such as its id, in place of its row number."""
+        return self.rows.with_columns(
+            source=sources.gather(self.rows["source"]), target=targets.gather(self.rows["target"])
+        )
+
+
+@dataclass(frozen=True)
+class Layout:
+    revision: str
+    nodes: dict[str, pl.DataFrame]  # by label
+    edges: list[Edges]
+    covering: tuple[str, ...]  # the labels whose digests cover their edges
+
+    @classmethod
+    def of(cls, tables: Tables, covering: tuple[str, ...] = ("Paper", "Author")) -> "Layout":
+        def ends(frame: pl.DataFrame, source: str, target: str) -> pl.DataFrame:
+            return frame.select(
+                pl.col(source).alias("source"),
+                pl.col(target).alias("target"),
+                pl.exclude(source, target),
+            )
+
+        nodes = {"Paper": tables.papers, "Author": tables.authors, "Keyword": tables.keywords}
+        edges = [
+            Edges("CITES", "Paper", "Paper", tables.cites),
+            Edges("WROTE", "Author", "Paper", ends(tables.wrote, "author", "paper")),
+            Edges("HAS_KEYWORD", "Paper", "Keyword", ends(tables.has_keyword, "paper", "keyword")),
+            Edges("COAUTHORED", "Author", "Author", tables.coauthored),
+        ]
+        return cls(tables.revision, nodes, edges, covering)
+
+    def counts(self) -> dict[str, int]:
+        nodes = {label: len(frame) for label, frame in self.nodes.items()}
+        return nodes | {edges.type: len(edges.rows) for edges in self.edges}
+
+    def by_id(self, edges: Edges) -> pl.DataFrame:
+        return edges.between(self.nodes[edges.source]["id"], self.nodes[edges.target]["id"])
+
+    @cached_property
+    def digested(self) -> dict[str, pl.DataFrame]:
+        """The nodes, each with a hash of its properties and outgoing edges, but not of its row.
+
+        A paper's covers its byline too, and so all that the index reads of it.
+        Another Polars version may hash differently. That costs one rewrite of the nodes, no more.
+        """
+        ids = {label: frame["id"].hash(seed=0) for label, frame in self.nodes.items()}
+        sums = {
+            label: frame.hash_rows(seed=0).to_numpy(writable=True)
+            for label, frame in self.nodes.items()
+        }
+        for seed, edges in enumerate(self.edges, start=1):
+            owners = {"source": edges.source} if edges.source in self.covering else {}
+            owners |= {"target": edges.target} if edges.type == "WROTE" else {}
+            for end, label in owners.items():
+                hashes = edges.between(ids[edges.source], ids[edges.target]).hash_rows(seed=seed)
+                np.add.at(sums[label], edges.rows[end].to_numpy(), hashes.to_numpy())
+        return {
+            label: frame.with_columns(pl.Series(DIGEST, sums[label].view(np.int64)))
+            for label, frame in self.nodes.items()
+        }
