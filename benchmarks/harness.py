@@ -8,10 +8,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from types import ModuleType
+
+import psutil
 
 SHARED = Path(__file__).parents[2] / "shared"
 GRAPHREC = Path(sys.executable).with_name("graphrec")
@@ -56,6 +60,21 @@ def run(home: Path, *arguments: object, **env: str) -> Run:
 def scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="graphrec-bench-") as folder:
         yield Path(folder)
+
+
+@contextmanager
+def only_free(megabytes: int) -> Iterator[None]:
+    """Hold the rest of the machine's memory, so that files cannot be cached in it either."""
+    ballast = []
+    while psutil.virtual_memory().available > megabytes << 20:
+        ballast.append(b"x" * (32 << 20))
+    yield
+
+
+def apart(work: Callable[..., object], *arguments: object) -> None:
+    """Run in a new process. A command's peak memory starts at its parent's size."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        process.submit(work, *arguments).result()
 
 
 def shared(*parts: str) -> Path:

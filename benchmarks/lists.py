@@ -19,7 +19,7 @@ from graphrec.index import Index
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend import Blend
 from graphrec.scoring.blend.fitting import DISCOUNTS
-from graphrec.scoring.corpus import row_of, wrote
+from graphrec.scoring.corpus import Rows, row_of, wrote
 from graphrec.settings import Settings
 
 SVM_LISTS = 10
@@ -47,15 +47,18 @@ def warm_lists(library: graphrec.Library, trial) -> None:
     report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="under 300")
 
 
+def pruned_and_exact(index: Index, author: str) -> list[Rows]:
+    """The top ten of the candidates, and that from scoring every eligible paper."""
+    corpus, row = index.corpus, index.authors.row(author)
+    subject = Subject(np.array([row]), row_of(wrote(corpus), row))
+    everything = replace(subject, among=np.flatnonzero(subject.eligible(corpus)))
+    return [ranking.rows for ranking in Blend(corpus).rank([subject, everything], 10)]
+
+
 def pruning(index: Index, subjects) -> None:
-    """The list from the candidates beside the one from scoring every eligible paper."""
-    corpus, blend = index.corpus, Blend(index.corpus)
     gains, overlaps = [], []
     for person in subjects:
-        author = index.authors.row(person.id)
-        subject = Subject(np.array([author]), row_of(wrote(corpus), author))
-        everything = replace(subject, among=np.flatnonzero(subject.eligible(corpus)))
-        pruned, exact = (ranking.rows for ranking in blend.rank([subject, everything], 10))
+        pruned, exact = pruned_and_exact(index, person.id)
         truth = [index.papers.row(paper) for paper in person.truth]
         ideal = DISCOUNTS[: len(truth)].sum()
         gains.append([np.isin(rows, truth) @ DISCOUNTS / ideal for rows in (pruned, exact)])

@@ -1,18 +1,17 @@
-"""Loading, indexing and every command, at growing sizes of the generated corpus."""
+"""Loading, every command, Python, the web app and jobs, on generated corpora."""
 
 import argparse
 import itertools
 import statistics
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import neo4j_env, report, run, scratch
-from graphrec import Library, synthetic
+from benchmarks import jobs, warm, web
+from benchmarks.harness import apart, neo4j_env, report, run, scratch
+from graphrec import synthetic
 from graphrec.index.files import open_index
 from graphrec.scoring.corpus import coauthorship
 from graphrec.settings import Neo4jSettings, Settings
@@ -38,14 +37,7 @@ def authors_at(home: Path, quantiles: list[float]) -> list[str]:
     return [index.authors[order[int(share * (len(order) - 1))]] for share in quantiles]
 
 
-def in_python(settings: Settings, corpus: Path) -> None:
-    from benchmarks.warm import warm_lists
-
-    with Library(settings=settings) as library:
-        warm_lists(library, corpus, with_svm=not settings.neo4j)
-
-
-def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
+def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) -> dict[str, float]:
     home = folder / "home"
     graphrec = partial(run, home, **env)
     corpus, added = write_corpus(folder, size)
@@ -63,8 +55,8 @@ def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
     report("a recommend process", process)
     report("  peak memory", max(each.megabytes for each in lists), "MB", target="2,000 at 1M")
     neo4j = Neo4jSettings(env["NEO4J_URI"], password=env["NEO4J_PASSWORD"]) if env else None
-    with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # keeps this process small
-        apart.submit(in_python, Settings(home, neo4j), corpus).result()
+    settings = Settings(home, neo4j)
+    apart(warm.measure, settings, corpus)
     paper = f"syn{size // 2}"
     for method in ("blend", "hybrid", "basic", "can", "du", "du-title"):
         listed = graphrec("recommend", "--author", hub, "--method", method)
@@ -82,6 +74,12 @@ def measure(size: int, folder: Path, env: dict[str, str]) -> dict[str, float]:
     ):
         report(command[0], graphrec(*command).seconds)
 
+    apart(web.measure, settings)
+    if memory:
+        print(f"with {memory:,} MB of memory:")
+        apart(web.measure, settings, memory)
+    apart(jobs.measure, settings)
+
     adding = graphrec("load", added)
     report(f"adding {ADDED:,} papers: peak memory", adding.megabytes, "MB")
     update = adding.seconds + graphrec("recommend", "--reader", "ada").seconds
@@ -96,13 +94,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[30_000, 100_000])
     parser.add_argument("--neo4j", action="store_true", help="on a new Neo4j server")
+    parser.add_argument("--memory", type=int, help="also serve with only so many MB left free")
     arguments = parser.parse_args()
     figures = {}
     for size in arguments.sizes:
         print(f"\n{size:,} papers, {'Neo4j' if arguments.neo4j else 'embedded'}")
         with scratch() as folder, ExitStack() as stack:
             env = stack.enter_context(neo4j_env(folder)) if arguments.neo4j else {}
-            figures[size] = measure(size, folder, env)
+            figures[size] = measure(size, folder, env, arguments.memory)
     print()
     for small, large in itertools.combinations(sorted(figures), 2):
         for what, value in figures[large].items():

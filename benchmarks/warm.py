@@ -13,10 +13,12 @@ from scipy import sparse
 
 from benchmarks.bulk import sanity_vectorizer
 from benchmarks.harness import SHARED, referee_module, report, seconds
+from benchmarks.lists import pruned_and_exact
 from graphrec import Library
 from graphrec.records import Record
+from graphrec.settings import Settings
 
-LISTS, SVM_LISTS = 200, 5
+LISTS, SVM_LISTS, EXACT_LISTS = 200, 5, 5
 SAMPLE = 30_000  # papers that the SVM's vocabulary comes from; all word pairs would fill 20 GB
 
 
@@ -44,13 +46,19 @@ def svm_seconds(corpus: Path, authors: list[str]) -> float:
     return statistics.mean(seconds(partial(svm, column)) for column in np.array(liked).T)
 
 
-def warm_lists(library: Library, corpus: Path, with_svm: bool) -> None:
-    authors = sample_authors(library)
-    library.recommend(authors[0])
-    ours = [seconds(partial(library.recommend, author)) * 1e3 for author in authors]
+def measure(settings: Settings, corpus: Path) -> None:
+    with Library(settings=settings) as library:
+        authors = sample_authors(library)
+        library.recommend(authors[0])
+        ours = [seconds(partial(library.recommend, author)) * 1e3 for author in authors]
+        held = []
+        for author in authors[:EXACT_LISTS]:
+            pruned, exact = pruned_and_exact(library.home.index(), author)
+            held.append(np.isin(exact, pruned).mean())
     baseline = None
-    if with_svm and SHARED.exists():
+    if not settings.neo4j and SHARED.exists():
         baseline = "SVM", svm_seconds(corpus, authors[:SVM_LISTS]) * 1e3
     what = "one warm list with reasons"
     report(what, statistics.mean(ours), "ms", baseline=baseline, target="ratio 30 at 1M")
     report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="300 at 1M")
+    report("  share of the exact top ten that it holds", 100 * statistics.mean(held), "%")

@@ -1,6 +1,6 @@
 """The web app through HTTP on loopback: a list after a mark, other pages, and many readers.
 
-python -m benchmarks.web [--store embedded|neo4j] [--papers N | --home FOLDER]
+python -m benchmarks.web [--store embedded|neo4j] [--papers N | --home FOLDER] [--memory MB]
 """
 
 import os
@@ -88,14 +88,19 @@ def serving(settings: Settings) -> Iterator[tuple[str, int]]:
             server.send_signal(signal.SIGINT)
 
 
-def measure(settings: Settings) -> None:
-    """Time the pages on a loaded home, for people whose authors are drawn at random."""
+def measure(settings: Settings, memory: int | None = None) -> None:
+    """Time the pages on a loaded home, for people whose authors are drawn at random.
+
+    `memory` is all the MB that the server may have, for itself and for its files.
+    """
     store = "neo4j" if settings.neo4j else "embedded"
     with borrowed(settings) as library, ExitStack() as stack:
         index = library.home.index()
         active = np.flatnonzero(np.diff(wrote(index.corpus).indptr) >= OWN_PAPERS)
         authors = [index.authors[row] for row in np.random.default_rng(0).choice(active, READERS)]
         tokens = [access.issue(library, f"person-{n}")[1] for n in range(READERS)]
+        if memory:
+            stack.enter_context(harness.only_free(memory))
         address, pid = stack.enter_context(serving(library.settings))
         visits = []
         for token, author, other in zip(tokens, authors, reversed(authors), strict=True):
@@ -156,8 +161,9 @@ def _report_memory(store: str, pid: int) -> None:
     """Linux alone tells a running process's peak."""
     if (path := Path(f"/proc/{pid}/status")).exists():
         sizes = {name: int(kb) / 1024 for name, kb in re.findall(_SIZE, path.read_text())}
-        harness.report(f"{store}: server's peak memory", sizes["VmHWM"], "MB", target="2,000 at 1M")
-        harness.report("  mapped files in it, at the end", sizes["RssFile"], "MB")
+        harness.report(f"{store}: server's peak memory", sizes["VmHWM"], "MB")
+        harness.report("  at the end, its own", sizes["RssAnon"], "MB", target="2,000 at 1M")
+        harness.report("  and in mapped files, which the system may drop", sizes["RssFile"], "MB")
 
 
 @click.command(help=__doc__)
@@ -168,9 +174,12 @@ def _report_memory(store: str, pid: int) -> None:
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Use this loaded home, on the embedded store.",
 )
-def main(stores: tuple[str, ...], papers: int | None, home: Path | None) -> None:
+@click.option("--memory", type=click.IntRange(500), help="Fill all free memory but so many MB.")
+def main(
+    stores: tuple[str, ...], papers: int | None, home: Path | None, memory: int | None
+) -> None:
     if home:
-        return measure(Settings(home.absolute()))
+        return measure(Settings(home.absolute()), memory)
     with harness.scratch() as folder:
         if papers:
             corpus = synthetic.write(folder / "papers.jsonl", papers)
@@ -183,7 +192,7 @@ def main(stores: tuple[str, ...], papers: int | None, home: Path | None) -> None
                     neo4j = stack.enter_context(Server(folder / "server")).settings
                 library = stack.enter_context(Library(settings=Settings(folder / store, neo4j)))
                 library.load(corpus, train=False)
-                measure(library.settings)
+                measure(library.settings, memory)
     return None
 
 

@@ -64,8 +64,10 @@ def _write(value: Any, folder: Path, name: str) -> dict[str, Any]:
         return {"kind": "text", "text": value}
     if isinstance(value, np.ndarray):
         path = folder / f"{name}.npy"
-        np.save(path, value, allow_pickle=False)
-        return {"kind": "array", "file": path.name, "seal": seal(path)}
+        np.save(path, np.ascontiguousarray(value), allow_pickle=False)
+        form: dict[str, Any] = {"dtype": value.dtype.str, "shape": value.shape}
+        form["offset"] = path.stat().st_size - value.nbytes
+        return {"kind": "array", "file": path.name, "seal": seal(path), "form": form}
     entry: dict[str, Any] = {"kind": type(value).__name__}
     if isinstance(value, Matrix):
         entry |= {"shape": list(map(int, value.shape)), "sorted": bool(value.has_canonical_format)}
@@ -84,7 +86,8 @@ def _read(entry: dict[str, Any], folder: Path) -> Any:
     if kind == "array":
         if not intact(folder / entry["file"], entry["seal"]):
             raise ValueError(f"{entry['file']} is damaged")
-        return np.asarray(np.load(folder / entry["file"], mmap_mode="r"))
+        # `np.load` parses the header with `ast`, which in Python 3.11.5 to 3.11.7 fails in threads.
+        return np.asarray(np.memmap(folder / entry["file"], mode="r", **entry["form"]))
     parts: dict[str, Any] = {k: _read(v, folder) for k, v in entry["fields"].items()}
     if kind == Matrix.__name__:
         matrix = Matrix((parts["data"], parts["indices"], parts["indptr"]), tuple(entry["shape"]))

@@ -8,6 +8,7 @@ import numpy as np
 
 from graphrec.records import MAX_COAUTHORS
 from graphrec.scoring.base import Subject, no_rows
+from graphrec.scoring.blend.arrays import term_weights
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -125,9 +126,9 @@ class Ties:
         if len(keywords := keywords[self._seed_keywords[keywords]]):
             yield Tie("keywords", 2 + np.log(len(keywords)), len(keywords), columns=keywords)
         terms = row_of(corpus.terms, row)
-        counts = corpus.terms.data[corpus.terms.indptr[row] : corpus.terms.indptr[row + 1]]
-        weight = np.sqrt(self._term_use[terms] * counts) * term_rarity(corpus)[terms] ** 1.5
-        weight[np.searchsorted(terms, row_of(corpus.title_terms, row))] *= 2
+        weight = term_weights(corpus)[corpus.terms.indptr[row] : corpus.terms.indptr[row + 1]]
+        weight = weight * np.sqrt(self._term_use[terms] * term_rarity(corpus)[terms])
+        weight[np.searchsorted(terms, row_of(corpus.title_terms, row))] *= 1.5
         telling = np.argsort(-weight, kind="stable")[:SHOWN_TERMS]
         if len(shared := terms[telling[weight[telling] > 0]]):
             yield Tie("terms", 1 + len(shared) * 0.7, len(shared), columns=shared)

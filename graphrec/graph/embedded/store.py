@@ -59,8 +59,8 @@ class _Generation:
             return False
         self._weighed = time.monotonic()
         with self.connection() as connection:
-            (row,) = _run(connection, cypher.text("read/memory", "ladybug"), {}).get_all()
-        return bool(row[0] > MOST_CACHED)
+            rows: Any = _run(connection, cypher.text("read/memory", "ladybug"), {}).get_all()
+        return bool(rows[0][0] > MOST_CACHED)
 
 
 class EmbeddedStore:

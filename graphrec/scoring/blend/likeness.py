@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphrec.scoring.blend.arrays import postings
-from graphrec.scoring.blend.topics import graph_topics
+from graphrec.scoring.blend.topics import graph_topics, points_at
 from graphrec.scoring.blend.vectors import spread
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows
 
@@ -31,7 +31,7 @@ class Few:
     def likeness(self, rows: Rows, cosines: Floats) -> Floats:
         """These papers × `rows`: the `cosines` of their texts, and more for a shared topic."""
         topics = graph_topics(self._corpus)
-        shared = np.maximum(topics[self.rows] @ topics[rows].T, 0)
+        shared = np.maximum(points_at(topics, self.rows) @ points_at(topics, rows).T, 0)
         return cosines + TOPIC_PART * shared * shared
 
     def search(self, weights: Floats) -> Floats:

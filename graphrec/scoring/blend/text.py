@@ -5,7 +5,7 @@ import numpy as np
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.likeness import Few
 from graphrec.scoring.blend.seeds import LEADING, Seeds
-from graphrec.scoring.blend.topics import centre, graph_topics, text_topics
+from graphrec.scoring.blend.topics import centre, graph_topics, points_at, text_topics
 from graphrec.scoring.blend.vectors import TINY, combine, peaked, push, spread, unit
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, ones, touched
 
@@ -79,7 +79,7 @@ class Text:
             signals["keywords"] = arrays.keyword_vectors(corpus)[rows] @ self._keywords
         spaces = {"topic": text_topics(corpus), "meaning": corpus.embeddings, "graph_topic": graph}
         for name, space in spaces.items():
-            own, points = space[self._seeds.rows], space[rows]
+            own, points = points_at(space, self._seeds.rows), points_at(space, rows)
             signals[name] = np.maximum(points @ unit(weights @ own), 0) ** 2
             signals[f"{name}_nearest"] = _sharpened(points @ own[:LEADING].T) @ weights[:LEADING]
         recent = neighbours * arrays.freshness(corpus)

@@ -7,7 +7,17 @@ from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.arrays import rarity_weighted
 from graphrec.scoring.blend.vectors import TINY, one_thread, strongest, unit
 from graphrec.scoring.context import for_pieces
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, cited_by, compact, derived, ones, uses
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    Matrix,
+    Rows,
+    cited_by,
+    compact,
+    derived,
+    ones,
+    uses,
+)
 
 TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48
 MOST_VALUES = 48_000_000  # in one model; a larger corpus gets a lower rank
@@ -23,7 +33,7 @@ def text_topics(corpus: Corpus) -> Floats:
     mixed = arrays.links(corpus) @ (topics * shares)
     mixed *= 1.5 * shares
     mixed += topics
-    return _unit_rows(mixed)
+    return _unit_rows(mixed).astype(np.float16)
 
 
 @derived
@@ -38,13 +48,18 @@ def graph_topics(corpus: Corpus) -> Floats:
         0.5 * arrays.keyword_vectors(corpus),
         0.4 * rarity_weighted(ones(corpus.bylines)),
     ]
-    return _embed(blocks, GRAPH_RANK)
+    return _embed(blocks, GRAPH_RANK).astype(np.float16)
+
+
+def points_at(space: Floats, rows: Rows) -> Floats:
+    """Some papers' vectors. Topics are stored in half precision, which is slow to multiply."""
+    return space[rows].astype(np.float32, copy=False)
 
 
 def centre(topics: Floats, papers: Floats, count: int) -> Floats:
     """The direction of the `count` strongest of the weighted `papers`."""
     rows = strongest(papers, count)
-    return unit(papers[rows] @ topics[rows])
+    return unit(papers[rows] @ points_at(topics, rows))
 
 
 def _embed(blocks: list[Matrix], rank: int) -> Floats:
