@@ -75,9 +75,6 @@ def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) ->
         report(command[0], graphrec(*command).seconds)
 
     apart(web.measure, settings)
-    if memory:
-        print(f"with {memory:,} MB of memory:")
-        apart(web.measure, settings, memory)
     apart(jobs.measure, settings)
 
     adding = graphrec("load", added)
@@ -87,6 +84,9 @@ def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) ->
     report(
         f"adding {ADDED:,} papers and listing again", update, baseline=full, target="ratio 3 at 1M"
     )
+    if memory:  # last, as it empties the system's cache of files
+        print(f"with {memory:,} MB of memory:")
+        apart(web.measure, settings, memory)
     return {"load time": load.seconds, "load memory": load.megabytes, "recommend process": process}
 
 

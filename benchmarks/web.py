@@ -161,8 +161,8 @@ def _report_memory(store: str, pid: int) -> None:
     """Linux alone tells a running process's peak."""
     if (path := Path(f"/proc/{pid}/status")).exists():
         sizes = {name: int(kb) / 1024 for name, kb in re.findall(_SIZE, path.read_text())}
-        harness.report(f"{store}: server's peak memory", sizes["VmHWM"], "MB")
-        harness.report("  at the end, its own", sizes["RssAnon"], "MB", target="2,000 at 1M")
+        harness.report(f"{store}: server's peak memory", sizes["VmHWM"], "MB", target="2,000 at 1M")
+        harness.report("  at the end, its own", sizes["RssAnon"], "MB")
         harness.report("  and in mapped files, which the system may drop", sizes["RssFile"], "MB")
 
 

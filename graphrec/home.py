@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import xxhash
 from filelock import FileLock, Timeout
@@ -153,13 +154,15 @@ class Home:
 
             cache = self.path / "embeddings"
             embed = partial(embeddings.embed, model=model, cache=cache, progress=self.progress)
+
+        def export(name: str, *rest: Any, **parameters: Any) -> Iterator[Any]:
+            yield from self.store.export(name, *rest, **parameters)
+            if self.store.revision() != revision:  # Neo4j's owner may be another home
+                raise StoreError(f"the graph ({self.store.describe()}) has just changed; try again")
+
         folder, previous = self.index_folder(revision), self._newest_index()
         shutil.rmtree(folder, ignore_errors=True)
-        save(
-            build(revision, self.store.export, previous, embed, self.progress),
-            folder,
-            self.progress,
-        )
+        save(build(revision, export, previous, embed, self.progress), folder, self.progress)
         for other in folder.parent.iterdir():
             if other != folder:  # whoever has it mapped keeps their view
                 shutil.rmtree(other, ignore_errors=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphrec.scoring.arithmetic import reciprocal, row_norms, weighted_sum
 from graphrec.scoring.base import Ranking, best
-from graphrec.scoring.context import reciprocal, row_norms, weighted_sum
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, cites, columns_of
 from graphrec.scoring.profiles import mean_similarities
 from graphrec.scoring.splits import Case

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,19 +37,20 @@ def build(
     )
     papers, stubs = papers.filter(pc.invert(papers["stub"])), papers.filter(papers["stub"])
     rows = PaperRows(papers, export, previous)
+    links = partial(_links, rows, papers, stubs, authors, keywords)
     with ThreadPoolExecutor(1) as beside:
         # Side by side, two whole exports would need too much memory.
-        early = beside.submit(_links, rows, papers, stubs, authors, keywords) if rows.few else None
+        early = beside.submit(links) if rows.few else None
         counts = rows.terms(progress)
         progress("Indexing links")
-        links = early.result() if early else _links(rows, papers, stubs, authors, keywords)
+        references, bylines, paper_keywords = early.result() if early else links()
     venues = pc.unique(papers["venue"]).drop_null().sort()
     corpus = Corpus(
         terms=counts.terms,
         title_terms=counts.title_terms,
-        references=links[0],
-        bylines=links[1],
-        keywords=links[2],
+        references=references,
+        bylines=bylines,
+        keywords=paper_keywords,
         dates=_dates(papers),
         venues=rows_among(papers["venue"], venues),
         embeddings=embed(_texts(export)) if embed else np.zeros((len(papers), 0), np.float32),

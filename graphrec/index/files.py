@@ -1,9 +1,13 @@
 """The index on disk: a folder of NumPy files, opened by memory-mapping, and a list of them."""
 
 import json
+import math
+import mmap
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +19,9 @@ from graphrec.index.strings import Strings
 from graphrec.progress import Progress, silent
 from graphrec.scoring.corpus import DERIVATIONS, Corpus, Matrix
 
+Entry = dict[str, Any]  # of the list: a value, or where to find it
+Mapper = Callable[..., memoryview]  # from an array entry's "file" to its bytes
+
 CONTENTS = "contents.json"  # written last: a folder without it is unfinished
 _CLASSES: dict[str, Any] = {cls.__name__: cls for cls in (Index, Corpus, Ids, Strings)}
 
@@ -22,14 +29,14 @@ _CLASSES: dict[str, Any] = {cls.__name__: cls for cls in (Index, Corpus, Ids, St
 def save(index: Index, folder: Path, progress: Progress = silent) -> None:
     """Write the index with every derived array. Each leaves memory once it is on disk."""
     folder.mkdir(parents=True)
-    contents = _write(index, folder, "index")
-    corpus = replace(_read(contents["fields"]["corpus"], folder), earlier=index.corpus.earlier)
+    contents, mapped = _write(index, folder, "index"), _mapper(folder)
+    corpus = replace(_read(contents["fields"]["corpus"], mapped), earlier=index.corpus.earlier)
     del index
     stored = contents["fields"]["corpus"]["fields"]["derived"]["fields"]
 
     def derive(name: str) -> None:
         stored[name] = _write(DERIVATIONS[name](corpus), folder, name)
-        corpus.derived[name] = _read(stored[name], folder)
+        corpus.derived[name] = _read(stored[name], mapped)
 
     # The arrays of one package build on one another, so each package gets one thread.
     threads: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
@@ -44,6 +51,7 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
     finally:
         for thread in threads.values():
             thread.shutdown(cancel_futures=True)
+    _share_ones(contents, folder)
     for path in folder.iterdir():
         flush_to_disk(path)
     with replacing(folder / CONTENTS) as scratch:
@@ -53,24 +61,30 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
 def open_index(folder: Path) -> Index | None:
     """The index in `folder`; None if it is missing, unfinished or damaged."""
     try:
-        index: Index = _read(json.loads((folder / CONTENTS).read_bytes()), folder)
+        index: Index = _read(json.loads((folder / CONTENTS).read_bytes()), _mapper(folder))
     except (FileNotFoundError, ValueError, KeyError):
         return None
     return index
 
 
-def _write(value: Any, folder: Path, name: str) -> dict[str, Any]:
+def _write(value: Any, folder: Path, name: str) -> Entry:
     if isinstance(value, str):
         return {"kind": "text", "text": value}
     if isinstance(value, np.ndarray):
         path = folder / f"{name}.npy"
         np.save(path, np.ascontiguousarray(value), allow_pickle=False)
-        form: dict[str, Any] = {"dtype": value.dtype.str, "shape": value.shape}
-        form["offset"] = path.stat().st_size - value.nbytes
-        return {"kind": "array", "file": path.name, "seal": seal(path), "form": form}
-    entry: dict[str, Any] = {"kind": type(value).__name__}
+        return {
+            "kind": "array",
+            "dtype": value.dtype.str,
+            "shape": value.shape,
+            "file": [path.name, path.stat().st_size - value.nbytes, *seal(path)],
+        }
+    entry: Entry = {"kind": type(value).__name__}
     if isinstance(value, Matrix):
         entry |= {"shape": list(map(int, value.shape)), "sorted": bool(value.has_canonical_format)}
+        entry["ones"] = value.dtype == np.float32 and all(
+            (part == 1).all() for part in np.array_split(value.data, 64)
+        )
         parts = {"data": value.data, "indices": value.indices, "indptr": value.indptr}
     elif is_dataclass(value):
         parts = {f.name: getattr(value, f.name) for f in fields(value) if f.name != "earlier"}
@@ -79,16 +93,40 @@ def _write(value: Any, folder: Path, name: str) -> dict[str, Any]:
     return entry | {"fields": {k: _write(v, folder, f"{name}.{k}") for k, v in parts.items()}}
 
 
-def _read(entry: dict[str, Any], folder: Path) -> Any:
+def _share_ones(contents: Entry, folder: Path) -> None:
+    """Let all the matrices that hold nothing but 1 use the values of the largest."""
+
+    def found(entry: Entry) -> list[Entry]:
+        if entry.get("ones"):
+            return [entry["fields"]["data"]]
+        return [data for part in entry.get("fields", {}).values() for data in found(part)]
+
+    arrays = sorted(found(contents), key=lambda data: data["shape"])
+    for data in arrays[:-1]:
+        (folder / data["file"][0]).unlink()
+        data["file"] = arrays[-1]["file"]
+
+
+def _mapper(folder: Path) -> Mapper:
+    @cache
+    def mapped(name: str, header: int, size: int, changed: int, digest: str) -> memoryview:
+        if not intact(folder / name, (size, changed, digest)):
+            raise ValueError(f"{name} is damaged")
+        # `np.load` parses the header with `ast`, which in Python 3.11.5 to 3.11.7 fails in threads.
+        with (folder / name).open("rb") as file:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[header:]
+
+    return mapped
+
+
+def _read(entry: Entry, mapped: Mapper) -> Any:
     kind = entry["kind"]
     if kind == "text":
         return entry["text"]
     if kind == "array":
-        if not intact(folder / entry["file"], entry["seal"]):
-            raise ValueError(f"{entry['file']} is damaged")
-        # `np.load` parses the header with `ast`, which in Python 3.11.5 to 3.11.7 fails in threads.
-        return np.asarray(np.memmap(folder / entry["file"], mode="r", **entry["form"]))
-    parts: dict[str, Any] = {k: _read(v, folder) for k, v in entry["fields"].items()}
+        values = np.frombuffer(mapped(*entry["file"]), entry["dtype"], math.prod(entry["shape"]))
+        return values.reshape(entry["shape"])
+    parts: dict[str, Any] = {k: _read(v, mapped) for k, v in entry["fields"].items()}
     if kind == Matrix.__name__:
         matrix = Matrix((parts["data"], parts["indices"], parts["indptr"]), tuple(entry["shape"]))
         if entry["sorted"]:

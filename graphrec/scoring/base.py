@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows, cites, columns_of
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows, touched
 
 
 def no_rows() -> Rows:
@@ -35,7 +35,8 @@ class Subject:
 
     def known(self, corpus: Corpus) -> Rows:
         """Papers that the subject wrote, cites, marked or hid."""
-        cited = columns_of(cites(corpus), self.own)
+        cited = touched(corpus.references, self.own)
+        cited = cited[cited < len(corpus)]
         return np.unique(np.concatenate([self.own, cited, self.liked, self.disliked, self.hidden]))
 
     def eligible(self, corpus: Corpus) -> Mask:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Ranking, Subject, best, no_rows
-from graphrec.scoring.context import reciprocal
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from graphrec.scoring.context import pair_cosines, product_norms, reciprocal, row_sums
+from graphrec.scoring.arithmetic import pair_cosines, product_norms, reciprocal, row_sums
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,

@@ -10,11 +10,11 @@ from typing import Protocol
 
 import numpy as np
 
-from graphrec.scoring.base import Ranking, Subject, best, no_rows
-from graphrec.scoring.context import (
+from graphrec.scoring.arithmetic import (
     reciprocal,
     weighted_sum,
 )
+from graphrec.scoring.base import Ranking, Subject, best, no_rows
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by, wrote
 from graphrec.scoring.options import DEFAULT_GAMMA, Options
 from graphrec.scoring.profile_arrays import (

@@ -26,7 +26,7 @@ def snapshot(library):
 
 @dataclass
 class Scene:
-    """A home of 60 papers with one mark, a file of 40 more, and both undisturbed states."""
+    """A home of 60 papers with one mark, a file of more, and both undisturbed states."""
 
     home: Path
     file: Path
@@ -37,19 +37,37 @@ class Scene:
         return shutil.copytree(self.home, target)
 
 
-@pytest.fixture(scope="session")
-def scene(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("scene")
+def staged(folder, added):
     lines = synthetic.write(folder / "all.jsonl", 100).read_text().splitlines(keepends=True)
     (folder / "first.jsonl").write_text("".join(lines[:60]))
-    (folder / "second.jsonl").write_text("".join(lines[60:]))
+    (folder / "second.jsonl").write_text("".join(lines[60 : 60 + added]))
     with open_home(folder / "home") as library:
         library.load(folder / "first.jsonl", train=False)
         library.readers.add("ada")
         library.mark("ada", "syn50")
         before = snapshot(library)
-    with open_home(shutil.copytree(folder / "home", folder / "finished")) as library:
+    stages = []
+    finished = Settings(shutil.copytree(folder / "home", folder / "finished"))
+    with Library(settings=finished, progress=lambda stage, *_: stages.append(stage)) as library:
         library.load(folder / "second.jsonl", train=False)
         after = snapshot(library)
     assert before != after
+    assert ("Checking the graph" in stages) == (added == 1)
     return Scene(folder / "home", folder / "second.jsonl", before, after)
+
+
+@pytest.fixture(scope="session")
+def scene(tmp_path_factory):
+    """The load writes the graph anew."""
+    return staged(tmp_path_factory.mktemp("scene"), 40)
+
+
+@pytest.fixture(scope="session")
+def small_scene(tmp_path_factory):
+    """The load amends the graph."""
+    return staged(tmp_path_factory.mktemp("small-scene"), 1)
+
+
+@pytest.fixture(params=["scene", "small_scene"])
+def either_scene(request):
+    return request.getfixturevalue(request.param)

@@ -35,7 +35,8 @@ def marked(library):
     return {mark.paper for mark in library.marks("ada")}
 
 
-def test_a_killed_load(scene, tmp_path):
+def test_a_killed_load(either_scene, tmp_path):
+    scene = either_scene
     for home in killed_homes(scene, tmp_path, victims.load, scene.file):
         with open_home(home) as library:
             assert snapshot(library) in (scene.before, scene.after)
@@ -66,7 +67,8 @@ def test_a_killed_stream_of_marks(scene, tmp_path):
 
 
 @pytest.mark.parametrize("limit", [100, 5_000, 100_000, 600_000])
-def test_a_load_on_a_full_disk(scene, home, limit):
+def test_a_load_on_a_full_disk(either_scene, home, limit):
+    scene = either_scene
     scene.copy(home)
     assert str(home) in victims.run(victims.load, home, scene.file, file_limit=limit)
     with open_home(home) as library:

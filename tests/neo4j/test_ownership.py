@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from graphrec import Library
 from graphrec.errors import StoreError
 from graphrec.progress import silent
 from tests.graphs import expected, held, random_tables
@@ -101,3 +102,16 @@ def test_another_home_reads_and_takes_over_only_after_asking(small, cli, tmp_pat
     assert left == [{"id": "ada-ash"}, {"id": "p1"}]
     with pytest.raises(StoreError, match="another home"):
         small.sync()
+
+
+def test_another_home_keeps_no_index_of_a_graph_that_changed_under_it(small, tmp_path):
+    more = [write_jsonl(tmp_path / "more.jsonl", [paper("p9", "Late", ["Ada Ash"], ["p1"])])]
+
+    def load_meanwhile(stage, *_):
+        if stage == "Indexing links" and more:
+            small.load(more.pop(), train=False)
+
+    with Library(tmp_path / "other", progress=load_meanwhile) as other:
+        with pytest.raises(StoreError, match="has just changed"):
+            other.get_paper("p1")
+        assert other.get_paper("p1").citations == small.get_paper("p1").citations == 4

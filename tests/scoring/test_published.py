@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from graphrec.errors import GraphrecError, UsageError
-from graphrec.scoring import context, diversify
+from graphrec.scoring import arithmetic, diversify
 from graphrec.scoring.base import Subject
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import WEIGHTINGS, Options
@@ -59,8 +59,8 @@ def test_scores_follow_the_equations(settings, seed):
 
 @pytest.mark.parametrize(("piece", "common"), [(40, 20), (10**6, 20), (300, 1000)])
 def test_norms_are_exact_however_the_work_is_cut(monkeypatch, piece, common):
-    monkeypatch.setattr(context, "PIECE", piece)
-    monkeypatch.setattr(context, "COMMON_COLUMNS", common)
+    monkeypatch.setattr(arithmetic, "PIECE", piece)
+    monkeypatch.setattr(arithmetic, "COMMON_COLUMNS", common)
     papers = random_papers(7)
     for paper in papers[10:14]:  # a collaboration, whose members have equal profiles
         paper.authors += [50, 51, 52]

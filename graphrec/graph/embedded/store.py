@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 EXPORT_BATCH = 20_000
 MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
 MOST_CACHED = 256 << 20  # bytes of pages; a hard limit would make large queries fail
+WEIGH_EVERY = 0.1  # seconds
 MAX_FILE_BYTES = 1 << 38  # Ladybug reserves this much address space for each open file
 
 
@@ -54,8 +55,8 @@ class _Generation:
         self._idle.append(connection)
 
     def bloated(self) -> bool:
-        """Whether it holds too many pages, which only closing frees. Asks a few times a second."""
-        if time.monotonic() < self._weighed + 0.1:
+        """Whether it holds too many pages, which only closing frees."""
+        if time.monotonic() < self._weighed + WEIGH_EVERY:
             return False
         self._weighed = time.monotonic()
         with self.connection() as connection:
@@ -77,15 +78,8 @@ class EmbeddedStore:
 
     def revision(self) -> str | None:
         """None also if the file is missing, damaged or from another Ladybug version."""
-        with self._switching:
-            tried = None
-            while (pointer := self._read_pointer()) != tried:  # a load may switch it meanwhile
-                if pointer and (generation := self._open(pointer)):
-                    self._generation = generation
-                    return generation.revision
-                tried = pointer
-            self._generation = None
-            return None
+        generation = self._newest()
+        return generation.revision if generation else None
 
     def check_writable(self) -> None:
         """The graph is inside the home, so it is always ours."""
@@ -158,6 +152,15 @@ class EmbeddedStore:
     def close(self) -> None:
         self._generation = None
 
+    def _newest(self) -> _Generation | None:
+        with self._switching:
+            generation = tried = None
+            # A load may switch the pointer meanwhile.
+            while not generation and (pointer := self._read_pointer()) != tried:
+                generation, tried = self._open(pointer or {}), pointer
+            self._generation = generation
+            return generation
+
     def _read_pointer(self) -> dict[str, Any] | None:
         try:
             return dict(json.loads(self._pointer.read_bytes()))
@@ -183,8 +186,8 @@ class EmbeddedStore:
     def _open(self, pointer: dict[str, Any]) -> _Generation | None:
         if not (path := self._sound_file(pointer)):
             return None
-        if self._generation and self._generation.name == path.name:
-            return self._generation
+        if (held := self._generation) and held.name == path.name:
+            return held
         try:
             return _Generation(path, pointer["revision"])
         except RuntimeError as error:
@@ -194,9 +197,7 @@ class EmbeddedStore:
 
     @contextmanager
     def _connection(self) -> Iterator[ladybug.Connection]:
-        if self._generation is None:
-            self.revision()
-        if (generation := self._generation) is None:
+        if not (generation := self._generation or self._newest()):
             raise StoreError("the embedded graph is empty; add papers with `graphrec load`")
         try:
             with generation.connection() as connection:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.blend.vectors import TINY
-from graphrec.scoring.context import row_norms
+from graphrec.scoring.arithmetic import for_pieces, row_norms
+from graphrec.scoring.blend.vectors import TINY, spread
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -21,6 +21,7 @@ from graphrec.scoring.corpus import (
 )
 
 LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
+POSTING_STEP = np.float32(1 / 255)
 OLDEST = 60  # years
 
 
@@ -84,12 +85,26 @@ def mean_text(corpus: Corpus) -> Floats:
 
 @derived
 def postings(corpus: Corpus) -> Matrix:
-    """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere."""
-    text = tfidf(corpus)
-    if len(corpus) > LONGEST_POSTING:
-        useful = term_uses(corpus) <= LONGEST_POSTING
-        text = text @ sparse.diags_array(useful, dtype=np.float32, format="csr")
-    return compact(text.T)
+    """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere.
+
+    It only guides a search, so a value is one byte: a count of `POSTING_STEP`.
+    """
+    text, useful = tfidf(corpus), term_uses(corpus) <= LONGEST_POSTING
+
+    def kept(rows: slice) -> Matrix:
+        part = text[rows]
+        steps = np.maximum(np.rint(part.data / POSTING_STEP), 1) * useful[part.indices]
+        part.data = steps.astype(np.uint8)
+        part.eliminate_zeros()
+        return part
+
+    parts = for_pieces(kept, np.diff(text.indptr)) or [text]
+    return Matrix(sparse.vstack(parts, "csr").T)
+
+
+def searched(corpus: Corpus, query: Floats, terms: int) -> Floats:
+    """Each paper's likeness in text to the strongest `terms` of the query."""
+    return spread(postings(corpus), query * POSTING_STEP, terms)
 
 
 @derived

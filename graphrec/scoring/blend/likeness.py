@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from graphrec.scoring.blend.arrays import postings
+from graphrec.scoring.blend.arrays import searched
 from graphrec.scoring.blend.topics import graph_topics, points_at
-from graphrec.scoring.blend.vectors import spread
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows
 
 TOPIC_PART = 0.3
@@ -36,4 +35,4 @@ class Few:
 
     def search(self, weights: Floats) -> Floats:
         """Each paper's likeness in text to the weighted sum of these."""
-        return spread(postings(self._corpus), weights @ self._text, 30)
+        return searched(self._corpus, weights @ self._text, 30)

@@ -32,7 +32,7 @@ class Text:
         """Each paper's likeness to the profile, from its strongest terms. 0 for the seeds."""
         corpus, seeds = self._corpus, self._seeds
         query = self._profile + 0.5 * self._flat + 0.5 * self._cited
-        found = spread(arrays.postings(corpus), query, QUERY_TERMS)
+        found = arrays.searched(corpus, query, QUERY_TERMS)
         if self._keywords is not None:
             found += 0.3 * spread(arrays.keyword_postings(corpus), self._keywords, 40)
         found[seeds.rows] = 0

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from graphrec.scoring.arithmetic import for_pieces
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.arrays import rarity_weighted
 from graphrec.scoring.blend.vectors import TINY, one_thread, strongest, unit
-from graphrec.scoring.context import for_pieces
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -72,10 +72,17 @@ def _embed(blocks: list[Matrix], rank: int) -> Floats:
     with one_thread():
         axes = _axes(sample[:, shared], rank)
     topics = np.zeros((papers, axes.shape[1]), np.float32)
+    # Columns outside the sample all lead to one more axis row, of zeros.
+    axes, places = np.pad(axes, ((0, 1), (0, 0))), np.full(sample.shape[1], len(shared), np.int32)
+    places[shared] = np.arange(len(shared))
+    ends = np.cumsum([block.shape[1] for block in blocks])
 
     def project(rows: slice) -> None:
-        part = Matrix(sparse.hstack([block[rows] for block in blocks], format="csr"))
-        topics[rows] = part[:, shared] @ axes
+        for block, own in zip(blocks, np.split(places, ends[:-1]), strict=True):
+            starts = block.indptr[rows.start : rows.stop + 1]
+            cells = slice(starts[0], starts[-1])
+            part = block.data[cells], own[block.indices[cells]], starts - starts[0]
+            topics[rows] += Matrix(part, (len(starts) - 1, len(axes))) @ axes
 
     for_pieces(project, np.sum([np.diff(block.indptr) for block in blocks], axis=0) / 4)
     return _unit_rows(topics)

@@ -1,6 +1,7 @@
-"""A small change amends a copy of the embedded graph, and a doubtful copy is never used."""
+"""The embedded store's generations: a small change amends a copy, which is used only if right."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import polars as pl
@@ -123,3 +124,15 @@ def test_the_audit_sees_any_one_wrong_edge(tmp_path):
                 vars(wrong)["digested"] = layout.digested
                 wrong.edges[place] = replace(edges, rows=rows)
                 assert not audit.holds_exactly(connection, wrong), (edges.type, column)
+
+
+def test_readers_go_on_while_the_file_is_reopened_to_free_memory(graph, monkeypatch):
+    graph.mirror(chain(5), silent)
+    opened, init = [], embedded._Generation.__init__
+    monkeypatch.setattr(embedded._Generation, "__init__", lambda *a: opened.append(init(*a)))
+    monkeypatch.setattr(embedded, "MOST_CACHED", 0)
+    monkeypatch.setattr(embedded, "WEIGH_EVERY", 0)
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(lambda _: graph.read("author_papers", id="a0"), range(24)))
+    assert replies == [[{"ids": ["p0"]}]] * 24
+    assert len(opened) > 1
