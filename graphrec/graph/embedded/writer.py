@@ -64,8 +64,7 @@ def amend_graph(layout: Layout, earlier: Path, path: Path, progress: Progress) -
         _copy(connection, layout, new, progress)
         connection.execute("CHECKPOINT")
     progress("Checking the graph")
-    memory = max(path.stat().st_size // 6, 256 << 20)  # a scan has no use for the pages behind it
-    with connected(path, read_only=True, buffer_pool_size=memory) as connection:
+    with connected(path, read_only=True) as connection:
         return audit.holds_exactly(connection, layout)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.arithmetic import for_pieces, row_norms
+from graphrec.scoring.arithmetic import for_pieces, row_sums
 from graphrec.scoring.blend.vectors import TINY, spread
 from graphrec.scoring.corpus import (
     Corpus,
@@ -50,26 +50,33 @@ def novelty(corpus: Corpus) -> Floats:
     return np.asarray(np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6))
 
 
-def rarity_weighted(matrix: Matrix, column_uses: Rows | None = None, least: int = 0) -> Matrix:
-    """Weight each column by how few rows use it, and make rows of unit length, in place.
+def rarity(column_uses: Rows, rows: int) -> Floats:
+    """The weight of each column: high if few rows use it."""
+    return (np.log((rows + 1) / (column_uses + 1)) + 0.3).astype(np.float32)
 
-    Columns that fewer than `least` rows use get no weight.
-    """
-    counts = uses(matrix) if column_uses is None else column_uses
-    weights = (np.log((matrix.shape[0] + 1) / (counts + 1)) + 0.3).astype(np.float32)
-    weights[counts < least] = 0
+
+def weighted_units(matrix: Matrix, weights: Floats | None = None) -> Matrix:
+    """Weight the columns, by default by rarity, and make each row of unit length, in place."""
+    weights = rarity(uses(matrix), matrix.shape[0]) if weights is None else weights
     matrix.data *= weights[matrix.indices]
-    matrix.data /= np.repeat(row_norms(matrix) + TINY, np.diff(matrix.indptr))
+    lengths = np.sqrt(row_sums(matrix, np.square(matrix.data)))
+    matrix.data /= np.repeat(lengths + TINY, np.diff(matrix.indptr))
     return matrix
 
 
 @derived
 def term_weights(corpus: Corpus) -> Floats:
     """The stored values of `tfidf`."""
-    values = (corpus.terms + corpus.title_terms).data  # a title's terms count twice
-    np.log(values, out=values)
-    values += 1
-    return rarity_weighted(revalued(corpus.terms, values), term_uses(corpus)).data
+    starts, weights = corpus.terms.indptr, rarity(term_uses(corpus), len(corpus))
+    values = np.empty(corpus.terms.nnz, np.float32)
+
+    def weigh(rows: slice) -> None:
+        counts = corpus.terms[rows] + corpus.title_terms[rows]  # a title's terms count twice
+        counts.data = 1 + np.log(counts.data)
+        values[starts[rows.start] : starts[rows.stop]] = weighted_units(counts, weights).data
+
+    for_pieces(weigh, np.diff(starts))
+    return values
 
 
 def tfidf(corpus: Corpus) -> Matrix:
@@ -110,7 +117,7 @@ def searched(corpus: Corpus, query: Floats, terms: int) -> Floats:
 @derived
 def keyword_vectors(corpus: Corpus) -> Matrix:
     """Papers × keywords, weighted by rarity, in rows of unit length."""
-    return rarity_weighted(ones(corpus.keywords))
+    return weighted_units(ones(corpus.keywords))
 
 
 @derived

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces
 from graphrec.scoring.blend import arrays
-from graphrec.scoring.blend.arrays import rarity_weighted
+from graphrec.scoring.blend.arrays import rarity, weighted_units
 from graphrec.scoring.blend.vectors import TINY, one_thread, strongest, unit
 from graphrec.scoring.corpus import (
     Corpus,
@@ -30,10 +30,14 @@ def text_topics(corpus: Corpus) -> Floats:
     """Papers × topics: latent semantic analysis, each paper mixed with those it is linked to."""
     topics = _embed([arrays.tfidf(corpus)], TEXT_RANK)
     shares = np.sqrt(arrays.link_shares(corpus))[:, None]
-    mixed = arrays.links(corpus) @ (topics * shares)
-    mixed *= 1.5 * shares
-    mixed += topics
-    return _unit_rows(mixed).astype(np.float16)
+    links, shared = arrays.links(corpus), topics * shares
+    mixed = np.empty(topics.shape, np.float16)
+
+    def mix(rows: slice) -> None:
+        mixed[rows] = _unit_rows(links[rows] @ shared * (1.5 * shares[rows]) + topics[rows])
+
+    for_pieces(mix, np.diff(links.indptr) + 1)
+    return mixed
 
 
 @derived
@@ -42,11 +46,12 @@ def graph_topics(corpus: Corpus) -> Floats:
     itself = sparse.eye_array(*corpus.references.shape, dtype=np.float32, format="csr")
     ends = [corpus.references + itself, cited_by(corpus)[: len(corpus)]]
     graph = ones(compact(sparse.hstack(ends, format="csr")))
+    linked = uses(graph)
     blocks = [
         arrays.tfidf(corpus),
-        rarity_weighted(graph, least=2),
+        weighted_units(graph, rarity(linked, len(corpus)) * (linked > 1)),
         0.5 * arrays.keyword_vectors(corpus),
-        0.4 * rarity_weighted(ones(corpus.bylines)),
+        0.4 * weighted_units(ones(corpus.bylines)),
     ]
     return _embed(blocks, GRAPH_RANK).astype(np.float16)
 
