@@ -12,8 +12,7 @@ import graphrec
 from graphrec import synthetic
 from graphrec.settings import Settings
 
-if Path(__file__).with_name("neo4j_fixtures.py").exists():
-    pytest_plugins = ["tests.neo4j_fixtures"]
+pytest_plugins = ["tests.neo4j_fixtures"]
 
 settings.register_profile(
     "quick",

@@ -7,9 +7,21 @@ import pytest
 
 from graphrec import Library, Who, synthetic
 from graphrec.errors import NotFoundError, UsageError
+from graphrec.records import Record, Source
 from graphrec.scoring.options import METHODS
 from graphrec.settings import Settings
 from tests.support import paper, write_jsonl
+
+
+def test_stats_sets_apart_each_citation_that_touches_a_stub(store, library):
+    records = [
+        Record("Loaded", "a", references=("b", "x", "y")),
+        Record("Also loaded", "b", references=("x",)),
+        Record("", "x", references=("a", "b", "y")),
+    ]
+    library.add([Source("test", "graphrec", records)], train=False)
+    stats = library.stats()
+    assert (stats.papers, stats.stubs, stats.citations, stats.stub_citations) == (2, 2, 1, 6)
 
 
 def test_reads_agree_with_networkx(store, library, tmp_path):
