@@ -7,7 +7,7 @@ import secrets
 import shutil
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -86,10 +86,15 @@ class Home:
     @contextmanager
     def changing(self, sync: bool = True) -> Iterator[Catalogue]:
         """Yield the catalogue for a change, then bring the store and the index up to it."""
-        with self.locked():
+
+        def prepare() -> None:
+            if sync:
+                preparations.enter_context(self.store.preparing())
+
+        with self.locked(), ExitStack() as preparations:
             if sync:
                 self.store.check_writable()
-            catalogue = self.catalogue
+            catalogue = Catalogue(self.catalogue.folder, prepare)
             yield catalogue
             if sync:
                 # Neo4j's stamp does not show a load that was cut short, so always compare rows.

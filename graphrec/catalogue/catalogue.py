@@ -1,7 +1,7 @@
 """The catalogue's public face. Importing it and asking for the revision loads no Polars."""
 
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,8 +23,9 @@ class Catalogue:
     everything but `revision` and `sources`.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
+        """`on_change` is called before each change is merged."""
+        self.folder, self._on_change = folder, on_change
         self._held: Contents | None = None
 
     def revision(self) -> str | None:
@@ -107,5 +108,5 @@ class Catalogue:
 
         current = manifest.read(self.folder)
         if self._held is None or self._held.manifest != current:
-            self._held = Contents(self.folder, current)
+            self._held = Contents(self.folder, current, self._on_change)
         return self._held

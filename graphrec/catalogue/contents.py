@@ -1,6 +1,7 @@
 """A catalogue in memory: its records, their merge, and the step from one state to the next."""
 
 import dataclasses
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from graphrec.catalogue.merge import Merged, merge
 
 
 class Contents:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, on_change: Callable[[], None]) -> None:
         self.folder = folder
+        self._on_change = on_change
         self.manifest = manifest
         self.records = storage.read_records(folder, manifest)
         self.issued = storage.read_issued(folder, manifest)
@@ -43,6 +45,7 @@ class Contents:
         issued: pl.DataFrame | None = None,
     ) -> None:
         """Replace whatever is given, on disk and here."""
+        self._on_change()
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
         merged = merge(records, corrections, self.issued if issued is None else issued)

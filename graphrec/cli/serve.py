@@ -31,8 +31,9 @@ def serve(host: str, port: int, url: str | None, sign_in: bool) -> None:
     Example:
       graphrec serve --port 8000
     """
+    from graphrec.heap import share_heap
     from graphrec.web.access import listed
-    from graphrec.web.server import listen, server_for, share_heap
+    from graphrec.web.server import listen, server_for
 
     share_heap()
     with listen(host, port) as listener:

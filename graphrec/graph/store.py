@@ -1,6 +1,7 @@
 """What graphrec asks of a graph store: mirror the merged tables, and run Cypher."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from graphrec.progress import Progress
@@ -28,6 +29,9 @@ class Store(Protocol):
 
     def check_writable(self) -> None:
         """Refuse if the graph belongs to another home or to another program."""
+
+    def preparing(self) -> AbstractContextManager[None]:
+        """Begin, in the background, what a `mirror` inside this block needs whatever its tables."""
 
     def mirror(self, tables: "Tables", progress: Progress) -> None:
         """Make the graph equal to `tables`. If cut short, a second call completes it."""

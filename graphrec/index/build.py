@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from msgspec.structs import asdict
 
 from graphrec import names
+from graphrec.heap import trim_heap
 from graphrec.index import Ids, Index
 from graphrec.index.exports import TEXT, TEXTS, Export, batches, rows_among, to_strings
 from graphrec.index.rows import PaperRows
@@ -58,6 +59,7 @@ def build(
     )
     name_words, named = _name_words(authors["name"])
     pa.default_memory_pool().release_unused()
+    trim_heap()
     return Index(
         revision=revision,
         corpus=corpus,

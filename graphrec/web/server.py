@@ -1,8 +1,6 @@
 """Running the app."""
 
-import ctypes
 import os
-import platform
 import socket
 
 import uvicorn
@@ -11,14 +9,6 @@ from graphrec.errors import GraphrecError
 from graphrec.library import Library
 from graphrec.web.app import create_app
 from graphrec.web.site import Site
-
-_M_ARENA_MAX = -8  # from glibc's malloc.h
-
-
-def share_heap() -> None:
-    """Call before threads start. With a heap each, every one keeps what its largest page freed."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def listen(host: str, port: int) -> socket.socket:

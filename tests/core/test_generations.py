@@ -3,15 +3,18 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
 
 import polars as pl
 import pytest
 
+from graphrec.catalogue import storage
+from graphrec.errors import StoreError
 from graphrec.graph.embedded import audit, writer
 from graphrec.graph.embedded import store as embedded
 from graphrec.graph.embedded.bulk import connected
 from graphrec.progress import silent
-from graphrec.records import Person, Record
+from graphrec.records import Person, Record, Source
 from tests.graphs import expected, held_embedded, random_tables, tables_of
 
 
@@ -87,6 +90,22 @@ def test_what_may_have_crashed_is_not_tried_again(graph, rewrites, tmp_path):
     shutil.copy(file, file.with_stem("left-behind"))
     assert mirrors(graph, chain(101))
     assert len(rewrites) == 2
+
+
+def test_the_file_is_copied_once_for_a_change_and_no_copy_stays(library, home, monkeypatch):
+    def load(count):
+        records = [Record(f"Paper {n}", f"p{n}") for n in range(count)]
+        library.add([Source("test", "graphrec", records)], train=False)
+
+    copies, copy = [], shutil.copyfile
+    monkeypatch.setattr(shutil, "copyfile", lambda *given: copies.append(copy(*given)))
+    for count, made in [(100, 0), (100, 0), (101, 1), (200, 2)]:
+        load(count)
+        assert (len(copies), len(list(home.glob("graph/*")))) == (made, 2)
+    monkeypatch.setattr(storage, "commit", Mock(side_effect=StoreError("the disk is full")))
+    with pytest.raises(StoreError):
+        load(201)
+    assert (len(copies), len(list(home.glob("graph/*")))) == (3, 2)
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ import xxhash
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
 from graphrec.files import flush_to_disk, intact, replacing, seal
+from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
 from graphrec.graph.store import DIGEST, Row
 from graphrec.progress import Progress
@@ -72,6 +73,7 @@ class EmbeddedStore:
         self._pointer = folder / "current.json"
         self._generation: _Generation | None = None
         self._switching = threading.Lock()
+        self._spare: Spare | None = None
 
     def describe(self) -> str:
         return f"embedded, in {self._folder}"
@@ -84,16 +86,26 @@ class EmbeddedStore:
     def check_writable(self) -> None:
         """The graph is inside the home, so it is always ours."""
 
+    @contextmanager
+    def preparing(self) -> Iterator[None]:
+        if not self._spare and (current := self._amendable()):
+            self._spare = Spare(current)
+        try:
+            yield
+        finally:
+            if spare := self._spare:
+                self._spare = None
+                spare.discard()
+
     def mirror(self, tables: "Tables", progress: Progress) -> None:
         from graphrec.graph.embedded.writer import amend_graph, layout_of, write_graph
 
         layout, pointer = layout_of(tables), self._read_pointer() or {}
-        earlier = self._amendable(pointer)
-        self._sweep()
         try:
             path, amended = self._new_path(), False
-            with suppress(RuntimeError):
-                amended = earlier is not None and amend_graph(layout, earlier, path, progress)
+            with self.preparing(), suppress(RuntimeError):
+                if self._spare:
+                    amended = amend_graph(layout, self._spare, path, progress)
             if not amended:
                 self._sweep()
                 write_graph(layout, path := self._new_path(), progress)
@@ -173,9 +185,9 @@ class EmbeddedStore:
         path: Path = self._folder / pointer["file"]
         return path if intact(path, pointer["seal"]) else None
 
-    def _amendable(self, pointer: dict[str, Any]) -> Path | None:
+    def _amendable(self) -> Path | None:
         """The current file, unless it has grown loose or an attempt on it may have crashed."""
-        path = self._sound_file(pointer)
+        path = self._sound_file(pointer := self._read_pointer() or {})
         if not path or len(list(self._folder.glob("*.lbug"))) > 1:
             return None
         return path if path.stat().st_size < MOST_GROWTH * pointer["tight_size"] else None

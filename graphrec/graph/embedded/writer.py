@@ -5,7 +5,6 @@ rewrite whole columns of text. So a node that differs is replaced, with all its 
 is copied whole, as replacing each author of a new paper would take longer.
 """
 
-import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ import polars as pl
 from graphrec import cypher
 from graphrec.graph.embedded import audit
 from graphrec.graph.embedded.bulk import connected, execute, held_nodes
+from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.layout import Layout
 from graphrec.graph.store import DIGEST
 from graphrec.progress import Progress
@@ -39,14 +39,14 @@ def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
         audit.check_counts(connection, layout)
 
 
-def amend_graph(layout: Layout, earlier: Path, path: Path, progress: Progress) -> bool:
-    """Write the graph as a copy of `earlier` in which the nodes that differ are replaced.
+def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) -> bool:
+    """Write the graph by replacing, in the `spare` copy, the nodes that differ.
 
     False, and `path` is of no use, if too many differ or the result is not exactly `layout`.
     """
     progress("Comparing with the graph")
     stale, new = {}, {}
-    with connected(earlier, read_only=True) as connection:
+    with connected(spare.original, read_only=True) as connection:
         for label, wanted in layout.digested.items():
             held = held_nodes(connection, label)
             stale[label] = held.filter(~held[DIGEST].is_in(wanted[DIGEST].implode())).select("id")
@@ -55,7 +55,7 @@ def amend_graph(layout: Layout, earlier: Path, path: Path, progress: Progress) -
     if changed > MOST_AMENDED * sum(map(len, new.values())):
         return False
 
-    shutil.copyfile(earlier, path)
+    spare.move_to(path)
     with connected(path, auto_checkpoint=False) as connection:  # one, at the end, is enough
         connection.execute(cypher.text("schema/coauthored", "ladybug"))
         for label, rows in stale.items():
@@ -64,7 +64,8 @@ def amend_graph(layout: Layout, earlier: Path, path: Path, progress: Progress) -
         _copy(connection, layout, new, progress)
         connection.execute("CHECKPOINT")
     progress("Checking the graph")
-    with connected(path, read_only=True) as connection:
+    memory = max(path.stat().st_size // 2, 256 << 20)  # a scan has no use for the pages behind it
+    with connected(path, read_only=True, buffer_pool_size=memory) as connection:
         return audit.holds_exactly(connection, layout)
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -53,6 +54,9 @@ class Neo4jStore:
 
     def check_writable(self) -> None:
         self.connection.reading(self.ownership.check_writable)
+
+    def preparing(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def mirror(self, tables: "Tables", progress: Progress) -> None:
         from graphrec.graph.neo4j.mirror import mirror
