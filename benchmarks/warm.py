@@ -18,7 +18,7 @@ from graphrec import Library
 from graphrec.records import Record
 from graphrec.settings import Settings
 
-LISTS, SVM_LISTS, EXACT_LISTS = 200, 5, 5
+LISTS, SVM_LISTS, EXACT_LISTS = 200, 5, 40
 SAMPLE = 30_000  # papers that the SVM's vocabulary comes from; all word pairs would fill 20 GB
 
 
