@@ -22,6 +22,9 @@ _ANY = re.compile("|".join(_SPELLINGS.values()), re.IGNORECASE)
 _GROUPS = ["", *_SPELLINGS]  # each spelling has one group
 _PREFIX = re.compile(r"([A-Za-z][\w-]*):")
 
+# For Polars: `canonical` leaves an id alone unless this is found in it.
+MAY_CHANGE = rf"[^!-~]|^(?i:{_ANY.pattern})$"
+
 
 def canonical(id_: str) -> str:
     """The one spelling of `id_`: "https://doi.org/10.1000/X" becomes "10.1000/x"."""

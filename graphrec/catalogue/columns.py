@@ -58,6 +58,11 @@ def mapped(values: pl.Series, function: Callable[[str], str | None]) -> pl.Serie
     return values.replace_strict(distinct, results, default=None, return_dtype=pl.String)
 
 
+def streamed(query: pl.LazyFrame) -> pl.DataFrame:
+    """Run a costly step on every core. A join or `unique` then gives its rows in any order."""
+    return query.collect(engine="streaming")
+
+
 def flat(frame: pl.DataFrame, column: str, *kept: str | pl.Expr) -> pl.DataFrame:
     """A row for each item of a list column, beside the `kept` columns."""
     return frame.select(*kept, column).drop_nulls(column).explode(column).drop_nulls(column)

@@ -133,8 +133,10 @@ def _respell(records: pl.DataFrame, own: bool, prefix: str | None) -> pl.DataFra
         [records["id"], people["id"], columns.flat(people, "ids")["ids"]]
         + [columns.flat(records, name)[name] for name in ("ids", "references")]
     )
+    doubtful = pl.col("id").is_not_null() if prefix else pl.col("id").str.contains(ids.MAY_CHANGE)
+    distinct = columns.streamed(values.to_frame().lazy().filter(doubtful).unique())
     old, new, renamed = [], [], {}
-    for value in values.unique().drop_nulls().to_list():
+    for value in distinct["id"].to_list():
         key = ids.canonical(value)
         if prefix and not key.startswith(LOCAL) and ids.namespace(key) not in columns.REGISTRIES:
             key = renamed[value] = f"{prefix}:{key}"
@@ -171,10 +173,11 @@ def _respell(records: pl.DataFrame, own: bool, prefix: str | None) -> pl.DataFra
 def _identified(records: pl.DataFrame) -> pl.DataFrame:
     """Set local keys aside, and give a fingerprint to each record that is left without an id."""
     is_local = pl.col("id").str.starts_with(LOCAL).fill_null(False)
+    title_keys = columns.streamed(records.lazy().select(columns.folded(pl.col("title"))))
     records = records.with_columns(
         pl.when(~is_local).then(pl.col("id", "handle")),
         local=pl.when(is_local).then("id"),
-        title_key=columns.folded(pl.col("title")),
+        title_key=title_keys.to_series(),
     )
     # An id alone says only that the paper exists.
     bare = pl.when(pl.col("title").is_null()).then(pl.col("ids").list.min())

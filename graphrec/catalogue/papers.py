@@ -19,7 +19,8 @@ class Papers:
 
 def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Papers:
     """`records` has one row for each handle and format."""
-    records = records.with_row_index("row").with_columns(preprint=matching.is_preprint())
+    preprint = columns.streamed(records.lazy().select(matching.is_preprint())).to_series()
+    records = records.with_row_index("row").with_columns(preprint=preprint)
     claims = pl.concat(
         [
             records.select("row", key="handle", is_handle=True),

@@ -30,7 +30,8 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     followers = [(key, heads[head]) for key, head in same.items() if head in heads]
     described = pl.concat([pl.DataFrame(followers, described.schema, orient="row"), described])
     described = described.unique("key", keep="first").join(known, on="key", how="anti")
-    wanted = pl.concat([by_id, by_text]).join(pl.concat([known, described]), on="key", how="left")
+    keys, targets = pl.concat([by_id, by_text]).lazy(), pl.concat([known, described]).lazy()
+    wanted = columns.streamed(keys.join(targets, on="key", how="left"))
 
     missing = wanted.filter(pl.col("paper").is_null()).drop("paper")
     stubs = missing.select(pl.col("key").unique())

@@ -1,6 +1,7 @@
 """The catalogue's Parquet files. None is ever changed; a manifest names the ones that count."""
 
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import polars as pl
@@ -59,9 +60,10 @@ def commit(
     )
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, rows in parts.items():
-            _write(folder / name, rows.drop("part"))
-        _write(folder / str(manifest.issued), issued)
+        files = {name: rows.drop("part") for name, rows in parts.items()}
+        files[str(manifest.issued)] = issued
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(_write, [folder / name for name in files], files.values()))
         flush_to_disk(folder)
         manifests.write(folder, manifest)
     except (OSError, pl.exceptions.PolarsError) as error:
