@@ -43,13 +43,14 @@ def row_sums(matrix: Matrix, values: Floats) -> Floats:
     return sums
 
 
-def _squared_norms(matrix: Matrix) -> Floats:
+def squared_norms(matrix: Matrix) -> Floats:
+    """The squared length of each row, in the calling thread."""
     return row_sums(matrix, np.square(matrix.data))
 
 
 def row_norms(matrix: Matrix) -> Floats:
     """The Euclidean length of each row."""
-    return np.sqrt(in_pieces(lambda rows: _squared_norms(matrix[rows]), np.diff(matrix.indptr)))
+    return np.sqrt(in_pieces(lambda rows: squared_norms(matrix[rows]), np.diff(matrix.indptr)))
 
 
 def product_norms(*factors: Matrix) -> Floats:
@@ -63,7 +64,7 @@ def product_norms(*factors: Matrix) -> Floats:
         for factor in middle:
             left = left @ factor
         # In double precision, the result does not depend on which columns are common today.
-        result = _squared_norms((left @ rare).astype(np.float64))
+        result = squared_norms((left @ rare).astype(np.float64))
         for piece in _pieces(row_sums(left, sizes[left.indices]) + common.shape[1] // 2):
             dense = _dense_product(left[piece], common)[:, :-1]
             result[piece] += np.einsum("ij,ij->i", dense, dense, dtype=np.float64)

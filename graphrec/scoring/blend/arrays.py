@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.arithmetic import for_pieces, row_sums
+from graphrec.scoring.arithmetic import for_pieces, squared_norms
 from graphrec.scoring.blend.vectors import TINY, spread
 from graphrec.scoring.corpus import (
     Corpus,
@@ -59,8 +59,7 @@ def weighted_units(matrix: Matrix, weights: Floats | None = None) -> Matrix:
     """Weight the columns, by default by rarity, and make each row of unit length, in place."""
     weights = rarity(uses(matrix), matrix.shape[0]) if weights is None else weights
     matrix.data *= weights[matrix.indices]
-    lengths = np.sqrt(row_sums(matrix, np.square(matrix.data)))
-    matrix.data /= np.repeat(lengths + TINY, np.diff(matrix.indptr))
+    matrix.data /= np.repeat(np.sqrt(squared_norms(matrix)) + TINY, np.diff(matrix.indptr))
     return matrix
 
 
