@@ -1,6 +1,7 @@
 """A self-hosted recommender of scholarly papers. Start with `Library`."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphrec.errors import GraphrecError
@@ -10,6 +11,10 @@ if TYPE_CHECKING:
     from graphrec.lists.subjects import Who
 
 __all__ = ["GraphrecError", "Library", "Who"]
+
+# Installed, loaders/ and cypher/ lie inside this package. In a clone they lie beside it.
+if not Path(__file__).with_name("loaders").exists():
+    __path__.append(str(Path(__file__).parents[1]))
 
 
 def __getattr__(name: str) -> object:
