@@ -77,10 +77,19 @@ class Library:
 
     # Loading
 
-    def load(self, paths: str | Path | Iterable[str | Path], **options: Any) -> LoadReport:
-        """Load files or folders in any supported format. The options are those of `add`."""
+    def load(
+        self,
+        paths: str | Path | Iterable[str | Path],
+        *,
+        encoding: str | None = None,
+        **options: Any,
+    ) -> LoadReport:
+        """Load files or folders in any supported format. The options are those of `add`.
+
+        Each file's encoding is detected, unless `encoding` names it.
+        """
         paths = [paths] if isinstance(paths, str | Path) else paths
-        return self.add(loaders.read(Path(path) for path in paths), **options)
+        return self.add(loaders.read(map(Path, paths), encoding), **options)
 
     def add(
         self,
@@ -174,7 +183,8 @@ class Library:
         """A list for each subject, in order.
 
         The options are the fields of `scoring.options.Options` and of `readers.Filters`.
-        `among` ranks exactly those papers, whereas `within` is one more filter, by id.
+        `among` ranks all of those papers that pass the filters, even known ones, whereas
+        `within` is one more filter, by id.
         Without `details`, entries hold ids and scores alone.
         """
         recommender = Recommender(self.home, self.readers, options, within)
@@ -202,9 +212,11 @@ class Library:
         ids = [index.cited_id(papers.get_paper(self.home, index, text)) for text in texts]
         return self._mark_all({name: dict.fromkeys(ids, mark_log.checked_mark(mark))})
 
-    def mark_from(self, path: str | Path, *, train: bool = True) -> int:
+    def mark_from(
+        self, path: str | Path, *, train: bool = True, encoding: str | None = None
+    ) -> int:
         """Apply a table of reader, paper and mark, creating missing readers; all or nothing."""
-        changed = self._mark_all(mark_log.read_file(Path(path), self.home.index()))
+        changed = self._mark_all(mark_log.read_file(Path(path), self.home.index(), encoding))
         if train:
             self.train_if_due()
         return changed

@@ -69,3 +69,4 @@ class Source:
     name: str  # an absolute path, or a service such as "openalex"
     format: str  # "graphrec" for our own JSON Lines, "bibtex", "openalex", …
     items: Iterable[Record | Skipped]
+    encoding: str | None = None  # of a file that is not in UTF-8

@@ -2,7 +2,8 @@
 
 A file passes through these steps:
 
-    sources, textfile         from a path to text
+    sources, textfile,        from a path to text
+      encodings
     recognition, sheets       which format it is in
     jsonvalues, xmlrecords,   its entries, one at a time
       tagged, tabular
@@ -19,13 +20,16 @@ from pathlib import Path
 from graphrec.records import Source
 
 
-def read(paths: Iterable[Path]) -> Iterator[Source]:
+def read(paths: Iterable[Path], encoding: str | None = None) -> Iterator[Source]:
     """One Source for each file, and for each file in or below a folder.
 
+    Each file's encoding is detected, unless `encoding` names it.
     Iterating the items of a file that is of no use raises InputError. In a folder, such a file
     gives one Skipped instead, so that a README does not stop the load.
     """
+    from graphrec.loaders import encodings
     from graphrec.loaders.sources import sources_at
 
-    for path in paths:
-        yield from sources_at(Path(path).absolute())
+    if encoding is not None:
+        encodings.checked(encoding)
+    return (source for path in paths for source in sources_at(Path(path).absolute(), encoding))

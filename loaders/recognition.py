@@ -62,7 +62,7 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
         if head.startswith(start):
             raise NoPapers(f"{file.name}: {what}")
     if head.count("\0", 0, 2000) > 3:
-        raise NoPapers(f"{file.name}: not a text file; if it is meant as one, save it as UTF-8")
+        raise NoPapers(f"{file.name}: not a text file; if it is meant as one, give --encoding")
     if _JSON_START.match(head):
         return _json(file)
     if re.match(r"\s*<[?!A-Za-z]", head):
@@ -87,6 +87,22 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
     if idlist.fits(head):
         return "id-list", idlist.read
     raise NoPapers(f"{file.name}: {sheets.near_miss(head) or _UNKNOWN}")
+
+
+def opens_with_records(file: TextFile) -> bool:
+    """Whether no prose comes first, as it does in a document that only quotes records."""
+    from graphrec.loaders import sheets
+    from graphrec.loaders.formats import idlist
+
+    head = re.sub(r"\A(?:\s|%.*)+", "", file.head)
+    first = head.partition("\n")[0]
+    starts = [r"\[*\s*\{\s*\"", r"<\?xml", f"<(?:{'|'.join(_XML)})\\b"]
+    starts += [start for _, _, start in _TEXT]
+    return bool(
+        any(re.match(start, head, re.MULTILINE) for start in starts)
+        or idlist.fits(first)
+        or sheets.recognise(file, tabular.headers(first))
+    )
 
 
 def _imported(name: str) -> Any:

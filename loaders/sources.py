@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from graphrec.errors import InputError
-from graphrec.loaders.recognition import recognise
+from graphrec.loaders.recognition import opens_with_records, recognise
 from graphrec.loaders.textfile import DAMAGED, NoPapers, TextFile
 from graphrec.records import Record, Skipped, Source
 
 Items = Iterator[Record | Skipped]
 
-# In a folder, these may quote a record or a table without being one.
-_PROSE = re.compile(r"^(?:readme|licen[cs]e|changelog)\b|\.(?:md|rst|tex|bst|py|r|log)$", re.I)
+# In a folder, a file with such a name may quote a record or a table without being an export.
+_DOCUMENT = re.compile(
+    r"^(?:readme[^.]*|licen[cs]e|changelog)(?:\.txt)?$|\.(?:md|rst|tex|bst|py|r|log)$", re.I
+)
 
 
-def sources_at(path: Path) -> Iterator[Source]:
+def sources_at(path: Path, encoding: str | None) -> Iterator[Source]:
     if not path.is_dir():
-        yield _source(path)
+        yield _source(path, encoding)
         return
     files = sorted(
         file
@@ -27,14 +30,15 @@ def sources_at(path: Path) -> Iterator[Source]:
     if not files:
         yield _refused(path, InputError(f"{path}: the folder holds no files"))
     for file in files:
-        prose = _PROSE.search(file.name)
-        source = _refused(file, NoPapers("not an export of papers")) if prose else _source(file)
-        yield Source(source.name, source.format, _noting_refusal(source))
+        source = _source(file, encoding, may_quote=bool(_DOCUMENT.search(file.name)))
+        yield replace(source, items=_noting_refusal(source))
 
 
-def _source(path: Path) -> Source:
+def _source(path: Path, encoding: str | None, may_quote: bool = False) -> Source:
     try:
-        file = TextFile(path)
+        file = TextFile(path, encoding)
+        if may_quote and not opens_with_records(file):
+            raise NoPapers("not an export of papers")
         name, reader = recognise(file)
     except InputError as error:
         return _refused(path, error)
@@ -44,7 +48,7 @@ def _source(path: Path) -> Source:
         if file.damaged:
             yield Skipped(file.name, "the rest of the file", DAMAGED)
 
-    return Source(file.name, name, items())
+    return Source(file.name, name, items(), file.other_encoding)
 
 
 def _refused(path: Path, error: InputError) -> Source:

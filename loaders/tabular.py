@@ -126,10 +126,10 @@ def unguarded(cell: str) -> str:
 
 
 def read_table(
-    path: Path, required: Columns, optional: Columns | None = None
+    path: Path, required: Columns, optional: Columns | None = None, encoding: str | None = None
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and its value in every asked column, "" where it has none."""
-    file = TextFile(path)
+    file = TextFile(path, encoding)
     spellings = {
         column: [column_key(name) for name in (column, *others)]
         for column, others in {**required, **(optional or {})}.items()
@@ -162,9 +162,9 @@ def read_table(
         yield number, {column: unguarded(row.get(key, "")) for column, key in keys.items()}
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each entry of a one-a-line file, with its line number."""
-    file = TextFile(path)
+    file = TextFile(path, encoding)
     for number, entry in listed(file.lines()):
         try:
             _check_text(entry)

@@ -76,7 +76,7 @@ def check_decoded(text: str) -> None:
     """ValueError, with the words around them, if `text` holds bytes that could not be decoded."""
     if not text.isascii() and (found := _SURROGATE.search(text)):
         near = for_message(text[max(found.start() - 20, 0) : found.end() + 20])
-        raise ValueError(f"{near!r} is not UTF-8; save the file as UTF-8 (in Excel, as CSV UTF-8)")
+        raise ValueError(f"{near!r} is not in the file's encoding; correct it, or give --encoding")
 
 
 def for_message(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,9 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-import chardet
-
 from graphrec.errors import InputError
+from graphrec.loaders import encodings
 from graphrec.records import Record, Skipped
 
 MAX_RECORD = 16 << 20  # characters in one line or record
@@ -20,13 +18,9 @@ MAX_INFLATION = 250  # bibliographic text shrinks about 5 to 15 times
 TOO_LONG = f"a record is longer than the limit of {MAX_RECORD >> 20} MB"
 DAMAGED = "the gzip data is cut short or damaged"
 
-_SAMPLE = 4 << 20  # bytes that tell the encoding
 _SMALL = 4 << 20  # bytes that gzip data may always grow to
 _BOM = "\ufeff"
 _HEAD = 64 << 10  # characters that tell the format
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-# Any bytes fit Excel's Windows-1252, so it is no candidate for a file with a letter in UTF-8.
-_UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xce-\xd1][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
 
 class NoPapers(InputError):
@@ -36,27 +30,30 @@ class NoPapers(InputError):
 class TextFile:
     """Bytes that are not valid text come through as lone surrogates, which spoil one record."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path
         self.name = str(path)
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a regular file")
         self.damaged = False  # the gzip data was found to break off; the text ends there
         with self._bytes() as stream:
-            sample = stream.read(_SAMPLE)
-        if self.damaged and not sample:
-            raise InputError(f"{path}: {DAMAGED}")
-        allowed = _UNICODE if _UTF8_LETTER.search(sample) else (*_UNICODE, "cp1252")
-        found = chardet.detect(
-            sample, include_encodings=allowed, no_match_encoding="utf-8", max_bytes=2 * _SAMPLE
-        )
-        self.encoding = found["encoding"] or "utf-8"  # none for a binary file
+            self.encoding = (
+                encodings.detect(stream) if encoding is None else encodings.checked(encoding)
+            )
+        self.other_encoding = None if encodings.is_utf8(self.encoding) else self.encoding
+        self._has_bom = False
         with self.open() as text:
-            self.head = text.read(_HEAD).removeprefix(_BOM)
+            head = text.read(_HEAD)
+        if self.damaged and not head:
+            raise InputError(f"{path}: {DAMAGED}")
+        self._has_bom = head.startswith(_BOM)
+        self.head = head.removeprefix(_BOM)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
         with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, "surrogateescape") as text:
+            if self._has_bom:
+                text.read(1)
             yield text
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -77,8 +74,8 @@ class TextFile:
             with self.path.open("rb") as raw:
                 zipped = raw.peek(2).startswith(b"\x1f\x8b")
                 yield io.BufferedReader(_Inflater(raw, self), 1 << 16) if zipped else raw
-        except UnicodeDecodeError as error:
-            raise InputError(f"{self.name}: not valid {error.encoding} text") from error
+        except UnicodeError as error:
+            raise InputError(f"{self.name}: not valid {self.encoding} text") from error
         except OSError as error:
             raise InputError(f"{self.name}: {error.strerror}") from error
 

@@ -30,12 +30,13 @@ _EMPTY_AS_NULL = [
 
 @dataclass
 class Problems:
-    """What a load could not use. If `strict`, the first bad entry ends the load."""
+    """What a load could not use, or may have misread. If `strict`, a bad entry ends the load."""
 
     strict: bool
     listed: list[Skipped] = field(default_factory=list)
     counts: Counter[bool] = field(default_factory=Counter)  # by `Skipped.bad`
     failed: list[str] = field(default_factory=list)
+    encodings: dict[str, str] = field(default_factory=dict)  # by file, where it is not UTF-8
 
     def skip(self, entry: Skipped) -> None:
         if self.strict and entry.bad:
@@ -78,6 +79,8 @@ def read(
             space = (namespace or "") if source.format == OWN_FORMAT else None
             origins.append((source.name, source.format, space, sum(map(len, batches))))
             frames += batches
+            if source.encoding:
+                problems.encodings[source.name] = source.encoding
     schema = {**dict.fromkeys(["source", "format", "space"], pl.String), "count": pl.Int64}
     origin = pl.DataFrame(origins, schema=schema, orient="row")
     origin = origin.drop("count")[np.repeat(np.arange(origin.height), origin["count"])]

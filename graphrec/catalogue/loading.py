@@ -87,6 +87,7 @@ def _report(
         ignored=problems.counts[False],
         skipped=tuple(problems.listed),
         failed=tuple(problems.failed),
+        encodings=problems.encodings,
         abstract_share=papers["abstract"].gather(touched).count() / max(touched.len(), 1),
         reference_share=citing / max(touched.len(), 1),
         papers=tuple(papers["id"].gather(touched).to_list()),

@@ -22,6 +22,7 @@ class LoadReport:
     ignored: int = 0  # sound entries that are no papers
     skipped: tuple[Skipped, ...] = ()  # the first of both kinds
     failed: tuple[str, ...] = ()  # why whole sources could not be read
+    encodings: dict[str, str] = field(default_factory=dict)  # by file, where it is not UTF-8
     abstract_share: float = 0.0  # of `papers`
     reference_share: float = 0.0
     papers: tuple[str, ...] = field(default=(), repr=False)  # ids of the papers read, no stubs

@@ -7,6 +7,7 @@ import click
 
 from graphrec.cli import common
 from graphrec.cli.common import open_library, say
+from graphrec.cli.encodings import encoding_option
 from graphrec.settings import Settings
 
 DEMO_PAPERS = 2000
@@ -26,6 +27,7 @@ DEMO_AUTHOR = "invented-8"
 @click.option("--namespace", metavar="NAME", help="Keep these files' own ids apart from others'.")
 @click.option("--overwrite", is_flag=True, help="Replace unrelated papers that have the same ids.")
 @click.option("--sync/--no-sync", default=True, help="Update the graph too, or only the catalogue.")
+@encoding_option
 @common.train_option
 @common.format_option("json")
 def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any) -> None:

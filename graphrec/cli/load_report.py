@@ -2,11 +2,14 @@
 
 from graphrec.catalogue import LoadReport
 from graphrec.cli.common import say
+from graphrec.cli.encodings import say_encoding
 from graphrec.text import plural
 
 
 def print_report(report: LoadReport) -> None:
     """Counts, what was skipped and why, and what the data means for lists, on standard error."""
+    for file, encoding in report.encodings.items():
+        say_encoding(file, encoding)
     for failure in report.failed:
         say(f"Not loaded: {failure}")
     for bad, verb, count in [(False, "Left out", report.ignored), (True, "Skipped", report.bad)]:

@@ -9,6 +9,7 @@ import click
 
 from graphrec.cli import common
 from graphrec.cli.common import F, emit_json, format_option, open_library, say
+from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.readers import MARKS
 from graphrec.text import plural
 
@@ -161,6 +162,7 @@ def remove(name: str, yes: bool) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="A table with the columns reader, paper and mark; creates missing readers.",
 )
+@encoding_option
 @common.train_option
 def mark(
     name: str | None,
@@ -168,6 +170,7 @@ def mark(
     kind: str | None,
     undo: bool,
     file: Path | None,
+    encoding: str | None,
     train: bool,
 ) -> None:
     """Mark papers for a reader. Their next list takes it into account.
@@ -180,8 +183,12 @@ def mark(
       graphrec mark ada --undo
       graphrec mark --from marks.csv
     """
+    if encoding is not None and not file:
+        raise click.UsageError("--encoding needs --from")
     if file and not (name or kind or undo):
-        say(f"Changed {plural(open_library().mark_from(file, train=train), 'mark')}.")
+        encoding = reported_encoding(file, encoding)
+        changed = open_library().mark_from(file, train=train, encoding=encoding)
+        say(f"Changed {plural(changed, 'mark')}.")
     elif name and undo and not (papers or kind or file):
         say(f"Took back {plural(len(open_library().undo(name)), 'mark')}.")
     elif name and papers and kind and not (undo or file):

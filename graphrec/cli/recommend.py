@@ -8,6 +8,7 @@ import click
 
 from graphrec.cli import common
 from graphrec.cli.common import F, emit, emit_json, open_library, say
+from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.errors import AmbiguousError, InputError, NotFoundError
 from graphrec.scoring.options import METHODS
 
@@ -38,6 +39,7 @@ def _subject_and_method(command: F) -> F:
 @click.option("--all-readers", is_flag=True, help="For every reader.")
 @click.option("--top", type=int, help="Papers in each list.  [default: 10; all with --among]")
 @click.option("--among", type=FILE, help="Rank exactly these papers, one id a line.")
+@encoding_option
 @common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
 @click.option("--publish", is_flag=True, help="Also copy the list to Neo4j, for Browser.")
 @common.filter_options
@@ -50,6 +52,7 @@ def recommend(
     authors_from: Path | None,
     all_readers: bool,
     among: Path | None,
+    encoding: str | None,
     format_: str,
     publish: bool,
     **options: Any,
@@ -68,18 +71,21 @@ def recommend(
             "give one of --author, --authors-from, --reader, --all-readers and --like, "
             "and put quotes around a name with spaces"
         )
+    if encoding is not None and not (authors_from or among):
+        raise click.UsageError("--encoding needs --authors-from or --among")
     from graphrec import Who
     from graphrec.lists.output import WRITERS
 
     library = open_library()
     if authors_from:
-        whos = [Who(id_) for id_ in _ids_in(authors_from, lambda a: library.get_author(a).id)]
+        authors = _ids_in(authors_from, encoding, lambda name: library.get_author(name).id)
+        whos = [Who(id_) for id_ in authors]
     elif all_readers:
         if not (whos := [Who(reader=each.name) for each in library.readers.all()]):
             say("There are no readers; add one with `graphrec reader add`.")
     else:
         whos = [Who(author, reader, like + more_papers)]
-    ranked = _ids_in(among, library.get_loaded_id) if among else None
+    ranked = _ids_in(among, encoding, library.get_loaded_id) if among else None
     details = format_ != "trec" or publish
     lists = library.recommend_many(whos, among=ranked, details=details, **options)
     if publish:
@@ -102,11 +108,11 @@ def _passing_through(
         yield found
 
 
-def _ids_in(path: Path, resolve: Callable[[str], str]) -> list[str]:
+def _ids_in(path: Path, encoding: str | None, resolve: Callable[[str], str]) -> list[str]:
     from graphrec.loaders.tabular import read_lines
 
     ids = []
-    for line, text in read_lines(path):
+    for line, text in read_lines(path, reported_encoding(path, encoding)):
         try:
             ids.append(resolve(text))
         except (NotFoundError, AmbiguousError) as error:

@@ -81,13 +81,13 @@ def count(db: sqlite3.Connection) -> int:
     return int(db.execute(f"SELECT count(*) FROM ({newest}) WHERE mark != 'none'").fetchone()[0])
 
 
-def read_file(path: Path, index: Index) -> Marks:
+def read_file(path: Path, index: Index, encoding: str | None = None) -> Marks:
     """The marks in a table of reader, paper and mark. Any faulty row refuses the whole file."""
     from graphrec.loaders.tabular import read_table
 
     marks: Marks = {}
     faults = []
-    for line, row in read_table(path, _COLUMNS):
+    for line, row in read_table(path, _COLUMNS, encoding=encoding):
         try:
             if (column := column_of(index, row["paper"])) < 0:
                 raise UsageError(f"no paper has the id {row['paper']!r}")

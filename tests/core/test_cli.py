@@ -142,3 +142,24 @@ def test_the_demo_keeps_to_its_own_home(cli, home, tmp_path, monkeypatch):
     assert "invented" in result.stderr
     assert "\n10 " in result.stdout and result.stdout.count("Discovery:") == 2
     assert not home.exists()
+
+
+def test_load_names_an_encoding_that_is_not_utf8_and_takes_another(library, cli, tmp_path):
+    title = "Влияние температуры воды на рост водорослей"
+    (file := tmp_path / "a.csv").write_text(f"id,title\nk1,{title}\n", "cp1251")
+    assert f"Read {file} as Windows-1251" in cli("load", file).stderr
+    assert library.get_paper("k1").title == title
+    file.write_text("id,title\nk2,Łódź\n", "cp852")
+    assert "no known encoding" in cli("load", file, "--encoding", "dos", status=2).stderr
+    cli("load", file, "--encoding", "cp852")
+    assert library.get_paper("k2").title == "Łódź"
+
+
+def test_lists_of_marks_and_authors_take_an_encoding(small, cli, tmp_path):
+    (file := tmp_path / "list").write_text("reader,paper,mark\nzoë,p1,relevant\n", "cp850")
+    assert "as cp850" in cli("mark", "--from", file, "--encoding", "cp850").stderr
+    assert [mark.paper for mark in small.marks("zoë")] == ["p1"]
+    file.write_text("Ada Núñez\n", "cp850")
+    assert "Ada Núñez" in cli("recommend", "--authors-from", file, "--encoding", "cp850").stdout
+    file.write_text("Ada Núñez\n", "utf-16")
+    assert "as UTF-16" in cli("recommend", "--authors-from", file).stderr

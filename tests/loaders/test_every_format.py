@@ -63,7 +63,7 @@ def test_a_stray_byte_costs_its_record_and_garbles_no_other(read, name):
     found = read(samples.text(name).encode().replace(b"pool 1", b"p\xf4ol 1"))
     (skipped,) = found.skipped
     assert found.records == [first, last]
-    assert re.search(r"p\?ol 1.* is not UTF-8; save the file as UTF-8", skipped.cause)
+    assert re.search(r"p\?ol 1.* is not in the file's encoding.*--encoding", skipped.cause)
     assert skipped.bad and skipped.place.startswith("line ")
 
 

@@ -74,7 +74,7 @@ def test_a_missing_file_or_an_empty_folder(read, tmp_path):
 def test_a_folder_passes_over_what_is_no_export(tmp_path):
     files = {
         "deep/er/library": samples.text("library.ris"),
-        "README.md": samples.text("library.bib"),
+        "README.md": "Please cite:\n\n" + samples.text("library.bib"),
         ".hidden/library": samples.text("library.bib"),
         "paper.pdf": "%PDF-1.7",
         "spoilt.json": '{"title": ',
@@ -84,6 +84,24 @@ def test_a_folder_passes_over_what_is_no_export(tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
     found = [[getattr(item, "bad", "paper") for item in s.items] for s in loaders.read([tmp_path])]
     assert found == [[False], ["paper"] * 3, [False], [True]]
+
+
+@pytest.mark.parametrize(
+    "name", ["license-plate-recognition.bib", "readme-studies.txt", "LICENSE", "search.log"]
+)
+def test_no_export_in_a_folder_is_lost_for_its_name(read, tmp_path, name):
+    (folder := tmp_path / "folder").mkdir()
+    for sample in samples.ALL:
+        (folder / name).write_text(samples.text(sample), "utf-8")
+        assert read(folder) == read(samples.text(sample)), sample
+
+
+@pytest.mark.parametrize("name", ["README", "readme_fr.txt", "notes.md", "paper.tex"])
+@pytest.mark.parametrize("sample", ["library.bib", "library.ris", "scopus.csv", "own.jsonl"])
+def test_a_document_in_a_folder_that_quotes_records_is_no_export(read, tmp_path, name, sample):
+    (tmp_path / name).write_text(f"# Data\n\n```\n{samples.text(sample)}```\n", "utf-8")
+    found = read(tmp_path)
+    assert (found.records, [entry.bad for entry in found.skipped]) == ([], [False])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")

@@ -40,7 +40,7 @@ def test_a_table_however_it_was_saved(saved, text):
         ("reader,paper,paper\n", "line 1: two columns"),
         ("reader,paper\n\nDoe, J,p1\n", "line 3: 3 cells under 2 columns"),
         ('reader,paper\n"Doe,p1\nRoe,p2\n', "line 2: a quote is never closed"),
-        ("reader,paper\nJosé,p1\nJos\udce9,p2\n", r"line 3: 'Jos\?,p2' is not UTF-8"),
+        ("reader,paper\nJosé,p1\nJos\udce9,p2\n", r"line 3: 'Jos\?,p2' is not in the file's"),
     ],
 )
 def test_a_faulty_table_says_where_and_why(saved, text, message):

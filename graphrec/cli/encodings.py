@@ -1,0 +1,26 @@
+"""`--encoding`, and telling the user which encoding a file was read in."""
+
+from pathlib import Path
+
+import click
+
+from graphrec.cli.common import F, say
+
+
+def encoding_option(command: F) -> F:
+    help_ = "The files' encoding, such as windows-1250.  [default: detected]"
+    return click.option("--encoding", metavar="NAME", help=help_)(command)
+
+
+def say_encoding(file: str, encoding: str) -> None:
+    say(f"Read {file} as {encoding}; if its letters come out wrong, give --encoding.")
+
+
+def reported_encoding(path: Path, given: str | None) -> str:
+    """The encoding to read a list or table in. The user is told of any but UTF-8."""
+    from graphrec.loaders.textfile import TextFile
+
+    file = TextFile(path, given)
+    if file.other_encoding:
+        say_encoding(file.name, file.other_encoding)
+    return file.encoding
