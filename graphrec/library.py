@@ -271,8 +271,7 @@ class Library:
 
     def recognize(self, records: Iterable[Record]) -> list[str | None]:
         """The id of the loaded paper that each record is, by id or title. Changes nothing."""
-        index = self.home.index()
-        return [papers.recognize(self.home, index, record) for record in records]
+        return papers.recognize(self.home, self.home.index(), list(records))
 
     def get_author(self, author: str) -> Author:
         index = self.home.index()

@@ -7,6 +7,7 @@ import polars as pl
 from graphrec import names
 from graphrec.catalogue import columns, mentions, namesakes
 from graphrec.catalogue.manifest import Corrections
+from graphrec.catalogue.name_evidence import Context
 
 _COMMON = 0.2  # of the uses of a person's commonest spelling; rarer ones may be slips
 
@@ -20,7 +21,7 @@ class Authors:
 
 def identify(
     records: pl.DataFrame,
-    context: namesakes.Context,
+    context: Context,
     paper_keys: pl.DataFrame,
     corrections: Corrections,
     issued: pl.DataFrame,

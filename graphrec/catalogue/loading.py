@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from graphrec.catalogue import columns, intake, local_keys, storage, versions
+from graphrec.catalogue import clashes, columns, intake, local_keys, storage, successors, versions
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.merge import Merged
 from graphrec.catalogue.report import LoadReport
@@ -31,18 +31,22 @@ def load(
     start = stored.select(pl.col("sequence").max().fill_null(-1)).item() + 1
     new = intake.read(sources, namespace, problems, progress)
     progress("Merging")
-    new = versions.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
-    new = local_keys.resolve(versions.inherit_handles(stored, new), problems)
+    new = clashes.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
+    new = local_keys.resolve(successors.inherit_handles(stored, new), problems)
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
+    if overwrite:
+        stored = clashes.without_displaced(stored, new)
+    else:
+        new = clashes.without_clashing(stored, new, problems)
     if new.is_empty():
         problems.refuse_if_any()
-    if overwrite:
-        stored = versions.without_displaced(stored, new)
-    else:
-        versions.refuse_unrelated(stored, new)
+    corrected = successors.corrected_dois(stored, new)
     kept, added = versions.upsert(stored, new)
     if added.height:
-        contents.commit(pl.concat([kept, added]))
+        if corrected.height:
+            kept = kept.join(corrected.rename({"old": "handle"}), ["source", "handle"], "anti")
+        issued = successors.with_heirs(contents.issued, corrected)
+        contents.commit(pl.concat([kept, added]), issued=issued)
     else:
         storage.sweep(contents.folder)
     return _report(contents.merged, stored, new, added, problems)

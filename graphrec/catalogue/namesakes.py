@@ -1,7 +1,8 @@
 """Joining people who share no id, by compatible names and what else they have in common.
 
 A pair of compatible names earns points for how unlikely the match is by chance, and for each
-piece of evidence. Pairs with enough points are joined, best first.
+piece of evidence. Pairs with enough points are joined, best first, unless the name is so common
+in this corpus that two of its bearers would often have that much in common.
 """
 
 from dataclasses import dataclass
@@ -9,27 +10,16 @@ from itertools import product
 
 import polars as pl
 
-from graphrec.catalogue import columns, people
+from graphrec.catalogue import columns, name_evidence, people
 from graphrec.catalogue.mentions import SPLIT_SPACE
-from graphrec.records import MAX_COAUTHORS
+from graphrec.catalogue.name_evidence import Context, unlikely_by_chance
 
 ENOUGH = 4
 # For the name, by whether it is written out on both sides, and whether it is rare: by its family
-# name, or by a second given name.
+# name, by a second given name, or by how seldom its parts occur in a large corpus.
 _NAME_POINTS = {(True, True): 4, (True, False): 2, (False, True): 2, (False, False): 0}
-_OWN_FILE, _COAUTHOR, _CITATION, _COMMON_COAUTHOR, _VENUE = 4, 3, 2, 2, 1
-_RARE = 12  # the most given names that a rare family name comes with
+_CITATION_POINTS = 2
 _CROWD = 30  # evidence that more namesakes than this share says nothing
-_OWN_FILE_PAPERS, _OWN_FILE_SHARE = 4, 0.6  # a file is the own list of whoever wrote this much
-
-
-@dataclass(frozen=True)
-class Context:
-    """What is known about the papers."""
-
-    papers: pl.DataFrame
-    cites: pl.DataFrame
-    files: pl.LazyFrame  # (paper, source)
 
 
 def join(named: pl.DataFrame, keys: pl.DataFrame, context: Context) -> pl.Series:
@@ -44,77 +34,13 @@ def join(named: pl.DataFrame, keys: pl.DataFrame, context: Context) -> pl.Series
     if not named["open"].any():
         return pl.int_range(count, dtype=columns.ROW, eager=True)
 
-    named, spellings = _parsed(named, spaces)
-    evidence = _evidence(named, context)
+    named, spellings = name_evidence.parsed(named, spaces)
+    named, evidence = name_evidence.gathered(named, context)
     sure = columns.components(count, _sure_links(named, evidence, spaces))
     named = named.with_columns(person=sure.gather(named["person"]))
     spaces = spaces.with_columns(person=sure.gather(spaces["person"]))
-    pairs = _scored_pairs(named, evidence, context.cites)
+    pairs = _scored_pairs(named, evidence, context)
     return columns.components(count, _settle(pairs, named, spaces, spellings)).gather(sure)
-
-
-def _parsed(named: pl.DataFrame, spaces: pl.DataFrame) -> tuple[pl.DataFrame, list[people.Name]]:
-    """The mentions that could matter, with `block`, `first` name and `spelling` as numbers."""
-    texts = named.group_by("name").agg(pl.col("open").any())
-    families = {people.parse(name).family for name in texts.filter("open")["name"]}
-    words = pl.col("name").str.to_lowercase().str.extract_all("[a-z]+")
-    plain = pl.col("name").str.contains(r"^[A-Za-z .,-]*$")
-    related = words.list.eval(pl.element().is_in(list(families))).list.any()
-    texts = texts.filter(pl.col("open") | ~plain | related)
-    parsed = [people.parse(name) for name in texts["name"]]
-    spellings = sorted(set(parsed))
-    number = {name: n for n, name in enumerate(spellings)}
-    facts = pl.DataFrame(
-        [(name.family, name.block, name.first, len(name.given)) for name in spellings],
-        schema={"family": pl.String, "block": pl.String, "first": pl.String, "given": pl.Int64},
-        orient="row",
-    )
-    few_bearers = pl.col("first").n_unique().over("family") <= _RARE
-    facts = facts.select(
-        pl.col("block").rank("dense"),
-        first=pl.concat_str("family", "first", separator=" ").rank("dense"),
-        rare=(few_bearers & ~pl.col("family").is_in(people.COMMON_FAMILIES))
-        | (pl.col("first").is_not_null() & (pl.col("given") > 1)),
-    )
-    texts = texts.select("name", spelling=pl.Series([number[n] for n in parsed], dtype=columns.ROW))
-    named = named.join(texts.hstack(facts[texts["spelling"]]), on="name")
-    # A name is not rare if a source, or one paper, tells two bearers of it apart.
-    bearers = named.drop_nulls("first").select("first", "person").unique()
-    twins = bearers.join(spaces, on="person").filter(pl.struct("first", "space").is_duplicated())
-    named = named.with_columns(twin=pl.struct("paper", "spelling").is_duplicated())
-    doubled = pl.concat([twins["first"], named.filter("twin")["first"]]).drop_nulls().implode()
-    rare = pl.col("rare") & ~pl.col("first").is_in(doubled).fill_null(False)
-    return named.with_columns(rare=rare).drop("name"), spellings
-
-
-def _evidence(named: pl.DataFrame, context: Context) -> pl.DataFrame:
-    """(mention, block, token, points): namesakes with the same token have something in common."""
-    mentions = named.filter(pl.col("block").is_duplicated() & pl.col("open").any().over("block"))
-    mentions = mentions.select("mention", "paper", "position", "block")
-    others = named.select("paper", "position", "rare", other="block")
-    small = pl.col("position").max().over("paper") <= MAX_COAUTHORS
-    beside = pl.concat(others.filter(~small).with_columns(pl.col("position") + n) for n in (-1, 1))
-    coauthors = pl.concat(
-        [
-            mentions.join(others.filter(small).drop("position"), on="paper"),
-            mentions.join(beside, on=["paper", "position"]),  # in a huge list, only neighbours
-        ]
-    ).filter(pl.col("block") != pl.col("other"))
-    venues = mentions.with_columns(venue=context.papers["venue"].gather(mentions["paper"]))
-    venues = venues.drop_nulls("venue")
-    files = context.files.collect().with_columns(size=pl.len().over("source"))
-    files = files.join(mentions, on="paper")
-    written = pl.col("paper").n_unique().over("source", "block")
-    files = files.filter(written >= _OWN_FILE_PAPERS, written >= _OWN_FILE_SHARE * pl.col("size"))
-    kinds = [
-        (coauthors, pl.col("other"), pl.when("rare").then(_COAUTHOR).otherwise(_COMMON_COAUTHOR)),
-        (venues, pl.col("venue").str.to_lowercase(), pl.lit(_VENUE)),
-        (files, pl.col("source"), pl.lit(_OWN_FILE)),
-    ]
-    return pl.concat(
-        frame.select("mention", "block", token=token.hash(seed), points=points.cast(pl.Int32))
-        for seed, (frame, token, points) in enumerate(kinds)
-    )
 
 
 def _name_points(written_out: pl.Expr) -> pl.Expr:
@@ -127,10 +53,10 @@ def _name_points(written_out: pl.Expr) -> pl.Expr:
 def _sure_links(named: pl.DataFrame, evidence: pl.DataFrame, spaces: pl.DataFrame) -> pl.DataFrame:
     """The bulk of the work: one spelling, no ids, and enough points from one piece of evidence."""
     free = named.join(spaces, on="person", how="anti").filter(~pl.col("twin"))
-    free = free.select(
-        "mention", "person", "spelling", base=_name_points(pl.col("first").is_not_null())
-    )
-    shared = free.join(evidence, on="mention").filter(pl.col("base") + pl.col("points") >= ENOUGH)
+    base = _name_points(pl.col("first").is_not_null())
+    free = free.select("mention", "person", "spelling", "bearers", base=base)
+    shared = free.join(evidence.filter(~pl.col("blurred")), on="mention")
+    shared = shared.filter(pl.col("base") + pl.col("points") >= ENOUGH, unlikely_by_chance())
     return pl.concat(
         [
             columns.links(free.filter(pl.col("base") >= ENOUGH), "person", "spelling"),
@@ -139,48 +65,58 @@ def _sure_links(named: pl.DataFrame, evidence: pl.DataFrame, spaces: pl.DataFram
     )
 
 
-def _scored_pairs(named: pl.DataFrame, evidence: pl.DataFrame, cites: pl.DataFrame) -> pl.DataFrame:
+def _scored_pairs(named: pl.DataFrame, evidence: pl.DataFrame, context: Context) -> pl.DataFrame:
     """(person, person_right) for namesakes with enough points, best first."""
     named = named.filter(pl.col("person").n_unique().over("block") > 1)
     both = ["person", "person_right", "block"]
 
     def pairs(tokens: pl.DataFrame) -> pl.DataFrame:
-        tokens = tokens.group_by("block", "token", "person").agg(pl.col("points").max())
+        tokens = tokens.group_by("block", "token", "person").agg(
+            pl.col("points", "chance").max(), pl.col("blurred").all()
+        )
         tokens = tokens.filter(pl.len().over("block", "token").is_between(2, _CROWD))
-        joined = tokens.join(tokens.drop("points"), on=["block", "token"])
-        return joined.filter(pl.col("person") < pl.col("person_right")).select(*both, "points")
+        joined = tokens.join(tokens.drop("points", "chance"), on=["block", "token"])
+        counts = (pl.col("person") < pl.col("person_right")) & ~pl.all_horizontal("^blurred.*$")
+        return joined.filter(counts).select(*both, "points", "chance")
 
     places = named.select("paper", "block", "person").filter(pl.len().over("paper", "block") <= 3)
-    citing = cites.join(places, left_on="source", right_on="paper")
+    citing = context.cites.join(places, left_on="source", right_on="paper")
     cited = citing.join(places, left_on=["target", "block"], right_on=["paper", "block"])
     cited = cited.filter(pl.col("person") != pl.col("person_right")).select(
         person=pl.min_horizontal(both[:2]),
         person_right=pl.max_horizontal(both[:2]),
         block="block",
-        points=pl.lit(_CITATION, pl.Int32),
+        points=pl.lit(_CITATION_POINTS, pl.Int32),
+        chance=pl.lit(context.citation_chance, pl.Float64),
+    )
+    same_name = named.drop_nulls("first").select(
+        "block", "person", token="first", points=0, chance=1.0, blurred=False
     )
     found = pl.concat(
         [
             pairs(evidence.join(named.select("mention", "person"), on="mention")),
-            pairs(named.drop_nulls("first").select("block", "person", token="first", points=0)),
+            pairs(same_name),
             cited.unique(),
         ]
     )
     facts = named.group_by("person", "block").agg(
-        pl.col("first").max(), pl.col("rare").all(), pl.col("open").any()
+        pl.col("first", "bearers").max(), pl.col("rare").all(), pl.col("open").any()
     )
     scored = (
         found.group_by(both)
-        .agg(pl.col("points").sum())
+        .agg(pl.col("points").sum(), pl.col("chance").product())
         .join(facts, on=["person", "block"])
         .join(facts.rename({"person": "person_right"}), on=["person_right", "block"])
         .filter(pl.col("open") | pl.col("open_right"))
-        .with_columns(rare=pl.col("rare") & pl.col("rare_right"))
+        .with_columns(
+            rare=pl.col("rare") & pl.col("rare_right"),
+            bearers=pl.max_horizontal("bearers", "bearers_right"),
+        )
     )
     written_out = pl.col("first").is_not_null() & pl.col("first_right").is_not_null()
     scored = scored.with_columns(pl.col("points") + _name_points(written_out))
-    best_first = scored.filter(pl.col("points") >= ENOUGH).sort(-pl.col("points"), *both)
-    return best_first["person", "person_right"]
+    scored = scored.filter(pl.col("points") >= ENOUGH, pl.col("rare") | unlikely_by_chance())
+    return scored.sort(-pl.col("points"), *both)["person", "person_right"]
 
 
 @dataclass(slots=True)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.catalogue import columns, matching
+from graphrec.catalogue import columns, grouping
+from graphrec.catalogue.descriptions import LOOSE_SPACES, describe, is_preprint
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.schema import DETAILS
 
@@ -19,7 +20,7 @@ class Papers:
 
 def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Papers:
     """`records` has one row for each handle and format."""
-    preprint = columns.streamed(records.lazy().select(matching.is_preprint())).to_series()
+    preprint = columns.streamed(records.lazy().select(is_preprint())).to_series()
     records = records.with_row_index("row").with_columns(preprint=preprint)
     claims = pl.concat(
         [
@@ -29,7 +30,7 @@ def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFra
     )
     records = _ranked(records.with_columns(paper=_group(records, claims, corrections)))
     claims = _rated(claims, records)
-    keys = _owners(claims)
+    keys = _owners(claims, issued)
     details = _details(records).with_columns(
         id=_best(keys.with_columns(key=pl.coalesce("given", "key")))["key"]
     )
@@ -40,7 +41,7 @@ def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFra
 
 
 def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections) -> pl.Series:
-    """Connect records by their ids, and leave every group that is in doubt to `matching`."""
+    """Connect records by their ids, and leave every group that is in doubt to the matcher."""
     by_id = columns.links(claims.filter(pl.col("key").is_duplicated()), "row", "key")
     rows = records.select(
         "row",
@@ -58,7 +59,7 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
     titled = rows.drop_nulls("title_key").filter(pl.col("title_key").is_duplicated())
     # Two ids of one namespace are two papers, but for a preprint and its published version.
     registry = columns.namespace(pl.col("handle"))
-    exclusive = pl.when(~registry.is_in(["", *matching.LOOSE_SPACES])).then(pl.lit(":") + registry)
+    exclusive = pl.when(~registry.is_in(["", *LOOSE_SPACES])).then(pl.lit(":") + registry)
     titled = titled.with_columns(pl.col("space").fill_null(exclusive))
     mixed = pl.col("space").has_nulls() | (pl.struct("space", "preprint").n_unique() > 1)
     titles = titled.group_by("title_key").agg(doubt=mixed & (pl.col("group").n_unique() > 1))
@@ -72,7 +73,7 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
         pl.concat([doubts["group"], namesakes["group"], corrected]).implode()
     )
     doubtful = records.filter(in_doubt).sort("handle", "format")
-    settled = columns.pairs(matching.settle(matching.entries(doubtful), corrections))
+    settled = columns.pairs(grouping.settle(describe(doubtful), corrections))
     settled = settled.select(pl.lit(doubtful["row"]).gather(pl.col(end)).alias(end) for end in "ab")
     return columns.components(records.height, by_id.filter(~in_doubt.gather(by_id["a"])), settled)
 
@@ -123,11 +124,17 @@ def _rated(claims: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
     return claims.with_columns(merit=pl.when(pl.col("given").is_null()).then(registry).otherwise(0))
 
 
-def _owners(claims: pl.DataFrame) -> pl.DataFrame:
-    """Give a key that several papers claim to one: at best, to the one whose handle it is."""
+def _owners(claims: pl.DataFrame, issued: pl.DataFrame) -> pl.DataFrame:
+    """Give a key that several papers claim to the one whose handle it is, else to its old owner."""
     shared = claims["key"].is_duplicated()
-    order = claims.filter(shared).sort(~pl.col("is_handle"), "merit", "handle", "rank")
-    return pl.concat([claims.filter(~shared), order.unique("key", keep="first")])
+    rivals = claims.filter(shared)
+    earlier = issued.filter(
+        pl.col("name").is_null(), pl.col("id").is_in(rivals["handle"].implode())
+    )
+    held = earlier.select(handle="id", key="paper", held=True).unique()
+    rivals = rivals.join(held, on=["handle", "key"], how="left")
+    order = rivals.sort(~pl.col("is_handle"), pl.col("held").is_null(), "merit", "handle", "rank")
+    return pl.concat([claims.filter(~shared), order.drop("held").unique("key", keep="first")])
 
 
 def _best(claims: pl.DataFrame) -> pl.DataFrame:

@@ -15,12 +15,13 @@ from graphrec.index.words import stems
 from graphrec.lookup.links import best_link, resolver_link
 from graphrec.lookup.people import LISTED, author_at, called
 from graphrec.lookup.words import title_lengths, titled, using
-from graphrec.records import Record
+from graphrec.records import Person, Record
 from graphrec.results import Author, Paper
 from graphrec.scoring.base import best, no_rows
 from graphrec.scoring.corpus import Floats, Rows, cited_by, columns_of, row_of, wrote
 
 MAX_SEARCH_WORDS = 64
+_AS_RECORD = ("id", "title", "abstract", "year", "venue", "volume", "pages", "kind")
 
 
 def column_of(index: Index, id_: str) -> int:
@@ -99,22 +100,42 @@ def _matches(index: Index, stem: int, token: str) -> tuple[Rows, Floats]:
 
 def with_title(home: Home, index: Index, title: str) -> list[Paper]:
     """The papers with this title, whatever its case, accents and punctuation."""
+    return _titled(describe(home, index, _same_stems(index, title)), title)
+
+
+def _same_stems(index: Index, title: str) -> Rows:
+    """The papers whose titles have just the stems of this one."""
     columns = np.unique(index.stems.find_all(stems(title)))
     if not len(columns) or columns[0] < 0:
-        return []
+        return no_rows()
     rarest, *others = sorted((titled(index, column) for column in columns.tolist()), key=len)
     rows = rarest[title_lengths(index, rarest) == len(columns)]
     for holding in others:
         rows = rows[holding[np.searchsorted(holding, rows) % len(holding)] == rows]
-    return _titled(describe(home, index, rows), title)
+    return rows
 
 
-def recognize(home: Home, index: Index, record: Record) -> str | None:
-    """The paper with one of the record's ids, or else the only one with its title."""
-    if len(rows := index.papers.found([id_ for id_ in (record.id, *record.ids) if id_])):
-        return index.papers[rows[0]]
-    same = with_title(home, index, record.title)
-    return same[0].id if len(same) == 1 else None
+def recognize(home: Home, index: Index, records: Sequence[Record]) -> list[str | None]:
+    """The id of the loaded paper that each record is, if any."""
+    from graphrec.catalogue.recognition import best_matches
+
+    offered = [
+        [*index.papers.found(list(filter(None, (r.id, *r.ids)))), *_same_stems(index, r.title)]
+        for r in records
+    ]
+    papers = describe(home, index, sorted({row for rows in offered for row in rows}))
+    known = {index.papers.row(paper.id): as_record(paper) for paper in papers}
+    candidates = [[known[row] for row in rows if row in known] for rows in offered]
+    return [match and match.id for match in best_matches(records, candidates)]
+
+
+def as_record(paper: Paper) -> Record:
+    """A paper as the matcher takes it."""
+    return Record(
+        **{name: getattr(paper, name) for name in _AS_RECORD},
+        ids=paper.aliases,
+        authors=tuple(Person(author.name) for author in paper.authors),
+    )
 
 
 def _titled(papers: Iterable[Paper], title: str) -> list[Paper]:

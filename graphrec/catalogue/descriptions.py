@@ -1,0 +1,101 @@
+"""What the matcher needs to know of a record."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphrec import ids
+from graphrec.catalogue import people
+from graphrec.catalogue.columns import DERIVED
+
+# One paper may have many ids in these, such as an item in each reader's library.
+LOOSE_SPACES = (DERIVED, "zotero")
+DISTINCTIVE = 25  # letters in a title that two works seldom share by chance
+_ABSTRACT_START = 300  # letters
+# Titles that any issue or volume may have, as title keys.
+_STOCK_TITLE = (
+    "^(?:an?|the|to|from|for|of|on|in|and|this|s|special|thematic|issue|section|volume|guest|editor"
+    "|editorial|chief|author|chair|general|program|workshop|conference|introduction|introductory"
+    "|preface|foreword|afterword|epilogue|conclusion|concluding|remark|future|direction|work|note"
+    "|message|welcome|letter|reply|response|rejoinder|comment|commentary|discussion|overview"
+    "|summary|book|review|erratum|correction|corrigendum|acknowledge?ment)+$"
+)
+# bioRxiv and medRxiv, Research Square, SSRN, Preprints.org, OSF's servers, ChemRxiv, TechRxiv
+_PREPRINT_DOI = (
+    r"(^| )10\.(?:(?:1101|64898)/[\d.]{6}|21203/|2139/ssrn|20944/|\d+/(?:osf\.io|\w+rxiv))"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """What tells a record from others. An unknown text is empty."""
+
+    handle: str
+    title: str
+    title_key: str
+    abstract: str  # its start, in lower case
+    year: int | None
+    venue: str
+    volume: str
+    page: str
+    paginated: bool  # it has a volume and a range of pages, so page 1 is no stand-in
+    stock: bool  # its title, such as "Introduction", tells nothing
+    kind: str
+    preprint: bool
+    space: str | None  # of its own-format id, if it has one
+    keys: frozenset[str]
+    spaces: Mapping[str, set[str]]
+    families: tuple[str, ...]
+
+    @property
+    def distinctive(self) -> bool:
+        """Whether another work is unlikely to have its title."""
+        return len(self.title_key) >= DISTINCTIVE and not self.stock
+
+
+def is_preprint() -> pl.Expr:
+    servers = r"(?i)rxiv|^corr$|preprint|\bssrn\b|research square"
+    keys = pl.concat_list("handle", pl.col("ids").fill_null([])).list.join(" ")
+    dois = keys.str.count_matches(r"(^| )10\.")
+    only_arxiv = keys.str.contains(r"(^| )arxiv:") & (dois == 0)
+    by_venue = pl.col("venue").str.contains(servers).fill_null(only_arxiv)
+    by_doi = (dois > 0) & (dois == keys.str.count_matches(_PREPRINT_DOI))
+    return by_venue | by_doi | pl.col("kind").eq_missing("preprint")
+
+
+def describe(records: pl.DataFrame) -> list[Description]:
+    """A description of each row of stored records."""
+    volume = pl.col("volume").str.extract(r"([1-9]\d*)")  # "0" and "PP" mean none yet
+    rows = records.select(
+        "handle",
+        pl.col("title", "title_key").fill_null(""),
+        pl.col("abstract").str.head(_ABSTRACT_START).str.to_lowercase().fill_null(""),
+        "year",
+        pl.col("venue").fill_null(""),
+        volume.fill_null(""),
+        pl.col("pages").str.extract(r"0*(\d+)").fill_null(""),
+        (volume.is_not_null() & pl.col("pages").str.contains(r"^\d+-+\d+$")).alias("paginated"),
+        pl.col("title_key").str.contains(_STOCK_TITLE).alias("stock"),
+        pl.col("kind").fill_null(""),
+        is_preprint().alias("preprint"),
+        pl.when(pl.col("id").is_not_null()).then("space"),
+        pl.concat_list("handle", pl.col("ids").fill_null([])).alias("keys"),
+        pl.col("authors").list.head(20).list.eval(pl.element().struct["name"].drop_nulls()),
+    )
+    result = []
+    for row in rows.iter_rows():
+        keys, authors = row[-2:]
+        spaces = defaultdict(set)
+        for key in keys:
+            if (space := ids.namespace(key)) not in LOOSE_SPACES:
+                spaces[space].add(key)
+        families = tuple(map(_family, authors or ()))
+        result.append(Description(*row[:-2], frozenset(keys), spaces, families))  # type: ignore[call-arg]
+    return result
+
+
+def _family(name: str) -> str:
+    """Müller is Muller in one source and Mueller in the next."""
+    return people.parse(name).family.replace("ae", "a").replace("oe", "o").replace("ue", "u")

@@ -1,0 +1,106 @@
+"""From the matcher's verdicts on pairs of records to whole papers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from itertools import pairwise
+
+from graphrec.catalogue import matching
+from graphrec.catalogue.descriptions import Description
+from graphrec.catalogue.manifest import Corrections
+
+_NEIGHBOURS = 12  # among many records with one title or id, each is compared with so many others
+
+
+class _Link(IntEnum):
+    """Reasons to join two records, strongest first."""
+
+    HANDLE = 0
+    CORRECTION = 1
+    ID = 2
+    TITLE = 3
+
+
+def _excluded(a: Description, b: Description, link: _Link) -> bool:
+    """Whether `a` and `b` cannot be parts of one paper, whatever links their groups."""
+    if a.handle in b.keys or b.handle in a.keys:
+        return False
+    if a.space is not None and a.space == b.space and not matching.preprint_and_published(a, b):
+        return True
+    if link is _Link.ID:
+        return not a.keys.isdisjoint(b.keys) and not matching.same_by_id(a, b)
+    return matching.conflicting(a, b)
+
+
+def _near_pairs(groups: Mapping[str, list[int]]) -> Iterator[tuple[int, int]]:
+    for members in groups.values():
+        for place, one in enumerate(members):
+            for other in members[place + 1 : place + 1 + _NEIGHBOURS]:
+                yield one, other
+
+
+def _links(
+    items: list[Description], corrections: Corrections
+) -> Iterator[tuple[_Link, int, int, int]]:
+    """(reason, doubt, one, other) for each pair that may be one paper."""
+    by_key, by_title = defaultdict(list), defaultdict(list)
+    order = [(e.title_key, e.families[:1], e.year or 0, e.page) for e in items]
+    for number in sorted(range(len(items)), key=order.__getitem__):
+        for key in items[number].keys:
+            by_key[key].append(number)
+        if title := items[number].title_key:
+            by_title[title].append(number)
+    for one in range(1, len(items)):
+        if items[one - 1].handle == items[one].handle:
+            yield _Link.HANDLE, 0, one - 1, one
+    for group in corrections.same_papers:
+        # An id that two papers claim means the one whose handle is named too.
+        holders = [
+            min(by_key[key], key=lambda n: (items[n].handle != key, items[n].handle not in group))
+            for key in group
+            if key in by_key
+        ]
+        for one, other in pairwise(holders):
+            yield _Link.CORRECTION, 0, one, other
+    for link, groups, same in [
+        (_Link.ID, by_key, matching.same_by_id),
+        (_Link.TITLE, by_title, matching.same_by_title),
+    ]:
+        for one, other in _near_pairs(groups):
+            a, b = items[one], items[other]
+            if same(a, b):
+                yield link, matching.doubt(a, b), one, other
+
+
+def settle(items: list[Description], corrections: Corrections) -> list[tuple[int, int]]:
+    """The pairs of `items`, which are sorted by handle, that join them into papers.
+
+    Links are taken strongest first, and dropped if they would bring together two records that
+    exclude each other. So a record that resembles two different papers joins only one.
+    """
+    sides: dict[str, dict[int, int]] = defaultdict(dict)
+    for split, parts in enumerate(corrections.different_papers):
+        for side, handles in enumerate(parts):
+            for handle in handles:
+                sides[handle][split] = side
+
+    def apart(a: Description, b: Description, link: _Link) -> bool:
+        if a.handle in sides and b.handle in sides:
+            theirs = sides[b.handle]
+            if any(theirs.get(split, side) != side for split, side in sides[a.handle].items()):
+                return True
+        return link > _Link.CORRECTION and _excluded(a, b, link)
+
+    groups = [[number] for number in range(len(items))]
+    joined = []
+    for link, _, one, other in sorted(_links(items, corrections)):
+        small, large = sorted((groups[one], groups[other]), key=len)
+        if small is large or any(
+            apart(items[a], items[b], link) for a in small[:_NEIGHBOURS] for b in large[:100]
+        ):
+            continue
+        large += small
+        for number in small:
+            groups[number] = large
+        joined.append((one, other))
+    return joined

@@ -1,0 +1,109 @@
+"""Which incoming record continues which earlier one, so that the earlier one's ids lead to it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import polars as pl
+
+from graphrec.catalogue import columns, matching
+from graphrec.catalogue.descriptions import Description, describe
+from graphrec.catalogue.schema import ISSUED
+
+_MAX_COMPARED = 500  # earlier records that share one clue with a record
+_HEIRS = {"old": pl.String, "new": pl.String}
+
+
+def inherit_handles(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """Give a reloaded record without an id the handle that it had, even if it has been edited."""
+    old = _of_same_files(stored, new).drop_nulls("fingerprint")
+    if old.is_empty():
+        return new
+    on = ["source", "fingerprint"]
+    known = old.select(*on, inherited="handle").unique(on, keep="first")
+    new = new.join(known, on=on, how="left", maintain_order="left")
+    gone = old.join(new.select("source", handle="inherited"), on=["source", "handle"], how="anti")
+    unknown = new["fingerprint"].is_not_null() & new["inherited"].is_null()
+    handles = new["inherited"].fill_null(new["handle"])
+    if gone.height and unknown.any():
+        handles.scatter(unknown.arg_true(), pl.Series(_edits(gone, new.filter(unknown))))
+    return new.with_columns(handle=handles).drop("inherited")
+
+
+def corrected_dois(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """(source, old, new) for each record of a reloaded file whose id, a DOI, has been corrected."""
+    on, by_doi = ["source", "handle"], columns.is_doi(pl.col("handle"))
+    old = _of_same_files(stored, new).filter(by_doi)
+    gone, arrived = old.join(new, on=on, how="anti"), new.filter(by_doi)
+    arrived = arrived.join(old, on=on, how="anti", maintain_order="left")
+    if gone.is_empty():
+        arrived = arrived.clear()
+    edited = pl.Series(_edits(gone, arrived), dtype=pl.String)
+    found = arrived.select("source", old=edited, new="handle")
+    return found.filter(pl.col("old") != pl.col("new"))
+
+
+def returned(removed: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """(old, new): the handle of each removed record that is back, and the one it has now."""
+    back = pl.col("handle").is_in(new["handle"].implode())
+    waiting = removed.filter(~back, pl.col("title_key").is_in(new["title_key"].implode()))
+    by_title = defaultdict(list)
+    for record in describe(new.filter(pl.col("title_key").is_in(waiting["title_key"].implode()))):
+        by_title[record.title_key].append(record)
+    heirs = []
+    for old in describe(waiting):
+        same = [r for r in by_title[old.title_key][:_MAX_COMPARED] if matching.same_paper(old, r)]
+        if same:
+            heirs.append((old.handle, min(same, key=lambda r: matching.doubt(old, r)).handle))
+    unchanged = removed.filter(back).select(old="handle", new="handle")
+    return pl.concat([unchanged, pl.DataFrame(heirs, _HEIRS, orient="row")])
+
+
+def with_heirs(issued: pl.DataFrame, heirs: pl.DataFrame) -> pl.DataFrame:
+    """`issued`, with each `new` handle among the ids that were handed out for its `old` one."""
+    heirs = heirs.select("old", "new").filter(pl.col("old") != pl.col("new"))
+    papers = issued.filter(pl.col("name").is_null())
+    added = [
+        heirs.select(id="old", paper="old"),
+        heirs.select(id="new", paper="old"),
+        heirs.join(papers, left_on="old", right_on="id").select(id="new", paper="paper"),
+    ]
+    return pl.concat([issued, *added], how="diagonal").select(*ISSUED)
+
+
+def _of_same_files(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """A service's reply is only a part of what it has, so nothing is missing from it."""
+    files = new.filter(pl.col("source") != pl.col("format"))["source"].unique()
+    return stored.filter(pl.col("source").is_in(files.implode()))
+
+
+def _edits(gone: pl.DataFrame, arrived: pl.DataFrame) -> list[str]:
+    """For each record that arrived, the handle of the one that it is an edit of, else its own."""
+    if arrived.is_empty():
+        return []
+    candidates = defaultdict(list)
+    for record, key, clues in _with_clues(gone):
+        for clue in clues:
+            candidates[clue].append((record, key))
+    handles: list[str] = []
+    taken = set()
+    for record, key, clues in _with_clues(arrived):
+        earlier = (
+            old.handle
+            for clue in clues
+            for old, old_key in candidates.get(clue, ())[:_MAX_COMPARED]
+            if old.handle not in taken
+            and matching.is_edit(old, record, same_key=key is not None and key == old_key)
+        )
+        handles.append(next(earlier, record.handle))
+        taken.add(handles[-1])
+    return handles
+
+
+def _with_clues(records: pl.DataFrame) -> Iterator[tuple[Description, str | None, list[object]]]:
+    """Each record, its key in its file, and what an edit of it could be found by, best first."""
+    for record, (source, key) in zip(
+        describe(records), records["source", "local"].iter_rows(), strict=True
+    ):
+        by = record.families and (record.families, record.year)
+        clues = [*sorted(record.keys), record.title_key, key, by]
+        yield record, key, [(source, clue) for clue in clues if clue]

@@ -1,0 +1,60 @@
+"""How near two titles are, from `same_but_for_slips` (nearest) to `related`."""
+
+import re
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA, Levenshtein
+
+from graphrec import names
+
+_MIN_MISSPELT = 5  # letters; in a shorter word, one letter turns rats into bats
+_MAX_SLIPS = 2
+_FILLERS = frozenset(["a", "an", "the"])
+_SUBTITLE = re.compile(r"[:.?!(]|\s[-–—]\s")
+_NUMERAL = re.compile(r"\d+|[ivx]+|[a-z]")
+_ROMAN = dict(zip(["i", "ii", "iii", "iv", "v", "vi", "vii"], "1234567", strict=True))
+
+
+def same_but_for_slips(one: str, other: str) -> bool:
+    """Whether they differ only by a typo, a variant spelling or a missing article."""
+    a, b = names.words(one), names.words(other)
+    if "".join(a) == "".join(b):
+        return True
+    steps = Levenshtein.editops(a, b)
+    return len(steps) <= _MAX_SLIPS and all(
+        _misspelt(a[step.src_pos], b[step.dest_pos])
+        if step.tag == "replace"
+        else (a[step.src_pos] if step.tag == "delete" else b[step.dest_pos]) in _FILLERS
+        for step in steps
+    )
+
+
+def _misspelt(one: str, other: str) -> bool:
+    """A first letter is no slip: it makes "typical" of "atypical"."""
+    long = min(len(one), len(other)) >= _MIN_MISSPELT and (one + other).isalpha()
+    return long and one[0] == other[0] and OSA.distance(one, other) == 1
+
+
+def same_but_for_subtitle(one: str, other: str) -> bool:
+    """Whether one is the other's main title, as some publishers deposit it."""
+    short, long = sorted((one, other), key=len)
+    return any(same_but_for_slips(short, long[: cut.start()]) for cut in _SUBTITLE.finditer(long))
+
+
+def reworded(one: str, other: str) -> bool:
+    """Whether they are related and have the same numbers; part II is no rewording of part I."""
+    a, b = (list(filter(_NUMERAL.fullmatch, names.words(text))) for text in (one, other))
+    return a == b and related(one, other)
+
+
+def related(one: str, other: str) -> bool:
+    """Whether they share most of their words, or of their letters."""
+    a, b = (" ".join(names.words(text)) for text in (one, other))
+    return fuzz.token_set_ratio(a, b) >= 80 or fuzz.ratio(a, b) >= 80
+
+
+def other_part(one: str, other: str) -> bool:
+    """Whether they differ in a number alone."""
+    a, b = ([_ROMAN.get(word, word) for word in names.words(text)] for text in (one, other))
+    changed = [x + y for x, y in zip(a, b, strict=False) if x != y]
+    return len(a) == len(b) and len(changed) == 1 and changed[0].isdecimal()
