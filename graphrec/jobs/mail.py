@@ -120,7 +120,7 @@ class Mailer:
             "List-Unsubscribe": f"<{links.unsubscribe() if links else by_mail}>",
         }.items():
             message.set_raw(name, value)
-        if links:
+        if links and links.base_url.startswith("https:"):  # RFC 8058, 3.1 allows no other
             message.set_raw("List-Unsubscribe-Post", "List-Unsubscribe=One-Click")
         plain, html = render.mail_bodies(digest, links)
         message.set_content(plain, cte="quoted-printable")

@@ -40,6 +40,14 @@ def test_links_into_the_app_are_signed_for_the_reader(small, smtp, configure):
     assert all(token in body(mail, "html") for token in tokens)
 
 
+def test_one_click_is_offered_over_https_alone(small, smtp, configure):
+    configure(smtp, {"app_url": "http://papers.example.org"})
+    small.jobs.run("weekly", now=MONDAY)
+    (mail,) = smtp.mails("bob@example.org")
+    assert mail["List-Unsubscribe"].startswith("<http://papers.example.org/mail/")
+    assert mail["List-Unsubscribe-Post"] is None
+
+
 def test_names_stay_text_in_headers(small, smtp, configure):
     name = "Zoë =?utf-8?q?=0ABcc:_x@example.org?= <b>"
     small.readers.edit("ada", name=name)
