@@ -1,5 +1,6 @@
 # Neo4j with Browser, the web app and the scheduler, all reachable from this machine only.
 # Copy .env.example to .env, choose a password, then: docker compose up --detach
+# For your link to the web app: docker compose exec web graphrec access owner
 name: graphrec
 
 x-graphrec: &graphrec

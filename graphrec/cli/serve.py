@@ -19,35 +19,37 @@ _url_option = click.option(
 )
 
 
+def _link(url: str | None, token: str) -> str:
+    return f"{url or f'http://localhost:{DEFAULT_PORT}'}/sign-in/{token}"
+
+
 @click.command()
 @click.option("--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 @_url_option
-@click.option("--sign-in", is_flag=True, help="Require sign-in even if no one has a link yet.")
-def serve(host: str, port: int, url: str | None, sign_in: bool) -> None:
-    """Start the web app. Beyond this machine it requires sign-in: see `graphrec access`.
+def serve(host: str, port: int, url: str | None) -> None:
+    """Start the web app, and print the owner's sign-in link. For others, see `graphrec access`.
 
     \b
     Example:
       graphrec serve --port 8000
     """
     from graphrec.heap import share_heap
-    from graphrec.web.access import listed
+    from graphrec.web.access import owner_token
     from graphrec.web.server import listen, server_for
 
     share_heap()
     with listen(host, port) as listener:
         library = open_library()
-        # A home with links is shared, perhaps through a proxy that does not announce itself.
-        site = Site(host, url, sign_in or bool(listed(library)))
+        site, token = Site(host, url), owner_token(library)
         papers = len(library.home.index().papers)
         progress_bar().stop()
         library.home.progress = silent  # requests run in threads, and have no terminal
         server = server_for(library, site)
         address = site.address(listener.getsockname()[1])
         say(f"Serving {plural(papers, 'paper')} at {address} (Ctrl-C stops)")
-        if site.needs_sign_in:
-            say("Sign-in is required: `graphrec access add NAME` prints a person's link.")
+        say(f"Open {_link(address, token)}")
+        say("That link is yours and opens every reader. For others: graphrec access add NAME")
         with suppress(KeyboardInterrupt):
             server.run([listener])
 
@@ -62,12 +64,31 @@ def access() -> None:
     """
 
 
+@access.command("owner")
+@_url_option
+@click.option("--token", "bare", is_flag=True, help="Print only the token, for the JSON API.")
+@click.option("--renew", is_flag=True, help="End the link, and print a new one.")
+def owner(url: str | None, bare: bool, renew: bool) -> None:
+    """Print the owner's sign-in link, which opens every reader.
+
+    \b
+    Example:
+      graphrec access owner --token
+    """
+    from graphrec.web.access import owner_token
+
+    token = owner_token(open_library(), renew)
+    emit(f"{token if bare else _link(url, token)}\n")
+
+
 @access.command("add")
 @click.argument("person")
 @_url_option
 @click.option("--loads", is_flag=True, help="Let their uploads add and change shared papers.")
 def add(person: str, url: str | None, loads: bool) -> None:
     """Print a new sign-in link. It opens the readers whose person is PERSON.
+
+    If their access was revoked, their digests resume.
 
     \b
     Example:
@@ -76,14 +97,14 @@ def add(person: str, url: str | None, loads: bool) -> None:
     from graphrec.web.access import issue
 
     sign_in, token = issue(open_library(), person, loads)
-    emit(f"{url or f'http://localhost:{DEFAULT_PORT}'}/sign-in/{token}\n")
+    emit(f"{_link(url, token)}\n")
     say(f"Whoever holds this link is {sign_in.person}. It is not stored, so pass it on now.")
 
 
 @access.command("list")
 @format_option("json")
 def list_(format_: str) -> None:
-    """Show who has a sign-in link.
+    """Show who has a sign-in link, and whose access was revoked.
 
     \b
     Example:
@@ -92,20 +113,23 @@ def list_(format_: str) -> None:
     from graphrec.cli import tables
     from graphrec.web.access import listed
 
-    links = listed(open_library())
+    library = open_library()
+    links = listed(library)
     if format_ == "json":
         emit_json(links)
     elif links:
         rows = [(link.person, link.issued, "yes" if link.loads else "no") for link in links]
         tables.show(tables.table(["person", "issued", "loads"], rows))
     else:
-        say("No one has a link; `graphrec access add NAME` makes one.")
+        say("No one but the owner has a link; `graphrec access add NAME` makes one.")
+    if revoked := library.readers.revoked_people():
+        say(f"Revoked, and sent no digests: {', '.join(sorted(revoked))}")
 
 
 @access.command("revoke")
 @click.argument("person")
 def revoke(person: str) -> None:
-    """End a person's sign-in links, mail links and feed addresses. Their marks stay.
+    """End a person's sign-in links, mail links, feed addresses and digests. Their marks stay.
 
     \b
     Example:
@@ -115,3 +139,4 @@ def revoke(person: str) -> None:
 
     ended = revoke_all(open_library(), person)
     say(f"Revoked {plural(ended, 'sign-in link')}, and the links in mails sent so far.")
+    say(f"Jobs deliver nothing more to {person}, until `graphrec access add` gives a new link.")

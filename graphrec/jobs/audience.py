@@ -19,11 +19,13 @@ class Audience:
     routes: dict[str, dict[str, str]] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)
     stopped: int = 0  # readers left out because they unsubscribed
+    revoked: int = 0  # readers left out because their person's access was revoked
 
 
 def audience_of(library: "Library", job: Job) -> Audience:
     audience, stopped = Audience(), Ledger(library).stopped()
     readers = {reader.name: reader for reader in library.readers.all()}
+    revoked = library.readers.revoked_people()
 
     def known(name: str) -> str | None:
         try:
@@ -44,7 +46,9 @@ def audience_of(library: "Library", job: Job) -> Audience:
 
     everyone = readers if job.folders else messages
     for reader in dict.fromkeys(filter(None, map(known, job.readers or everyone))):
-        if routes := ({} if reader in stopped else messages.get(reader, {})) | job.folders:
+        if reader in readers and readers[reader].person in revoked:
+            audience.revoked += 1
+        elif routes := ({} if reader in stopped else messages.get(reader, {})) | job.folders:
             publishes = library.settings.neo4j and reader in readers and readers[reader].publish
             audience.routes[reader] = routes | ({PUBLISH: ""} if publishes else {})
         elif reader in messages:

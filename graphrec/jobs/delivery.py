@@ -112,6 +112,9 @@ class Courier:
                 reader, digest = delivery.reader, digests.get(delivery.digest)
                 if self.stop.is_set() or reader in unreachable or not digest:
                     continue
+                if self.library.readers.is_revoked(reader):  # since this run began to deliver
+                    self.ledger.cancel([delivery])
+                    continue
                 try:
                     local = replace(digest, time=digest.time.astimezone(zone))
                     channel.send(local, self.audience.routes[reader][name], slugs[reader])

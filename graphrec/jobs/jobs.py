@@ -192,6 +192,11 @@ class Jobs:
         Ledger(self._library).set_stopped(reader, True)
 
     def resubscribe(self, reader: str) -> None:
+        found = self._library.readers.get(reader)
+        if self._library.readers.is_revoked(found.name):
+            raise GraphrecError(
+                f"the access of {found.person!r} was revoked; `graphrec access add` gives it back"
+            )
         Ledger(self._library).set_stopped(reader, False)
 
     def is_subscribed(self, reader: str) -> bool:

@@ -121,7 +121,10 @@ class Runner:
             self._failed("readers", GraphrecError(fault))
         if audience.stopped:
             self._report.notes.append(f"{plural(audience.stopped, 'reader')} unsubscribed")
-        elif not (audience.routes or audience.faults):
+        if audience.revoked:
+            readers = plural(audience.revoked, "reader")
+            self._report.notes.append(f"{readers} left out, as access was revoked")
+        if not (audience.routes or audience.faults or audience.stopped or audience.revoked):
             self._failed("readers", GraphrecError("there are none; see `graphrec reader add`"))
         return audience
 

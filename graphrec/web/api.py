@@ -86,8 +86,9 @@ def add_interest(visitor: Visiting, interest: NewInterest) -> Reader:
 
 @router.patch("/reader")
 def edit_interest(visitor: Visiting, authors: Authors) -> Reader:
-    given = authors.model_dump(exclude_unset=True)
-    return visitor.library.readers.edit(visitor.required().name, **given)
+    readers, name = visitor.library.readers, visitor.required().name
+    readers.edit(name, **authors.model_dump(exclude_unset=True))
+    return readers.get(name)
 
 
 @router.delete("/reader", status_code=204)

@@ -7,9 +7,8 @@ from starlette.responses import Response
 
 from graphrec.errors import NotFoundError
 from graphrec.library import Library
-from graphrec.web import access, links
-from graphrec.web.guard import SIGN_IN_COOKIE
-from graphrec.web.rendering import Notice, page, redirect, set_cookie
+from graphrec.web import access, cookies, links
+from graphrec.web.rendering import Notice, page, redirect
 from graphrec.web.status import status_for
 from graphrec.web.visitor import Visiting
 
@@ -22,12 +21,14 @@ def digests(request: Request, visitor: Visiting) -> Response:
         return redirect(request, "/start")
     library, name = visitor.library, visitor.reader.name
     base_url = request.app.state.site.url or str(request.base_url)
+    revoked = library.readers.is_revoked(name)  # only the owner can see such a reader
     return page(
         request,
         "digests",
         digests=library.jobs.digests(name),
         subscribed=library.jobs.is_subscribed(name),
-        feed=links.mail_links(library, base_url, name).feed(),
+        revoked=revoked,
+        feed=None if revoked else links.mail_links(library, base_url, name).feed(),
     )
 
 
@@ -65,22 +66,30 @@ def mail(request: Request, token: str) -> Response:
 
 @router.api_route("/sign-in/{token}", methods=["GET", "HEAD", "POST"])
 def sign_in(request: Request, token: str) -> Response:
-    """It takes a click, so that no other site can put a browser under someone else's name."""
+    """A person's link takes a click, so that no other site can put a browser under their name.
+
+    Whoever has the owner's link would gain nothing by that, so it signs in at once.
+    """
     if not (found := access.find(request.app.state.library, token)):
         raise NotFoundError("this sign-in link is incomplete or has been revoked")
-    if request.method != "POST":
+    if request.method != "POST" and not found.is_owner:
         return page(request, "sign_in", person=found.person)
-    response = redirect(request, "/")
-    set_cookie(request, response, SIGN_IN_COOKIE, token)
+    response = _signed_out(request, but=token)
+    request.state.token = token
+    cookies.put(request, response, "sign-in", token)
     return response
 
 
 @router.post("/sign-out")
 def sign_out(request: Request) -> Response:
+    return _signed_out(request)
+
+
+def _signed_out(request: Request, but: str = "") -> Response:
+    """A redirect that ends the browser's sign-ins to this home, and to no other."""
     response = redirect(request, "/")
-    for name in request.cookies:
-        if name.startswith("graphrec-"):
-            response.delete_cookie(name)
+    for token in access.find_all(request.app.state.library, set(cookies.tokens(request)) - {but}):
+        cookies.forget(request, response, token)
     return response
 
 

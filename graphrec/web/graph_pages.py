@@ -57,7 +57,7 @@ def similar_to(library: Library, paper: Paper, top: int) -> tuple[Entry, ...]:
 def _path_from(visitor: Visitor, author: str) -> tuple[Step, ...] | None:
     """The shortest chain from any of the visitor's own author records; None if there is none."""
     paths = []
-    for own in visitor.reader.authors if visitor.reader else ():
+    for own in visitor.own:
         with suppress(NotFoundError):
-            paths.append(visitor.library.path(own, author))
+            paths.append(visitor.library.path(own.id, author))
     return min(paths, key=len, default=None)

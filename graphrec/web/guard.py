@@ -8,14 +8,21 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphrec.errors import StoreError
 from graphrec.library import Library
-from graphrec.web import access
+from graphrec.web import access, cookies
 from graphrec.web.rendering import failure, is_api, store_failure
 from graphrec.web.site import Site
 
-SIGN_IN_COOKIE = "graphrec-sign-in"
 HEALTH = "/healthz"
 _WITHOUT_SIGN_IN = ("/static/", "/sign-in/", "/mail/", "/feed/")  # public, or signed themselves
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
+_PAGE_ADVICE = (
+    "Open your sign-in link.\n"
+    "If you run this server, `graphrec serve` printed yours.\n"
+    "If not, ask for one; `graphrec access add NAME` makes it."
+)
+_API_ADVICE = (
+    "Send the last part of your sign-in link as `Authorization: Bearer TOKEN`. "
+    "`graphrec access owner --token` prints the owner's."
+)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -27,7 +34,7 @@ _HEADERS = {
 
 
 class Guard:
-    """Lets nothing through by default. Leaves the sign-in, or None, in `request.state.sign_in`."""
+    """Lets nothing through by default. Leaves `sign_in` and its `token` in `request.state`."""
 
     def __init__(self, app: ASGIApp, library: Library, site: Site) -> None:
         self._app, self._library, self._site = app, library, site
@@ -46,13 +53,10 @@ class Guard:
 
     async def _refusal(self, request: Request) -> Response | None:
         site, path = self._site, request.scope["path"]
-        request.state.sign_in = None
+        request.state.sign_in, request.state.token = None, ""
         if path == HEALTH:
             return None
-        proxied = any(name in request.headers for name in _PROXY_HEADERS)
-        if not site.answers_to(request.headers.get("host", "")) or (
-            proxied and not site.needs_sign_in
-        ):
+        if not site.answers_to(request.headers.get("host", "")):
             advice = "Start it with `graphrec serve --url ADDRESS`."
             return failure(request, 400, f"This app does not answer at this address. {advice}")
         # A mail link is its own proof, and its one-click POST comes from a mail service.
@@ -60,7 +64,7 @@ class Guard:
             path.startswith("/mail/") or self._comes_from_here(request)
         ):
             return failure(request, 403, "This request did not come from one of the app's pages.")
-        if site.needs_sign_in and not path.startswith(_WITHOUT_SIGN_IN):
+        if not path.startswith(_WITHOUT_SIGN_IN):
             return await self._sign_in(request)
         return None
 
@@ -75,14 +79,14 @@ class Guard:
 
     async def _sign_in(self, request: Request) -> Response | None:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        token = bearer if scheme.lower() == "bearer" else request.cookies.get(SIGN_IN_COOKIE, "")
+        tokens = [bearer] if scheme.lower() == "bearer" else cookies.tokens(request)
         try:
-            request.state.sign_in = await run_in_threadpool(access.find, self._library, token)
+            found = await run_in_threadpool(access.find_all, self._library, tokens)
         except StoreError as error:
             return store_failure(request, error)
-        if request.state.sign_in:
+        if found:
+            request.state.token, request.state.sign_in = found.popitem()
             return None
-        advice = "Whoever runs this server makes one with `graphrec access add NAME`."
-        refusal = failure(request, 401, f"Open your personal sign-in link. {advice}")
+        refusal = failure(request, 401, _API_ADVICE if is_api(request) else _PAGE_ADVICE)
         refusal.headers["WWW-Authenticate"] = "Bearer"
         return refusal

@@ -3,14 +3,13 @@
 import base64
 import hmac
 import secrets
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from graphrec.errors import NotFoundError
 from graphrec.readers.marks import checked_mark
-from graphrec.readers.registry import stored
+from graphrec.readers.registry import is_revoked, stored
 
 if TYPE_CHECKING:
     from graphrec.library import Library
@@ -40,7 +39,7 @@ class MailLinks:
         return self._signed(FEED, "", "feed")
 
     def why(self, paper: str) -> str:
-        """An ordinary page, which asks for sign-in where the app does."""
+        """An ordinary page, which asks for sign-in."""
         return f"{self.base_url}/why?{urlencode({'reader': self.reader, 'paper': paper})}"
 
     def _signed(self, action: str, target: str, page: str = "mail") -> str:
@@ -61,6 +60,8 @@ def mail_links(library: "Library", base_url: str, reader: str) -> MailLinks:
     """Links into the app at `base_url`. Do not call it inside a transaction on state.db."""
     with library.home.state.writing() as db:
         row = stored(db, reader)
+        if is_revoked(db, row["name"]):
+            raise NotFoundError(f"access to {row['name']!r} has been revoked")
         db.execute(
             "INSERT OR IGNORE INTO link_keys VALUES (?, ?)", (row["id"], secrets.token_bytes(32))
         )
@@ -80,13 +81,6 @@ def grant_of(library: "Library", token: str) -> Grant:
         raise NotFoundError("this link is incomplete or has been revoked")
     _, action, target = claim.split(".")
     return Grant(row["name"], action, base64.urlsafe_b64decode(target + "==").decode())
-
-
-def revoke_links(library: "Library", readers: Iterable[str]) -> None:
-    """End every link that these readers were sent. Later mails get working ones."""
-    with library.home.state.writing() as db:
-        for reader in readers:
-            db.execute("DELETE FROM link_keys WHERE reader = ?", (stored(db, reader)["id"],))
 
 
 def _signature(key: bytes, claim: str) -> str:

@@ -9,13 +9,13 @@ from starlette.responses import Response
 from graphrec.errors import UsageError
 from graphrec.readers import LIKED, MARKS
 from graphrec.scoring.options import METHODS
+from graphrec.web import cookies
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, PAGE, Choosing, Format, Id, Method
 from graphrec.web.drawing import draw
-from graphrec.web.rendering import Notice, fragment, page, redirect, set_cookie, url
+from graphrec.web.rendering import Notice, fragment, page, redirect, url
 from graphrec.web.visitor import Visiting, Visitor
 
 router = APIRouter()
-_EXPLORE_COOKIE = "graphrec-explore"
 _SLIDER = {f"{step / 10:g}": step / 10 for step in range(11)}
 _BARS = 8
 _MARKS_PER_PAGE = 50
@@ -26,7 +26,7 @@ def list_(request: Request, visitor: Visiting, choices: Choosing) -> Response:
     if not visitor.reader or not has_start(visitor):
         return redirect(request, "/start")
     if choices.explore is None:
-        choices = replace(choices, explore=_SLIDER.get(request.cookies.get(_EXPLORE_COOKIE, "")))
+        choices = replace(choices, explore=_SLIDER.get(cookies.get(request, "explore")))
     try:
         found, mistake = choices.list_for(visitor), None
     except UsageError as error:  # shown beside the form, which keeps what was typed
@@ -43,7 +43,7 @@ def list_(request: Request, visitor: Visiting, choices: Choosing) -> Response:
         more=min(choices.top + PAGE, MAX_TOP),
     )
     if choices.explore is not None:
-        set_cookie(request, response, _EXPLORE_COOKIE, f"{choices.explore:g}")
+        cookies.put(request, response, "explore", f"{choices.explore:g}")
     return response
 
 
@@ -56,7 +56,7 @@ def download(visitor: Visiting, choices: Choosing, format_: Format) -> Response:
 def why(request: Request, visitor: Visiting, paper: Id, method: Method = METHODS[0]) -> Response:
     reader = visitor.required()
     explanation = visitor.library.explain(paper, reader=reader.name, method=method)
-    you = url("/author", id=reader.authors[0]) if reader.authors else "/marks"
+    you = url("/author", id=visitor.own[0].id) if visitor.own else "/marks"
     return page(
         request,
         "why",
@@ -116,11 +116,7 @@ def marks(
 
 def has_start(visitor: Visitor) -> bool:
     """Whether the interest in view has anything that a list could start from."""
-    if not (reader := visitor.reader):
-        return False
-    return bool(reader.authors or reader.followed) or any(
-        m in LIKED for m in visitor.marks.values()
-    )
+    return bool(visitor.own or visitor.followed) or any(m in LIKED for m in visitor.marks.values())
 
 
 def _bars(contributions: dict[str, float]) -> list[tuple[str, float, float, float]]:

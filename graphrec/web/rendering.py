@@ -16,11 +16,10 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 
 from graphrec import text
 from graphrec.errors import StoreError
-from graphrec.web.visitor import READER_COOKIE, label_of
+from graphrec.web import cookies
+from graphrec.web.visitor import label_of
 
 STATIC = Path(__file__).with_name("static")
-_NOTICE_COOKIE = "graphrec-notice"
-_YEAR = 365 * 24 * 3600
 _TITLES = {
     400: "That did not work",
     401: "Sign in",
@@ -57,8 +56,7 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
         **{"notice": _notice(request), "here": here, "path": request.scope["path"]} | context,
     )
     response.status_code = status
-    if _NOTICE_COOKIE in request.cookies:
-        response.delete_cookie(_NOTICE_COOKIE)
+    cookies.drop(request, response, "notice")
     return response
 
 
@@ -73,15 +71,8 @@ def redirect(request: Request, to: str, notice: Notice | None = None) -> Respons
     response = RedirectResponse(to if re.match(r"/(?![/\\])", to) else "/", 303)
     if notice:
         value = quote(msgspec.json.encode(notice))
-        set_cookie(request, response, _NOTICE_COOKIE, value, seconds=60)
+        cookies.put(request, response, "notice", value, seconds=60)
     return _remembering(request, response)
-
-
-def set_cookie(
-    request: Request, response: Response, name: str, value: str, seconds: int = _YEAR
-) -> None:
-    secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(name, value, seconds, httponly=True, samesite="lax", secure=secure)
 
 
 def is_api(request: Request) -> bool:
@@ -107,15 +98,15 @@ def _remembering(request: Request, response: Response) -> Response:
     visitor = getattr(request.state, "visitor", None)
     if visitor and visitor.reader:
         name = quote(visitor.reader.name, safe="")
-        if request.cookies.get(READER_COOKIE) != name:
-            set_cookie(request, response, READER_COOKIE, name)
+        if cookies.get(request, "reader") != name:
+            cookies.put(request, response, "reader", name)
     return response
 
 
 def _notice(request: Request) -> Notice | None:
     try:
-        return msgspec.json.decode(unquote(request.cookies[_NOTICE_COOKIE]), type=Notice)
-    except (KeyError, msgspec.DecodeError):
+        return msgspec.json.decode(unquote(cookies.get(request, "notice")), type=Notice)
+    except msgspec.DecodeError:
         return None
 
 

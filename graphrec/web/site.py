@@ -15,19 +15,11 @@ DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 class Site:
     host: str = DEFAULT_HOST  # the address that the server listens on
     url: str | None = None  # the public address, as `checked_url` gives it
-    always_sign_in: bool = False
-
-    @cached_property
-    def needs_sign_in(self) -> bool:
-        public = self.url and not _is_loopback(_name_in(self.url))
-        return bool(self.always_sign_in or public or not _is_loopback(self.host))
 
     def answers_to(self, host_header: str) -> bool:
         """Refusing unknown names stops a foreign page that points its own name at this server."""
         name = _name_in(f"//{host_header}")
-        if _is_loopback(name):
-            return True
-        return self.needs_sign_in and bool(_address(name) or name in self._names)
+        return bool(_address(name) or name in self._names)
 
     def is_own_origin(self, origin: str, host_header: str) -> bool:
         return origin in (self.url, f"http://{host_header}", f"https://{host_header}")
@@ -40,7 +32,8 @@ class Site:
 
     @cached_property
     def _names(self) -> set[str]:
-        return {self.host.lower(), socket.gethostname().lower(), _name_in(self.url or "")} - {""}
+        names = {"localhost", self.host, socket.gethostname(), _name_in(self.url or "")}
+        return {name.lower() for name in names if name}
 
 
 def checked_url(url: str) -> str:
@@ -65,8 +58,3 @@ def _address(name: str) -> IPv4Address | IPv6Address | None:
         return ip_address(name)
     except ValueError:
         return None
-
-
-def _is_loopback(name: str) -> bool:
-    address = _address(name)
-    return address.is_loopback if address else name == "localhost"

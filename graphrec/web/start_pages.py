@@ -66,10 +66,10 @@ def relation(
     back: Annotated[str, Form()] = "/",
 ) -> Response:
     """Claim, follow or mute an author, or stop doing so."""
-    id_ = visitor.library.get_author(author).id
+    listed = getattr(visitor.reader, relation) if visitor.reader else ()
+    id_ = author if author in listed else visitor.library.get_author(author).id
     reader = visitor.ensured()
-    present = map(visitor.find_author, getattr(reader, relation))
-    others = [other.id for other in present if other and other.id != id_]
+    others = [other for other in getattr(reader, relation) if other != id_]
     visitor.library.readers.edit(reader.name, **{relation: [*others, id_] if on else others})
     return redirect(request, back)
 

@@ -9,36 +9,37 @@ from urllib.parse import unquote
 
 from fastapi import Depends, Query, Request
 
-from graphrec.errors import AmbiguousError, NotFoundError, UsageError
+from graphrec.errors import NotFoundError, UsageError
 from graphrec.library import Library
+from graphrec.lookup.people import author_at
 from graphrec.readers import Reader
 from graphrec.readers.registry import MAX_NAME
 from graphrec.results import Author
+from graphrec.web import cookies
 from graphrec.web.access import SignIn
 
-READER_COOKIE = "graphrec-reader"
-OWNER = "me"  # the person whom a first visit without sign-in creates
+OWNER = "me"  # the person whom the owner's first visit creates
 MAX_INTERESTS = 50
 _creating = Lock()
 
 
 @dataclass
 class Visitor:
-    """A signed-in person, or without `sign_in` the home's owner, who may open any reader."""
+    """A signed-in person, or the home's owner, who may open any reader."""
 
     library: Library
-    sign_in: SignIn | None
+    sign_in: SignIn
     reader: Reader | None = None  # the interest in view
 
     @property
     def person(self) -> str:
-        if self.sign_in:
+        if not self.sign_in.is_owner:
             return self.sign_in.person
         return self.reader.person if self.reader else OWNER
 
     @property
     def may_load(self) -> bool:
-        return not self.sign_in or self.sign_in.loads
+        return self.sign_in.loads
 
     @cached_property
     def interests(self) -> list[Reader]:
@@ -50,19 +51,30 @@ class Visitor:
         marks = self.library.marks(self.reader.name) if self.reader else []
         return {mark.paper: mark.mark for mark in marks}
 
+    @cached_property
+    def own(self) -> list[Author]:
+        """The loaded authors who are the person of the interest in view."""
+        return list(filter(None, map(self.find_author, self.reader.authors if self.reader else ())))
+
+    @cached_property
+    def followed(self) -> list[Author]:
+        """The loaded authors whom the interest in view follows."""
+        ids = self.reader.followed if self.reader else ()
+        return list(filter(None, map(self.find_author, ids)))
+
     def readers(self) -> list[Reader]:
-        return self.interests if self.sign_in else self.library.readers.all()
+        return self.library.readers.all() if self.sign_in.is_owner else self.interests
 
     def find(self, name: str) -> Reader | None:
         reader = self.library.readers.find(name)  # `get` would suggest other people's names
-        return None if reader and self.sign_in and reader.person != self.person else reader
+        return (
+            reader if reader and (self.sign_in.is_owner or reader.person == self.person) else None
+        )
 
     def find_author(self, id_: str) -> Author | None:
-        """One of a reader's authors as they are today; a removal may have taken them away."""
-        try:
-            return self.library.get_author(id_)
-        except (NotFoundError, AmbiguousError):
-            return None
+        """By id alone, so that no namesake stands in for an author who was removed."""
+        index = self.library.home.index()
+        return author_at(index, row) if (row := index.authors.row(id_)) >= 0 else None
 
     def required(self) -> Reader:
         if not self.reader:
@@ -106,7 +118,7 @@ def _visitor(
 ) -> Visitor:
     visitor = Visitor(request.app.state.library, request.state.sign_in)
     request.state.visitor = visitor
-    chosen = visitor.find(reader or unquote(request.cookies.get(READER_COOKIE, "")))
+    chosen = visitor.find(reader or unquote(cookies.get(request, "reader")))
     visitor.reader = chosen or _first(visitor)
     if reader and not chosen:
         raise NotFoundError(f"you have no interest called {reader!r}")

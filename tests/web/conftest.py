@@ -1,6 +1,10 @@
 """The real server, on a free loopback port, in a thread of the test."""
 
-from contextlib import ExitStack
+import re
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
 from threading import Thread
 
 import httpx
@@ -10,7 +14,7 @@ from graphrec.web import access
 from graphrec.web.server import listen, server_for
 from graphrec.web.site import Site
 
-SHARED_SITE = Site(always_sign_in=True)
+_owner_tokens = {}  # by the address of each app that `serve` has started
 
 
 @pytest.fixture
@@ -25,6 +29,7 @@ def serve():
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            _owner_tokens[address] = access.owner_token(library)
             thread.start()
             httpx.get(f"{address}/healthz", verify=False, trust_env=False, timeout=60)
             return address
@@ -34,10 +39,14 @@ def serve():
 
 @pytest.fixture
 def connect():
-    """A client that behaves as one of the app's own pages would."""
+    """A client that behaves as one of the app's own pages would: the owner's, or a token's.
+
+    With the token "", it is not signed in.
+    """
     with ExitStack() as stack:
 
         def client(address, token=None):
+            token = _owner_tokens[address] if token is None else token
             headers = {"Origin": address} | ({"Authorization": f"Bearer {token}"} if token else {})
             options = {"follow_redirects": True, "verify": False, "trust_env": False, "timeout": 60}
             return stack.enter_context(httpx.Client(base_url=address, headers=headers, **options))
@@ -54,7 +63,7 @@ def web(generated, serve, connect):
 @pytest.fixture
 def people(generated, serve, connect):
     """Clients of two signed-in people, ada and bob."""
-    address = serve(generated, SHARED_SITE)
+    address = serve(generated)
     return [connect(address, access.issue(generated, name)[1]) for name in ("ada", "bob")]
 
 
@@ -68,6 +77,20 @@ def digest(generated, home):
         assert generated.jobs.run("weekly").outcome == "ok"
 
     return run
+
+
+@contextmanager
+def serving():
+    """Run a plain `graphrec serve`; gives the address and the token of the link that it prints."""
+    command = [sys.executable, "-m", "graphrec", "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            said = "".join(server.stderr.readline() for _ in range(3))
+            yield re.search(r"(http://127\.0\.0\.1:\d+)/sign-in/(\S+)", said).groups()
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert server.stderr.read() == ""
+    assert server.returncode == 0
 
 
 def marks_of(library, reader):

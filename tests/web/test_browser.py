@@ -3,10 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from graphrec import Library
 from graphrec.web import access
 from graphrec.web.links import mail_links
 from tests.support import paper, write_jsonl
-from tests.web.conftest import SHARED_SITE, marks_of
+from tests.web.conftest import marks_of
 
 expect.set_options(timeout=20_000)
 AUTHOR = "invented-0"
@@ -41,7 +42,11 @@ def visit(chromium, serve):
 @pytest.fixture
 def listing(generated, serve, visit):
     generated.readers.add("me", authors=AUTHOR)
-    return visit(serve(generated))
+    return visit(serve(generated), owners_link(generated))
+
+
+def owners_link(library):
+    return f"/sign-in/{access.owner_token(library)}"
 
 
 def listed(page):
@@ -61,7 +66,7 @@ def tab_to(page, target):
 
 
 def test_first_visit_to_why_and_back_by_keyboard_alone(generated, serve, visit):
-    page, name = visit(serve(generated)), generated.get_author(AUTHOR).name
+    page, name = visit(serve(generated), owners_link(generated)), generated.get_author(AUTHOR).name
     keys = page.keyboard
     tab_to(page, page.get_by_label("Find yourself"))
     keys.type(f"{name}\n")
@@ -94,7 +99,7 @@ def test_first_visit_to_why_and_back_by_keyboard_alone(generated, serve, visit):
 
 
 def test_first_visit_by_liking_papers(generated, serve, visit):
-    page = visit(serve(generated))
+    page = visit(serve(generated), owners_link(generated))
     page.get_by_label("Like a few papers").fill(generated.get_paper("syn5").title)
     button(page, "Search").click()
     onward = page.get_by_role("link", name="Show my list")
@@ -112,7 +117,7 @@ def test_first_visit_by_liking_papers(generated, serve, visit):
 def test_first_visit_by_upload(generated, serve, visit):
     title = generated.get_paper("syn7").title
     bibtex = f"@article{{a, title={{Tides of {title}}}, author={{Lee, Kim}}, year=2020}}"
-    page = visit(serve(generated))
+    page = visit(serve(generated), owners_link(generated))
     page.get_by_label("Upload your library").set_input_files(
         {"name": "mine.bib", "mimeType": "text/plain", "buffer": bibtex.encode()}
     )
@@ -142,7 +147,7 @@ def test_a_mark_keeps_the_screen_still_and_reranks_the_rest(generated, listing):
 
 def test_marking_and_undo_without_script(generated, serve, visit):
     generated.readers.add("me", authors=AUTHOR)
-    page = visit(serve(generated), java_script_enabled=False)
+    page = visit(serve(generated), owners_link(generated), java_script_enabled=False)
     first = page.locator("#entries .paper").first
     id_ = first.get_attribute("data-paper")
     button(first, "Irrelevant").click()
@@ -211,7 +216,7 @@ def test_interests_keep_their_own_marks_even_across_tabs(generated, listing):
 
 
 def test_two_people_see_nothing_of_each_other(generated, serve, visit):
-    address = serve(generated, SHARED_SITE)
+    address = serve(generated)
     pages = {}
     for name, liked in (("ada", "syn10"), ("bob", "syn20")):
         page = pages[name] = visit(address)
@@ -238,9 +243,47 @@ def test_two_people_see_nothing_of_each_other(generated, serve, visit):
     expect(bob.get_by_role("heading")).to_have_text("Sign in")
 
 
+def test_two_servers_on_one_host_keep_their_own_sign_ins(generated, serve, chromium, tmp_path):
+    for name in ("me", "me/thesis"):
+        generated.readers.add(name, person="me", authors=AUTHOR)
+    with Library(tmp_path / "other") as other, chromium.new_context() as profile:
+        other.readers.add("zoe")
+        here, there, page = serve(generated), serve(other), profile.new_page()
+        page.goto(here + owners_link(generated))
+        page.goto(f"{here}/?reader=me/thesis")
+        assert page.goto(there).status == 401
+        page.goto(there + owners_link(other))
+        expect(page.get_by_label("Switch interest")).to_have_text("zoe")
+        page.get_by_label("Switch interest").click()
+        button(page, "Sign out").click()
+        expect(page.get_by_role("heading")).to_have_text("Sign in")
+        page.goto(here)
+        expect(page.get_by_label("Switch interest")).to_have_text("thesis")
+
+
+def test_a_persons_link_replaces_the_owners_sign_in(generated, listing):
+    listing.goto(f"/sign-in/{access.issue(generated, 'ada')[1]}")
+    button(listing, "Sign in").click()
+    listing.wait_for_url("/start")
+    assert listing.goto("/?reader=me").status == 404
+    access.revoke(generated, "ada")
+    assert listing.goto("/?reader=me").status == 401
+
+
+def test_a_mute_is_shown_and_ended_after_a_merge(generated, listing):
+    listing.goto("/author?id=invented-2")
+    button(listing, "Mute").click()
+    button(listing, "Unmute").wait_for()
+    assert generated.curate.merge("invented-1", "invented-2") == "invented-1"
+    listing.reload()
+    button(listing, "Unmute").click()
+    button(listing, "Mute").wait_for()
+    assert generated.readers.get("me").muted == ()
+
+
 def test_a_mail_link_acts_on_its_button(generated, serve, visit):
     generated.readers.add("ada")
-    address = serve(generated, SHARED_SITE)
+    address = serve(generated)
     page = visit(address, mail_links(generated, address, "ada").mark("syn3", "known"))
     assert marks_of(generated, "ada") == {}
     button(page, "Mark known").click()
@@ -259,7 +302,12 @@ def test_markup_stays_text_and_pages_fit_a_phone(library, tmp_path, serve, visit
     ]
     library.load(write_jsonl(tmp_path / "odd.jsonl", papers), train=False)
     library.readers.add("<i>me", authors="ada-lee")
-    page = visit(serve(library), viewport={"width": 340, "height": 700}, color_scheme="dark")
+    page = visit(
+        serve(library),
+        owners_link(library),
+        viewport={"width": 340, "height": 700},
+        color_scheme="dark",
+    )
 
     def check():
         assert page.locator("main :is(img[src=x], script, b, i), [href^=javascript]").count() == 0

@@ -1,9 +1,6 @@
 """What pages and the API say, on both stores, and the server as a process."""
 
 import re
-import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import lxml.html
@@ -11,9 +8,9 @@ import lxml.html
 import graphrec
 from graphrec.lists import output
 from graphrec.scoring.options import METHODS
-from graphrec.web import access
 from graphrec.web.server import listen
 from tests.support import paper, write_jsonl
+from tests.web.conftest import serving
 
 PAPERS = [
     paper("own", "Tidal mixing in fjords", ["Ada Lee", "Bo Ek"], ["old", "unloaded"], year=2020),
@@ -127,28 +124,18 @@ def test_simultaneous_first_marks_make_one_reader(generated, web):
 
 def test_the_process_serves_through_a_load_and_picks_it_up(generated, tmp_path, connect):
     generated.readers.add("ada", authors="invented-0")
-    token = access.issue(generated, "ada")[1]  # which turns sign-in on
-    command = [sys.executable, "-m", "graphrec", "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
-            assert "Sign-in is required" in server.stderr.readline()
-            assert connect(address).get("/").status_code == 401
-            web, statuses = connect(address, token), []
+    with serving() as (address, token):
+        web, statuses = connect(address, token), []
 
-            def ask(*_):
-                statuses.append(web.get("/api/list?top=1").status_code)
+        def ask(*_):
+            statuses.append(web.get("/api/list?top=1").status_code)
 
-            assert web.get("/paper?id=far").status_code == 404
-            with graphrec.Library(progress=ask) as loader:  # asks at each stage of the load
-                loader.load(write_jsonl(tmp_path / "more.jsonl", PAPERS), train=False)
-            assert len(statuses) > 2
-            assert set(statuses) == {200}
-            assert "Mixing of tidal plumes" in web.get("/paper?id=far").text
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert server.stderr.read() == ""
-    assert server.returncode == 0
+        assert web.get("/paper?id=far").status_code == 404
+        with graphrec.Library(progress=ask) as loader:  # asks at each stage of the load
+            loader.load(write_jsonl(tmp_path / "more.jsonl", PAPERS), train=False)
+        assert len(statuses) > 2
+        assert set(statuses) == {200}
+        assert "Mixing of tidal plumes" in web.get("/paper?id=far").text
 
 
 def test_a_taken_port_is_a_clear_error(cli):

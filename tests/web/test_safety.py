@@ -4,35 +4,16 @@ import re
 
 import pytest
 
-from graphrec.errors import StoreError, UsageError
+from graphrec.errors import NotFoundError, StoreError, UsageError
 from graphrec.web import access
 from graphrec.web.links import mail_links
 from graphrec.web.site import Site, checked_url
-from tests.web.conftest import SHARED_SITE, marks_of
+from tests.web.conftest import marks_of
 
 PUBLIC = "https://papers.example.org"
 MARK = {"paper": "syn1", "mark": "known"}
 READER_PAGES = "/ /marks /digests /interests /start /why /download"
 READER_API = "list list/download why marks taste digests"
-
-
-@pytest.mark.parametrize(
-    ("site", "needed"),
-    [
-        (Site(), False),
-        (Site("::1"), False),
-        (Site("localhost", "http://localhost:9000"), False),
-        (Site("0.0.0.0"), True),
-        (Site("::"), True),
-        (Site(""), True),
-        (Site("192.0.2.1"), True),
-        (Site("0.0.0.0", "http://localhost:9000"), True),
-        (Site(url=PUBLIC), True),
-        (SHARED_SITE, True),
-    ],
-)
-def test_sign_in_is_needed_beyond_loopback(site, needed):
-    assert site.needs_sign_in == needed
 
 
 def test_hosts():
@@ -45,8 +26,7 @@ def test_hosts():
         "",
         "[",
     ]
-    assert list(filter(Site().answers_to, hosts)) == hosts[:2]
-    assert list(filter(Site("0.0.0.0").answers_to, hosts)) == hosts[:3]
+    assert list(filter(Site().answers_to, hosts)) == hosts[:3]
     assert list(filter(Site(url=PUBLIC).answers_to, hosts)) == hosts[:4]
 
 
@@ -59,7 +39,6 @@ def test_public_address():
 
 def test_foreign_hosts_and_origins_are_refused(generated, web):
     assert web.get("/start", headers={"Host": "other.example"}).status_code == 400
-    assert web.get("/start", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 400
     assert web.get("/healthz", headers={"Host": "web:8000"}).text == "ok"
     for headers in (
         {"Origin": "https://other.example"},
@@ -83,22 +62,26 @@ def test_redirects_stay_in_the_app(web):
 
 
 def test_every_route_needs_sign_in(generated, serve, connect):
-    address = serve(generated, Site("0.0.0.0"))
+    address = serve(generated)
     paths = connect(address, access.issue(generated, "ada")[1]).get("/openapi.json").json()["paths"]
     calls = [(method, path) for path, methods in paths.items() for method in methods]
     calls += [("get", path) for path in [*READER_PAGES.split(), "/status", "/openapi.json"]]
     calls += [("post", path) for path in ("/mark", "/upload", "/relation", "/interests/delete")]
-    for stranger in (connect(address), connect(address, "wrong")):
+    for stranger in (connect(address, ""), connect(address, "wrong")):
         assert {stranger.request(*call).status_code for call in calls} == {401}
-    assert connect(address).get("/static/base.css").status_code == 200
+    assert connect(address, "").get("/static/base.css").status_code == 200
 
 
 def test_behind_a_proxy(generated, serve, connect):
-    client, token = connect(serve(generated, Site(url=PUBLIC))), access.issue(generated, "ada")[1]
+    client = connect(serve(generated, Site(url=PUBLIC)), "")
+    token = access.issue(generated, "ada")[1]
     client.headers.update({"Origin": PUBLIC, "X-Forwarded-For": "192.0.2.1"})
     assert "set-cookie" not in client.get(f"/sign-in/{token}").headers
     cookie = client.post(f"/sign-in/{token}", follow_redirects=False).headers["set-cookie"]
     assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(cookie.split("; "))
+    del client.headers["Origin"]
+    opened = client.get(f"/sign-in/{access.owner_token(generated)}", follow_redirects=False)
+    assert "Secure" in opened.headers["set-cookie"].split("; ")
 
 
 def test_another_persons_reader_is_as_good_as_absent(generated, people, digest):
@@ -129,7 +112,11 @@ def test_another_persons_reader_is_as_good_as_absent(generated, people, digest):
         )
         assert real.status_code == unreal.status_code == 404, path
         assert real.text == unreal.text.replace("projekt", "project")
-    bob.cookies.set("graphrec-reader", "secret%20project")
+    generated.readers.add("bob")
+    (cookie,) = bob.get("/marks").cookies
+    generated.readers.remove("bob")
+    bob.cookies.clear()
+    bob.cookies.set(cookie, "secret%20project")
     assert bob.get("/api/marks").status_code == 404
     assert bob.get("/api/readers").json() == []
     assert not any("secret" in bob.get(path).text for path in ("/start", "/interests", "/status"))
@@ -156,9 +143,9 @@ def test_signed_links_are_scoped_and_revocable(generated, serve, connect, digest
     for name in ("ada", "bob"):
         generated.readers.add(name, authors="invented-0")
     digest()
-    address = serve(generated, SHARED_SITE)
+    address = serve(generated)
     ada, bob = (mail_links(generated, address, name) for name in ("ada", "bob"))
-    scanner = connect(address)
+    scanner = connect(address, "")
     del scanner.headers["Origin"]
     for link in (ada.mark("syn1"), ada.unsubscribe()):
         assert scanner.get(link).status_code == scanner.head(link).status_code == 200
@@ -185,8 +172,17 @@ def test_signed_links_are_scoped_and_revocable(generated, serve, connect, digest
     access.revoke(generated, "ada")
     assert scanner.post(ada.mark("syn1")).status_code == scanner.get(ada.feed()).status_code == 404
     assert scanner.post(bob.mark("syn1")).status_code == 200
+    with pytest.raises(NotFoundError, match="revoked"):
+        mail_links(generated, address, "ada")
+    access.issue(generated, "ada")
+    assert scanner.post(ada.mark("syn1")).status_code == 404
     assert scanner.post(mail_links(generated, address, "ada").mark("syn2")).status_code == 200
     assert marks_of(generated, "ada") == {"syn2": "relevant"}
+
+    generated.readers.edit("bob", name="robert")
+    assert scanner.get(bob.feed()).status_code == 200
+    generated.readers.edit("robert", person="carol")
+    assert scanner.get(bob.feed()).status_code == 404
 
 
 def test_server_paths_stay_on_the_server(generated, web, home, monkeypatch):
@@ -215,5 +211,6 @@ def test_access_commands(cli, library, home):
     assert "1 sign-in link" in cli("access", "revoke", "ada").stderr
     assert access.find(library, token) is None
     assert cli("access", "list", "--format", "json").stdout == "[]\n"
+    assert "no digests: Ada" in cli("access", "list").stderr
     assert "no links" in cli("access", "revoke", "nobody", status=1).stderr
     assert "no path" in cli("access", "add", "ada", "--url", "x", status=2).stderr

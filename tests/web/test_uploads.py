@@ -5,7 +5,7 @@ import tempfile
 import pytest
 
 from graphrec.web import access, uploads
-from tests.web.conftest import SHARED_SITE, marks_of
+from tests.web.conftest import marks_of
 
 RIS = "TY  - JOUR\nTI  - {}\nAU  - Lee, Kim\nDO  - 10.1000/new\nER  - \n"
 
@@ -46,7 +46,7 @@ def test_a_signed_in_upload_only_marks(generated, people):
 
 def test_a_trusted_person_loads(generated, serve, connect):
     token = access.issue(generated, "ada", loads=True)[1]
-    client = connect(serve(generated, SHARED_SITE), token)
+    client = connect(serve(generated), token)
     assert send(client, RIS.format("Tidal mixing")).json()["new"] == 1
     assert marks_of(generated, "ada") == {"10.1000/new": "relevant"}
 
