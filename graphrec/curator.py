@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from graphrec.catalogue.manifest import SourceInfo
+from graphrec.catalogue.sources import find_sources
 from graphrec.errors import UsageError
 
 if TYPE_CHECKING:
@@ -58,9 +59,10 @@ class Curator:
         with self._library.home.changing() as catalogue:
             return catalogue.remove_source(name)
 
-    def sources(self) -> list[SourceInfo]:
-        """The files and services that records came from."""
-        return self._library.home.catalogue.sources()
+    def sources(self, name: str | None = None) -> list[SourceInfo]:
+        """Where records came from; with `name`, only the sources that `remove_source` takes."""
+        sources = self._library.home.catalogue.sources()
+        return sources if name is None else find_sources(sources, name)
 
     def _kind(self, text: str, kind: Kind | None) -> Kind:
         return kind or ("paper" if self._library.is_paper(text) else "author")

@@ -209,14 +209,22 @@ class Library:
         """Mark papers for an existing reader; returns how many marks changed."""
         index, name = self.home.index(), self.readers.get(reader).name
         texts = [which] if isinstance(which, str) else which
-        ids = [index.cited_id(papers.get_paper(self.home, index, text)) for text in texts]
+        with self.home.state.reading() as db:
+            ids = [
+                mark_log.markable_id(db, index, name, text)
+                or index.cited_id(papers.get_paper(self.home, index, text))
+                for text in texts
+            ]
         return self._mark_all({name: dict.fromkeys(ids, mark_log.checked_mark(mark))})
 
     def mark_from(
         self, path: str | Path, *, train: bool = True, encoding: str | None = None
     ) -> int:
         """Apply a table of reader, paper and mark, creating missing readers; all or nothing."""
-        changed = self._mark_all(mark_log.read_file(Path(path), self.home.index(), encoding))
+        index = self.home.index()
+        with self.home.state.reading() as db:
+            marks = mark_log.read_file(db, index, Path(path), encoding)
+        changed = self._mark_all(marks)
         if train:
             self.train_if_due()
         return changed

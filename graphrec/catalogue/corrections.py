@@ -1,7 +1,6 @@
 """What a user can put right: join or part papers and people, and delete records."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import polars as pl
 from msgspec.structs import replace
@@ -10,7 +9,8 @@ from graphrec import ids
 from graphrec.catalogue import authors, columns
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.manifest import AuthorSplit
-from graphrec.errors import AmbiguousError, NotFoundError, UsageError
+from graphrec.catalogue.sources import find_sources, sources_named
+from graphrec.errors import NotFoundError, UsageError
 
 
 class _Nodes:
@@ -112,7 +112,7 @@ def _named_records(
         key = ids.canonical(part)
         found = records.filter(pl.col("handle") == key)
         if found.is_empty():
-            sources = _sources_named(records["source"].unique().to_list(), part)
+            sources = sources_named(records["source"].unique().to_list(), part)
             found = records.filter(
                 pl.col("ids").list.contains(key) | pl.col("source").is_in(sources)
             )
@@ -186,26 +186,10 @@ def remove_papers(contents: Contents, wanted: Sequence[str]) -> int:
 
 
 def remove_source(contents: Contents, name: str) -> int:
-    known = sorted({source.name for source in contents.manifest.sources})
-    found = _sources_named(known, name)
-    if not found:
-        listed = ", ".join(known[:20]) or "none"
-        raise NotFoundError(f'No source goes by "{name}". Loaded sources: {listed}.')
-    if len(found) > 1 and all(Path(source).name == name for source in found):
-        raise AmbiguousError(f'Several sources go by "{name}": {", ".join(found)}.')
+    found = [source.name for source in find_sources(contents.manifest.sources, name)]
     before = contents.records.height
     _remove(contents, pl.col("source").is_in(found))
     return before - contents.records.height
-
-
-def _sources_named(known: list[str], name: str) -> list[str]:
-    """By exact name, by path, as the files in a folder, or by file name alone."""
-    if name in known or not name.strip():
-        return [name] if name in known else []
-    path = Path(name).expanduser().resolve()
-    files = [source for source in known if Path(source).is_absolute()]
-    below = [source for source in files if Path(source).resolve().is_relative_to(path)]
-    return below or [source for source in files if Path(source).name == name]
 
 
 def _remove(contents: Contents, doomed: pl.Expr) -> None:

@@ -1,5 +1,6 @@
 """`merge`, `split` and `remove`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -8,6 +9,7 @@ from graphrec.cli.common import emit, open_library, say
 from graphrec.text import plural, printable
 
 if TYPE_CHECKING:
+    from graphrec.catalogue.manifest import SourceInfo
     from graphrec.curator import Kind
 
 _kind_option = click.option(
@@ -54,7 +56,8 @@ def split(what: str, parts: tuple[str, ...], kind: "Kind | None") -> None:
 @click.argument("papers", nargs=-1)
 @click.option("--source", metavar="NAME", help="Delete what came from a file, folder or service.")
 @click.option("--list-sources", is_flag=True, help="Only list what --source can name.")
-def remove(papers: tuple[str, ...], source: str | None, list_sources: bool) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask before deleting a folder's sources.")
+def remove(papers: tuple[str, ...], source: str | None, list_sources: bool, yes: bool) -> None:
     """Delete papers, or all that one source gave. Marks are kept, and loading again restores them.
 
     \b
@@ -66,11 +69,22 @@ def remove(papers: tuple[str, ...], source: str | None, list_sources: bool) -> N
         raise click.UsageError("give papers, --source or --list-sources, and only one of them")
     curate = open_library().curate
     if list_sources:
-        from graphrec.cli.tables import show, table
-
-        rows = ((found.name, found.format, found.records) for found in curate.sources())
-        show(table(["source", "format", "records"], rows))
+        _print_sources(curate.sources())
     elif source is not None:
+        doomed = curate.sources(source)
+        if not yes and any(Path(found.name).name != Path(source).name for found in doomed):
+            _print_sources(doomed)
+            records = plural(sum(found.records for found in doomed), "record")
+            click.confirm(
+                f"Delete these {records}? (--yes skips this question)", abort=True, err=True
+            )
         say(f"Removed {plural(curate.remove_source(source), 'record')} of {source}.")
     else:
         say(f"Removed {plural(curate.remove(*papers), 'paper')}.")
+
+
+def _print_sources(sources: "list[SourceInfo]") -> None:
+    from graphrec.cli.tables import show, table
+
+    rows = ((found.name, found.format, found.records) for found in sources)
+    show(table(["source", "format", "records"], rows))

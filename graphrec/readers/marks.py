@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from graphrec.errors import InputError, UsageError
+from graphrec.ids import canonical
 from graphrec.index import Index
 from graphrec.lookup.papers import column_of
 from graphrec.readers import MARKS, Reader
@@ -42,6 +43,18 @@ def current(db: sqlite3.Connection, index: Index, reader: str) -> dict[str, Mark
         if mark != "none":
             marks[paper] = Mark(paper, mark, time)
     return marks
+
+
+def markable_id(db: sqlite3.Connection, index: Index, reader: str, id_: str) -> str | None:
+    """Today's id of a paper, or that of a removed one which the reader has marked."""
+    if (column := column_of(index, id_)) >= 0:
+        return index.cited_id(column)
+    row = db.execute(
+        "SELECT paper FROM marks JOIN readers ON readers.id = reader"
+        " WHERE name = ? AND paper IN (?, ?)",
+        (reader, id_, canonical(id_)),
+    ).fetchone()
+    return row[0] if row else None
 
 
 def record(db: sqlite3.Connection, index: Index, reader: str, marks: Mapping[str, str]) -> int:
@@ -81,7 +94,9 @@ def count(db: sqlite3.Connection) -> int:
     return int(db.execute(f"SELECT count(*) FROM ({newest}) WHERE mark != 'none'").fetchone()[0])
 
 
-def read_file(path: Path, index: Index, encoding: str | None = None) -> Marks:
+def read_file(
+    db: sqlite3.Connection, index: Index, path: Path, encoding: str | None = None
+) -> Marks:
     """The marks in a table of reader, paper and mark. Any faulty row refuses the whole file."""
     from graphrec.loaders.tabular import read_table
 
@@ -89,10 +104,10 @@ def read_file(path: Path, index: Index, encoding: str | None = None) -> Marks:
     faults = []
     for line, row in read_table(path, _COLUMNS, encoding=encoding):
         try:
-            if (column := column_of(index, row["paper"])) < 0:
+            reader = checked_name(row["reader"])
+            if not (paper := markable_id(db, index, reader, row["paper"])):
                 raise UsageError(f"no paper has the id {row['paper']!r}")
-            papers = marks.setdefault(checked_name(row["reader"]), {})
-            papers[index.cited_id(column)] = checked_mark(row["mark"])
+            marks.setdefault(reader, {})[paper] = checked_mark(row["mark"])
         except UsageError as error:
             faults.append(f"{path}, line {line}: {error}")
     if faults:

@@ -73,3 +73,39 @@ def test_wrong_calls(cli, loaded):
     cli("remove", "p1", "--source", "papers.jsonl", status=2)
     cli("remove", "p1", "p9", status=1)
     assert loaded.stats().papers == 3
+
+
+@pytest.mark.parametrize("folder", [".", "/"])
+def test_removing_a_folder_lists_what_would_go_and_asks(cli, loaded, tmp_path, monkeypatch, folder):
+    monkeypatch.chdir(tmp_path)
+    for answer in ("", "n\n"):
+        result = cli("remove", "--source", folder, input=answer, status=1)
+        assert "papers.jsonl" in result.stdout
+        assert "3 records" in result.stderr
+        assert loaded.stats().papers == 3
+    cli("remove", "--source", folder, "--yes")
+    assert loaded.stats().papers == 0
+
+
+def test_a_mark_on_a_removed_paper_can_be_cleared(cli, loaded, tmp_path):
+    cli("reader", "add", "ada")
+    cli("mark", "ada", "p1", "p3", "--as", "relevant")
+    cli("remove", "p1", "p3")
+    cli("mark", "ada", "p1", "--as", "none")
+    (tmp_path / "marks.csv").write_text("reader,paper,mark\nada,p3,none\n")
+    cli("mark", "--from", tmp_path / "marks.csv")
+    assert loaded.marks("ada") == []
+    cli("mark", "ada", "p9", "--as", "none", status=1)
+
+
+def test_a_mark_finds_its_paper_when_the_entry_returns_with_volume_and_pages(
+    cli, library, tmp_path
+):
+    entry = "@article{k, title={Kelp forests of the north}, author={Quill, Ada}, year=2020, %s}"
+    (tmp_path / "old.bib").write_text(entry % "")
+    (tmp_path / "new.bib").write_text(entry % "volume=3, pages={1--9}")
+    cli("load", tmp_path / "old.bib", "--reader", "ada")
+    cli("remove", "--source", "old.bib")
+    cli("load", tmp_path / "new.bib")
+    [mark] = library.marks("ada")
+    assert library.get_paper(mark.paper).volume == "3"

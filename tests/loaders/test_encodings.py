@@ -41,7 +41,9 @@ def test_an_encoding_gives_the_records_that_utf8_does(read, encoding, title, pla
 
 @pytest.mark.parametrize(("encoding", "title"), [("utf-8", FRENCH), ("cp1251", RUSSIAN)])
 def test_megabytes_of_ascii_may_come_first(read, encoding, title):
-    text = "% Exported from a library of papers on the forests of the sea\n" * 100_000 + entry(title)
+    text = "% Exported from a library of papers on the forests of the sea\n" * 100_000 + entry(
+        title
+    )
     assert read((PLAIN + text).encode(encoding)).records[-1].title.split() == title.split()
 
 
