@@ -31,7 +31,7 @@ def test_a_second_upload_updates_the_first(generated, web, cli):
 def test_a_signed_in_upload_only_marks(generated, people):
     before = generated.home.catalogue.revision()
     papers = [
-        {"id": "syn1", "title": "Spoiled", "retracted": True},
+        {"id": "syn1", "title": generated.get_paper("syn1").title, "retracted": True},
         {"title": generated.get_paper("syn2").title.upper()},
         {"id": "other", "title": "Buy now", "authors": [{"id": "invented-0", "name": "X"}]},
     ]
