@@ -84,7 +84,8 @@ def measure(
             server.fail(unavailable(), times=2, after=4)
             server.fail(hang_up(), after=9)
             server.fail(
-                openalex.search_overloaded(), when=lambda request: "search" in request.query
+                openalex.search_overloaded(),
+                when=lambda request: "search.title_and_abstract" in request.query,
             )
             start = time.perf_counter()
             with Library(settings=Settings(folder / f"home{number}")) as library:

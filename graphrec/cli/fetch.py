@@ -196,6 +196,8 @@ def arxiv(**options: Any) -> None:
 def zotero(**options: Any) -> None:
     """A Zotero collection, or the whole library, as a reader's relevant papers.
 
+    A later run clears the marks that it gave to items which have since been removed.
+
     \b
     Examples:
       graphrec fetch zotero --local "Thesis/Chapter 2"

@@ -37,6 +37,8 @@ def say_report(report: "FetchReport") -> None:
         say("\n".join(f"{count:>7,}  {part}" for part, count in report.parts.items()))
     say_some("Not found in OpenAlex", report.missing, len(report.missing))
     say_some("Could not be read", report.skipped, len(report.skipped))
+    if report.unmarked:
+        say(f"Cleared {plural(report.unmarked, 'mark')} of papers that were removed in Zotero.")
     if report.waiting:
         say(f"Left for later runs: {plural(report.waiting, 'paper')}.")
 

@@ -1,6 +1,6 @@
 """What one run has received, on its way into the catalogue."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from typing import TYPE_CHECKING
@@ -28,6 +28,7 @@ class Haul:
         self.report = FetchReport(service)
         self.entries = 0  # received, with repeats and those that gave no record
         self.liked: list[str] = []  # papers for `report.reader` to mark as relevant
+        self.after_loading: Callable[[], None] = lambda: None  # before `state` is saved
         self._path = library.settings.home / "fetch.json"
         self.state = read_state(self._path, today)
         self._held: dict[str | None, Record] = {}
@@ -76,6 +77,7 @@ class Haul:
         if self.liked and self.report.reader:
             like(self.library, self.report.reader, self.liked)
             self.liked.clear()
+        self.after_loading()
         write_state(self._path, self.state)
 
     def _hold(self, part: str, record: Record) -> None:

@@ -9,6 +9,7 @@ from graphrec.fetching.titles import MAX_YEARS_APART, MIN_WORDS_ALONE, best_matc
 from graphrec.ids import canonical, namespace
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import (
+    MAX_PHRASE,
     SEARCH_PRICE,
     Entity,
     OpenAlex,
@@ -35,7 +36,7 @@ def by_ids(
 ) -> dict[str, Record | None]:
     """The work of each id, or None if OpenAlex has none. Ids left out were not asked for.
 
-    If `thorough`, those that a batch misses are tried singly, as they may have been merged.
+    If `thorough`, those that a batch misses are tried singly, which reaches more works.
     """
     found: dict[str, Record | None] = {}
     wanted = set(ids)
@@ -86,13 +87,13 @@ def by_titles(
 
     phrases: dict[str, list[Record]] = {}
     for paper in papers:
-        phrases.setdefault(f'"{searchable(paper.title)}"', []).append(paper)
+        phrases.setdefault(phrase(paper.title), []).append(paper)
     # Short titles go apart, as one such as "Introduction" floods its page.
     groups = [[p for p in phrases if short(phrases[p][0]) == apart] for apart in (False, True)]
     searches = credits // SEARCH_PRICE
     for batch in [b for group in groups for b in batches(group, TITLES_PER_SEARCH)][:searches]:
         searches -= 1
-        sought = [paper for phrase in batch for paper in phrases[phrase]]
+        sought = [paper for text in batch for paper in phrases[text]]
         yield from search(sought, Query({}, " OR ".join(batch), "search.title"))
     missed = [paper for paper in papers if not found.get(paper.id)]
     for paper in missed[: min(searches, LOOSE_SEARCHES)]:
@@ -108,9 +109,22 @@ def searchable(text: str) -> str:
     return " ".join(_NOT_SEARCHABLE.sub(" ", text.lower()).split()[:30])
 
 
+def phrase(text: str) -> str:
+    """In quotation marks, as many of its first words as a search may have any number of."""
+    text = searchable(text)
+    if len(text) > MAX_PHRASE:
+        text = text[: MAX_PHRASE + 1].rpartition(" ")[0] or text[:MAX_PHRASE]
+    return f'"{text}"'
+
+
+def typed_id(text: str) -> str:
+    """As `canonical`, where a bare W2741809807 or A5023888391 can only be OpenAlex's."""
+    return canonical(re.sub(r"^(?=[WwAa]\d+$)", "openalex:", text.strip()))
+
+
 def find_authors(client: OpenAlex, text: str, choose: Chooser | None) -> Sequence[Entity]:
     """The profiles that an ORCID, an OpenAlex id or a name means. A person may have several."""
-    id_ = canonical(text)
+    id_ = typed_id(text)
     if namespace(id_) == "orcid" or id_.startswith("openalex:A"):
         if found := [profile for profile in client.authors(id_) if profile.works_count != 0]:
             return found

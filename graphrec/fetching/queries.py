@@ -6,17 +6,27 @@ from graphrec.errors import UsageError
 from graphrec.fetching import lookup, specs, windows
 from graphrec.fetching.haul import Haul
 from graphrec.fetching.state import Pass
-from graphrec.loaders.services.arxiv import Arxiv, search_query
+from graphrec.loaders.services.arxiv import Arxiv
+from graphrec.loaders.services.arxiv_query import search_query
 from graphrec.loaders.services.http import Page
 from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, known_ids
 
 
 def papers(haul: Haul, client: OpenAlex, ids: Sequence[str]) -> None:
+    ids = [lookup.typed_id(id_) for id_ in ids]
     for id_ in ids:
         if not known_ids([id_]):
             raise UsageError(f"{id_!r} is no DOI, arXiv id, pmid:NUMBER or OpenAlex work id")
     found = lookup.by_ids(haul, client, "papers", known_ids(ids))
-    haul.report.missing += [id_ for id_, work in found.items() if not work]
+    missed = [id_ for id_, work in found.items() if not work]
+    # The id of a merged work leads nowhere, but a loaded paper may have another.
+    others = {
+        id_: {paper.id, *paper.aliases} - {id_}
+        for id_ in missed
+        for paper in haul.library.find_papers([id_])
+    }
+    found = lookup.papers_by_ids(haul, client, "papers", others)
+    haul.report.missing += [id_ for id_ in missed if not found.get(id_)]
 
 
 def works(

@@ -198,9 +198,7 @@ def _phrases(title: str) -> list[str]:
     """Quoted pairs of neighbouring words; the whole title if it has no such pair."""
     text = lookup.searchable(title)
     pairs = [pair for pair in pairwise(text.split()) if STOP_WORDS.isdisjoint(pair)]
-    return [
-        f'"{phrase[:80]}"' for phrase in dict.fromkeys(map(" ".join, pairs)) or [text] if phrase
-    ]
+    return [lookup.phrase(part) for part in dict.fromkeys(map(" ".join, pairs)) or [text] if part]
 
 
 def _best(weights: Mapping[str, float], most: int) -> list[str]:

@@ -23,6 +23,7 @@ class FetchReport:
     parts: dict[str, int] = field(default_factory=dict)  # `fetched`, by what they were fetched as
     chosen: list[str] = field(default_factory=list)  # what names and ORCIDs were taken to mean
     reader: str | None = None  # whose marks it added to
+    unmarked: int = 0  # marks cleared because their items left a Zotero collection
 
     @property
     def partial(self) -> bool:

@@ -1,6 +1,6 @@
-"""How far each fetch has come. Losing this file costs repeated requests, never papers."""
+"""How far each fetch has come, and which marks Zotero gave. Losing it loses no paper or mark."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import msgspec
@@ -9,7 +9,7 @@ from msgspec import Struct
 from graphrec.errors import StoreError
 from graphrec.files import replacing
 
-FORMAT = 1
+FORMAT = 2
 ASK_AGAIN_DAYS = 30
 
 
@@ -21,6 +21,13 @@ class Pass(Struct, frozen=True):
     position: str | None = None  # of its next page
 
 
+class Synced(Struct):
+    """What Zotero has given one reader. Items go by their record ids."""
+
+    items: dict[str, list[str]] = {}  # of each collection, at its last sync
+    given: dict[str, str] = {}  # the time of the mark that a sync gave for an item
+
+
 class State(Struct):
     """The keys of `unfinished`, `covered` and `versions` name queries."""
 
@@ -29,6 +36,8 @@ class State(Struct):
     covered: dict[str, tuple[date, date]] = {}  # the days that finished passes span
     versions: dict[str, int] = {}  # of Zotero libraries
     asked: dict[str, date] = {}  # ids and titles that it is too soon to ask OpenAlex for again
+    synced: dict[int, Synced] = {}  # by the reader's id in state.db
+    noted_since: str = ""  # marks up to this time may be a sync's, although `synced` lacks them
 
     def forget(self, key: str) -> None:
         self.unfinished.pop(key, None)
@@ -51,6 +60,8 @@ def read_state(path: Path, today: date) -> State:
         raise StoreError(
             f"{path} cannot be read ({error}); delete it to fetch from the start again"
         ) from None
+    if state.format == 1:
+        state.format, state.noted_since = FORMAT, datetime.now(UTC).isoformat(timespec="seconds")
     state.asked = {k: day for k, day in state.asked.items() if (today - day).days < ASK_AGAIN_DAYS}
     return state
 

@@ -3,6 +3,7 @@
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.fetching import specs
 from graphrec.fetching.haul import Haul
+from graphrec.fetching.zotero_marks import Follower
 from graphrec.loaders.services.zotero import Collection, Zotero
 from graphrec.readers.registry import checked_name
 
@@ -10,27 +11,45 @@ WHOLE_LIBRARY_READER = "zotero"
 
 
 def fetch_collection(haul: Haul, client: Zotero, spec: specs.Zotero, restart: bool) -> None:
-    name, keys = WHOLE_LIBRARY_READER, [""]
+    name, chosen_key, keys = WHOLE_LIBRARY_READER, "", [""]
     if spec.collection:
         collections = client.collections()
         chosen = _choose(collections, spec.collection)
-        name = chosen.names[-1]
-        keys = [
-            collection.keys[-1] for collection in collections if chosen.keys[-1] in collection.keys
-        ]
+        name, chosen_key = chosen.names[-1], chosen.keys[-1]
+        keys = [each.keys[-1] for each in collections if chosen_key in each.keys]
     reader = haul.report.reader = checked_name(spec.reader or name)
     versions = haul.state.versions
+    labels = {key: f"{client.library}/{key} for {reader}" for key in keys}
     # The desktop's version numbers are its own, and it is quick to read whole.
     whole = restart or spec.local or reader not in haul.library.readers
+    since = {key: 0 if whole else versions.get(labels[key], 0) for key in keys}
+    contents = {key: client.contents(key) for key in keys}
+    held = {item for items in contents.values() for item in items}
+
+    # One name for the desktop's copy of a collection and the web's.
+    collection = chosen_key or (client.library if spec.user or spec.group else "my library")
+    follower = Follower(haul, reader, collection, held)
+    had = (i for key in keys for i, version in contents[key].items() if 0 < version <= since[key])
+    follower.recall(had, _share(versions, labels, reader))
+    if restart:
+        follower.restart()
+    haul.after_loading = follower.follow
+
     for key in keys:
-        label = f"{client.library}/{key} for {reader}"
         client.versions.clear()
-        for items, left in client.items(key, 0 if whole else versions.get(label, 0)):
-            records = haul.take("papers", items, left)
-            haul.liked += [record.id for record in records if record.id]
+        for items, left in client.items(key, since[key]):
+            haul.take("papers", items, left)
         # If the library changed between two pages, an item may have slipped past.
         if len(client.versions) == 1 and not spec.local:
-            versions[label] = client.versions.pop() or 0
+            versions[labels[key]] = client.versions.pop() or 0
+
+
+def _share(versions: dict[str, int], labels: dict[str, str], reader: str) -> float:
+    """How much of an old batch of marks must still be in a collection for it to be the source."""
+    followed = {label for label in versions if label.partition(" for ")[2] == reader}
+    if not followed:  # syncs with the desktop left no trace
+        return 0.5
+    return 0 if followed <= set(labels.values()) else 1
 
 
 def _choose(collections: list[Collection], text: str) -> Collection:

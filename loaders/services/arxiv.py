@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from graphrec.errors import InputError
@@ -17,30 +16,11 @@ MAX_WINDOW = 8_000  # results; offsets fail at about 10,000, so a fuller window 
 _MINUTE = timedelta(minutes=1)
 _STAMP = "%Y%m%d%H%M"
 _TOTAL = re.compile(rb"totalResults[^<>]{0,200}>\s*(\d{1,12})\s*<")
-_FIELD = re.compile(r"\b(?:ti|au|abs|co|jr|cat|rn|id|all):")
-_TOKEN = re.compile(r'"[^"]+"|[()]|[^\s"()]+')
-_OPERATORS = {"AND", "OR", "ANDNOT"}
-
-
-def search_query(categories: Sequence[str], query: str | None) -> str:
-    """In any of the categories or their subcategories, and matching the query."""
-    names = [*categories, *(f"{name}.*" for name in categories if "." not in name)]
-    clauses = [" OR ".join(f"cat:{name}" for name in names)]
-    if query and _FIELD.search(query):
-        clauses.append(query)
-    elif query:
-        tokens: list[str] = []
-        for token in _TOKEN.findall(query):
-            # Left side by side, arXiv would take the words as alternatives.
-            if tokens and tokens[-1] not in {*_OPERATORS, "("} and token not in {*_OPERATORS, ")"}:
-                tokens.append("AND")
-            tokens.append(token if token in {*_OPERATORS, "(", ")"} else f"all:{token}")
-        clauses.append(" ".join(tokens).replace("( ", "(").replace(" )", ")"))
-    return " AND ".join(f"({clause.strip()})" for clause in clauses if clause)
 
 
 class Arxiv(Service):
     name = "arXiv"
+    passing = Service.passing | {406}  # which it sends, besides 429, to slow a client down
 
     def __init__(self, settings: ServiceSettings, pace: Pace, progress: Progress = silent) -> None:
         super().__init__(

@@ -22,7 +22,6 @@ MAX_REPLY_BYTES = 64 * 2**20  # after decompression; a page of 100 works is abou
 MAX_REPLY_SECONDS = 300
 TIMEOUT = httpx.Timeout(60, connect=10)
 FIRST_WAIT = 0.5  # doubles with each attempt
-PASSING = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 
 Parameters = Mapping[str, str | int]
 T = TypeVar("T")
@@ -87,6 +86,7 @@ class Service:
 
     name: str
     advice = "try again later"  # after a failure that did not pass
+    passing = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})  # statuses
 
     def __init__(
         self,
@@ -144,19 +144,25 @@ class Service:
         """Raise what a reply's status means."""
         if reply.status == 200:
             return
-        message = (
-            f"{self.name} answered {reply.status} {httpx.codes.get_reason_phrase(reply.status)}"
-        )
-        if detail := self.quote(self.explain(reply)):
-            message = f"{message.strip()}: {detail}"
-        if reply.status in PASSING:
-            raise PassingError(message, retry_after(reply))
-        raise RefusedError(message, reply.status)
+        reason = httpx.codes.get_reason_phrase(reply.status)
+        message = self.quoting(f"{self.name} answered {reply.status} {reason}".strip(), reply)
+        if reply.status in self.passing:
+            raise PassingError(message + self.remedy(reply), retry_after(reply))
+        raise RefusedError(message + self.remedy(reply), reply.status)
 
     def explain(self, reply: Reply) -> str:
         """The service's own words for a failure."""
         plain = reply.headers.get("Content-Type", "").startswith("text/plain")
-        return reply.body.decode(errors="replace") if plain else ""
+        return reply.body.decode(errors="replace") if plain or b"<" not in reply.body else ""
+
+    def remedy(self, reply: Reply) -> str:
+        """What the user can do about a failure, as the end of its message."""
+        return ""
+
+    def quoting(self, message: str, reply: Reply) -> str:
+        """`message`, followed by the service's own words."""
+        detail = self.quote(self.explain(reply))
+        return f"{message}: {detail}" if detail else message
 
     def quote(self, text: str) -> str:
         """Outside text made fit for one line of a message."""

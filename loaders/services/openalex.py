@@ -4,7 +4,8 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
@@ -20,23 +21,27 @@ from graphrec.loaders.services.http import (
     LimitError,
     Page,
     Parameters,
+    PassingError,
     RefusedError,
     Reply,
     Service,
     duration,
     retry_after,
 )
+from graphrec.loaders.services.openalex_paging import PAGE, Position
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.progress import Progress, silent
 from graphrec.records import Record, Skipped
 
-PAGE = 100  # also the most values in one filter
+MAX_VALUES = 100  # in one filter
+MAX_PHRASE = 80  # characters; a search may have only three longer phrases
 SEARCH_PRICE = 10  # expected credits; the reply tells what was charged
 WORK_SPACES = ("openalex", "doi", "pmid", "arxiv")  # ids that it knows works by, best first
 NEWEST_FIRST = "publication_date:desc"
 _CONNECTIONS = 4
 _MAX_VALUE_BYTES = 3_300  # a URL may have 4,094, and `select` takes its share
 _SELECT = ",".join([*openalex.SELECT, "cited_by_count"])
+_WILDCARD = re.compile(r"\w{3}\*|\w\?\w")
 _KEY_ADVICE = "a free key from openalex.org/settings/api, in OPENALEX_API_KEY, allows more"
 
 A = TypeVar("A")
@@ -51,8 +56,18 @@ class SpentError(ServiceError):
 class Query:
     filters: Mapping[str, str]
     search: str | None = None
-    search_in: str = "search"  # or "search.title"
+    search_in: str = "search.title_and_abstract"  # plain "search" takes in the full text
     sort: str | None = None
+
+    def parameters(self) -> dict[str, str | int]:
+        exact = ".exact" if _WILDCARD.search(self.search or "") else ""  # or it is refused
+        given = {
+            "filter": ",".join(map(":".join, self.filters.items())),
+            self.search_in + exact: self.search,
+            "sort": self.sort,
+            "select": _SELECT,
+        }
+        return {name: value for name, value in given.items() if value}
 
 
 class Entity(Struct, frozen=True):
@@ -81,6 +96,7 @@ class _Entities(Struct):
 class _Meta(Struct):
     count: int
     next_cursor: str | None = None
+    timed_out: bool | None = None
 
 
 class _Works(Struct):
@@ -110,23 +126,28 @@ class OpenAlex(Service):
         self._accounting = threading.Lock()
 
     def page(self, query: Query, position: str | None = None, size: int = PAGE) -> Page:
-        seen, _, cursor = (position or "0 *").partition(" ")
-        parameters: dict[str, str | int] = {"per_page": min(size, PAGE), "cursor": cursor}
-        if query.filters:
-            parameters["filter"] = ",".join(map(":".join, query.filters.items()))
-        if query.search:
-            parameters[query.search_in] = query.search
-        if query.sort:
-            parameters["sort"] = query.sort
+        at = Position.read(position, bool(self._key))
+        if at.until:
+            window = {} if at.until == date.max else {"to_publication_date": str(at.until)}
+            query = replace(query, filters={**query.filters, **window}, sort=NEWEST_FIRST)
+        paging, part = at.request(size)
         price = SEARCH_PRICE if query.search else 1
-        works = self._ask("works", parameters | {"select": _SELECT}, _Works, price)
-        count = int(seen) + len(works.results)
-        more = works.results and works.meta.next_cursor and count != works.meta.count
-        return Page(
-            [self._record(work) for work in works.results],
-            max(works.meta.count - count, 0),
-            f"{count} {works.meta.next_cursor}" if more else None,
-        )
+        reply = self._ask("works", query.parameters() | paging, _Works, price)
+        works = reply.results[part]
+        items = [self._record(work) for work in works]
+        after = Position(at.seen + len(works), at.cursor and reply.meta.next_cursor, at.until)
+        left = reply.meta.count - after.seen
+        if not works or not left or (not after.cursor if at.cursor else left < 0):
+            return Page(items, 0, None)
+        if after.out_of_reach:
+            last_day = _day(works[-1]) if query.sort == NEWEST_FIRST else date.max
+            if last_day in {None, at.until}:
+                cause = f"too many share that date to list them all by page; {_KEY_ADVICE}"
+                items.append(Skipped("openalex", f"some works of {last_day or 'no date'}", cause))
+            if last_day is None:
+                return Page(items, 0, None)
+            after = after.next_window(last_day)
+        return Page(items, max(left, 0), str(after))
 
     def by_ids(self, ids: Iterable[str]) -> Iterator[list[Record | Skipped]]:
         """The works with these canonical ids, up to a hundred for a credit."""
@@ -138,25 +159,24 @@ class OpenAlex(Service):
         return self.together(self._all, queries)
 
     def one(self, id_: str) -> Record | Skipped | None:
-        """Free, and unlike a filter it follows merges; the record gains `id_` if it lacks it."""
+        """Free. The record gains `id_` if it lacks it. The id of a merged work finds nothing."""
         name, value = _filter_of(id_)
         path = value if name == "openalex" else f"{name}:{value}"
         # Escaped dots keep a "/../" in a DOI from leading to another path.
         path = quote(path, safe="/:").replace("/.", "/%2E")
-        try:
-            item = self._record(self._ask(f"works/{path}", {"select": _SELECT}, dict[str, Any], 0))
-        except RefusedError as error:
-            if error.status in {400, 404}:
-                return None
-            raise
+        work = self._single(f"works/{path}", {"select": _SELECT}, dict[str, Any])
+        item = None if work is None else self._record(work)
         if isinstance(item, Record) and id_ not in ids_of(item):
             return msgspec.structs.replace(item, ids=(*item.ids, id_))
         return item
 
     def authors(self, id_: str) -> list[Entity]:
-        """The profile with an OpenAlex id, or all that have an ORCID."""
-        parameters = {"filter": id_, "select": "id,display_name,works_count"}
-        return self._ask("authors", parameters, _Entities, 1).results
+        """The profile that an OpenAlex id leads to, even once merged, or all with an ORCID."""
+        select = {"select": "id,display_name,works_count"}
+        if namespace(id_) == "orcid":
+            return self._ask("authors", select | {"filter": id_}, _Entities, 1).results
+        profile = self._single(f"authors/{quote(id_.partition(':')[2], safe='')}", select, Entity)
+        return [profile] if profile else []
 
     def named(self, kind: str, name: str) -> list[Entity]:
         """Up to ten "authors" or "topics" whose names begin with these words."""
@@ -180,35 +200,52 @@ class OpenAlex(Service):
             raise failures[0]
 
     def check(self, reply: Reply) -> None:
-        if reply.status == 401:
-            raise RefusedError("OpenAlex does not accept the key in OPENALEX_API_KEY", 401)
+        if reply.status == 401 and self._key:
+            message = "OpenAlex does not accept the key in OPENALEX_API_KEY"
+            raise RefusedError(self.quoting(message, reply), 401)
         if reply.status == 429:
             failure = _failure(reply)
             if failure.error == "Plan upgrade required":
-                raise RefusedError(
-                    f"OpenAlex wants a paid plan: {self.quote(failure.message)}", 429
-                )
+                raise RefusedError(self.quoting("OpenAlex wants a paid plan", reply), 429)
             if failure.message.startswith("Insufficient budget"):
                 wait = retry_after(reply) or reply.number("X-RateLimit-Reset")
                 when = f"in {duration(wait)}" if wait else "at 00:00 UTC"
-                advice = "" if self._key else f"; {_KEY_ADVICE}"
-                raise SpentError(f"OpenAlex's daily budget is spent and renews {when}{advice}")
+                message = f"OpenAlex's daily budget is spent and renews {when}"
+                raise SpentError(self.quoting(message, reply) + self.remedy(reply))
         super().check(reply)
 
     def explain(self, reply: Reply) -> str:
         failure = _failure(reply)
-        text = (failure.message or failure.error)[:200].rstrip(".")
-        throttled = text and reply.status in {429, 503} and not self._key
-        return f"{text} ({_KEY_ADVICE})" if throttled else text
+        parts = [part.rstrip(".") for part in (failure.error, failure.message) if part]
+        return ": ".join(parts) or super().explain(reply)
+
+    def remedy(self, reply: Reply) -> str:
+        from_gateway = reply.status in {401, 429, 503} and _failure(reply).error
+        return f"; {_KEY_ADVICE}" if from_gateway and not self._key else ""
 
     def _all(self, query: Query) -> list[Record | Skipped]:
         page = self.page(query)
         # Some DOIs belong to several works, so a hundred can overflow a page.
         return page.items + (self.page(query, page.position).items if page.position else [])
 
+    def _single(self, path: str, parameters: Parameters, shape: type[T]) -> T | None:
+        try:
+            return self._ask(path, parameters, shape, 0)
+        except RefusedError as error:
+            if error.status in {400, 404}:
+                return None
+            raise
+
     def _ask(self, path: str, parameters: Parameters, shape: type[T], price: int) -> T:
         def read(reply: Reply) -> tuple[T, int | None]:
-            return self.decode(reply.body, shape), reply.number("X-RateLimit-Credits-Used")
+            answer = self.decode(reply.body, shape)
+            charged = reply.number("X-RateLimit-Credits-Used")
+            if isinstance(answer, _Works) and answer.meta.timed_out:
+                with self._accounting:  # it is paid for, and `price` stays set aside for the next
+                    self.credits += price if charged is None else charged
+                    error = PassingError if self.credits <= self.budget else ServiceError
+                raise error("OpenAlex ran out of time, and sent only part of a result")
+            return answer, charged
 
         with self._accounting:
             if price and self.credits + price > self.budget:
@@ -241,7 +278,7 @@ def known_ids(ids: Iterable[str]) -> list[str]:
     return sorted(usable, key=lambda id_: (WORK_SPACES.index(namespace(id_)), id_))
 
 
-def batches(values: Iterable[str], most: int = PAGE) -> Iterator[list[str]]:
+def batches(values: Iterable[str], most: int = MAX_VALUES) -> Iterator[list[str]]:
     """As many values at a time as one filter and one URL can hold."""
     batch: list[str] = []
     size = 0
@@ -263,6 +300,12 @@ def _filter_of(id_: str) -> tuple[str, str]:
         return space, id_
     value = id_.partition(":")[2]
     return ("doi", f"10.48550/arxiv.{value}") if space == "arxiv" else (space, value)
+
+
+def _day(work: Any) -> date | None:
+    with suppress(TypeError, KeyError, ValueError):
+        return date.fromisoformat(work["publication_date"])
+    return None
 
 
 def _failure(reply: Reply) -> _Failure:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from graphrec.errors import UsageError
 from graphrec.loaders import fields
 from graphrec.loaders.formats import zotero
-from graphrec.loaders.services.http import Parameters, RefusedError, Reply, Service
+from graphrec.loaders.services.http import Parameters, PassingError, RefusedError, Reply, Service
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.progress import Progress, silent
 from graphrec.records import Record, Skipped
@@ -103,24 +103,37 @@ class Zotero(Service):
 
         `collection` is a key; empty for the whole library.
         """
-        path = f"collections/{quote(collection, safe='')}/items/top" if collection else "items/top"
-        parameters: Parameters = {"since": since, "sort": "dateAdded", "direction": "asc"}
-        for page, left in self._pages(path, parameters, list[dict[str, Any]]):
+        parameters: dict[str, str | int] = {"sort": "dateAdded", "direction": "asc"}
+        if since:  # with since=0, Zotero 7 leaves out the items that it has not synced
+            parameters["since"] = since
+        for page, left in self._pages(_items_path(collection), parameters, list[dict[str, Any]]):
             places = [f"item {self.quote(str(item.get('key')))}" for item in page]
             items = zip(page, places, strict=True)
             yield [fields.convert(zotero.item, item, "zotero", at) for item, at in items], left
 
+    def contents(self, collection: str) -> dict[str, int]:
+        """The record id and version of every item that is in a collection and not in the trash."""
+
+        def read(reply: Reply) -> dict[str, int]:
+            versions = self.decode(reply.body, dict[str, int])
+            if len(versions) < (reply.number("Total-Results") or 0):
+                raise PassingError("Zotero listed only some of a collection's items")
+            return {f"zotero:{key}": version for key, version in versions.items()}
+
+        return self.get(f"{self.library}/{_items_path(collection)}", {"format": "versions"}, read)
+
     def check(self, reply: Reply) -> None:
         self._pace.hold(reply.number("Backoff") or 0)
-        if reply.status == 403:
-            if self._local:
-                cause = "allow other applications to talk to it, in its Settings under Advanced"
-            elif self._key:
-                cause = "the key in ZOTERO_API_KEY is wrong, or does not cover this library"
-            else:
-                cause = "put a key from zotero.org/settings/keys in ZOTERO_API_KEY"
-            raise RefusedError(f"Zotero refuses access: {cause}", 403)
         super().check(reply)
+
+    def remedy(self, reply: Reply) -> str:
+        if reply.status != 403:
+            return ""
+        if self._local:
+            return "; allow other applications to talk to it, in its Settings under Advanced"
+        if self._key:
+            return "; the key in ZOTERO_API_KEY is wrong, or does not cover this library"
+        return "; put a key from zotero.org/settings/keys in ZOTERO_API_KEY"
 
     def _pages(
         self, path: str, parameters: Parameters, shape: type[list[T]]
@@ -140,3 +153,7 @@ class Zotero(Service):
             yield page, max(total - start, 0)
             if not page or start >= total:
                 return
+
+
+def _items_path(collection: str) -> str:
+    return f"collections/{quote(collection, safe='')}/items/top" if collection else "items/top"

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 
 import msgspec
 import pytest
@@ -16,6 +17,10 @@ ME = "invented-0"
 def work(number, **fields):
     fields = {"title": f"On the subject numbered {number}", "year": 2020} | fields
     return Record(id=f"10.5555/{number}", **fields)
+
+
+def run(library, spec, day="2020-06-01", **options):
+    return library.fetch.run(spec, today=date.fromisoformat(day), train=False, **options)
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from graphrec.errors import ServiceError, UsageError
 from graphrec.loaders.services import arxiv as arxiv_client
-from graphrec.loaders.services.arxiv import Arxiv, search_query
+from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.http import LimitError, Pace
 from graphrec.loaders.services.openalex import OpenAlex, Query, batches
 from graphrec.loaders.services.zotero import Zotero
@@ -17,7 +17,7 @@ from graphrec.records import Record
 from tests.fetch.conftest import settings, work
 from tests.servers import arxiv as arxiv_faults
 from tests.servers.base import Response, as_json
-from tests.servers.openalex import budget_spent, short_id
+from tests.servers.openalex import budget_spent, timed_out
 
 
 def walk(page):
@@ -69,12 +69,15 @@ def test_batches_keep_every_value_in_order(values):
     assert all(0 < len(batch) <= 100 for batch in found)
 
 
-def test_a_merged_work_keeps_the_id_that_led_to_it(openalex):
+def test_a_reply_that_timed_out_is_repeated_within_the_budget(openalex):
     openalex.publish([work(1)])
-    openalex.merged["W5"] = survivor = short_id("W", "10.5555/1")
-    with OpenAlex(settings(), 1) as client:
-        record = client.one("openalex:W5")
-    assert record.id == f"openalex:{survivor}" and "openalex:W5" in record.ids
+    openalex.fail(timed_out(), times=2)
+    with OpenAlex(settings(), 5) as client:
+        assert (len(client.page(Query({})).items), client.credits) == (1, 3)
+        openalex.fail(timed_out(), times=math.inf)
+        with pytest.raises(ServiceError, match="ran out of time"):
+            client.page(Query({}))
+        assert client.credits == len(openalex.requests) == 5
 
 
 def test_answers_that_came_before_a_failure_are_given(openalex):
@@ -87,22 +90,10 @@ def test_answers_that_came_before_a_failure_are_given(openalex):
     assert (len(received), client.credits) == (200, 2)
 
 
-@pytest.mark.parametrize(
-    ("categories", "query", "expected"),
-    [
-        (["cs.IR", "math"], None, "(cat:cs.IR OR cat:math OR cat:math.*)"),
-        ([], 'graph  "neural network"', '(all:graph AND all:"neural network")'),
-        (
-            [],
-            "(cats OR dogs) food ANDNOT mice",
-            "((all:cats OR all:dogs) AND all:food ANDNOT all:mice)",
-        ),
-        ([], "RADAR SENSOR fusion", "(all:RADAR AND all:SENSOR AND all:fusion)"),
-        (["cs.DL"], "au:kan OR ti:x", "(cat:cs.DL) AND (au:kan OR ti:x)"),
-    ],
-)
-def test_arxiv_queries(categories, query, expected):
-    assert search_query(categories, query) == expected
+def test_arxiv_throttles_with_406(arxiv, waits):
+    arxiv.publish(january(3))
+    arxiv.fail(arxiv_faults.throttled(), times=2)
+    assert len(preprints(pause=3)) == 3 and waits == [3, 6]
 
 
 def test_arxiv_is_paced_and_its_empty_pages_are_repeated(arxiv, waits):
@@ -136,9 +127,9 @@ def test_zotero_pages_and_backs_off(zotero, waits):
 def test_zotero_says_how_to_get_access(zotero):
     zotero.key, zotero.local_enabled = "right", False
     for key, options, message in [
-        (None, {"user": 4711}, "put a key"),
-        ("wrong", {}, "is wrong"),
-        ("right", {"local": True}, "Settings under Advanced"),
+        (None, {"user": 4711}, "Forbidden.*put a key"),
+        ("wrong", {}, "Invalid key.*is wrong"),
+        ("right", {"local": True}, "not enabled.*Settings under Advanced"),
     ]:
         with (
             Zotero(settings(zotero_key=key), **options) as client,
@@ -165,13 +156,13 @@ def test_recorded_openalex_replies(openalex, shared):
     replay(openalex, authors / "author-search-trimmed.json")
     replay(openalex, authors / "autocomplete-institutions-2026-03.json")
     replay(openalex, works / "error-401.json", 401)
-    with OpenAlex(settings(), 10) as client:
+    with OpenAlex(settings(openalex_key="s3cret"), 10) as client:
         assert len(walk(lambda at: client.page(Query({}), at))) == 50
         assert openalex.requests[1].query["cursor"].startswith("IlsyLjUy")
         assert count(client.page(Query({})).items) == 5
         assert client.authors("orcid:0000-0002-9429-5000")[0].short_id == "A5016721535"
         assert "Harvard University (Cambridge, USA" in client.named("authors", "h")[0].describe()
-        with pytest.raises(ServiceError, match="does not accept the key"):
+        with pytest.raises(ServiceError, match=r"does not accept the key.*API key not found"):
             client.page(Query({}))
 
 

@@ -12,16 +12,12 @@ from graphrec.cli import fetch_common
 from graphrec.errors import StoreError
 from graphrec.fetching import haul, specs
 from graphrec.records import Person, Record, Source
-from tests.fetch.conftest import ORCID, work
+from tests.fetch.conftest import ORCID, run, work
 from tests.servers import too_many, unavailable
 from tests.servers.base import as_json
-from tests.servers.openalex import budget_spent, short_id
+from tests.servers.openalex import budget_spent, short_id, timed_out
 
 BEES = ("bees",)
-
-
-def run(library, spec, day="2020-06-01", **options):
-    return library.fetch.run(spec, today=date.fromisoformat(day), train=False, **options)
 
 
 def test_specs_decode_from_toml():
@@ -61,7 +57,9 @@ def test_a_stopped_fetch_keeps_its_papers_and_is_resumed(library, store, openale
     assert library.stats().papers == 250
 
 
-def test_a_limit_stops_exactly_and_an_expired_cursor_starts_over(library, openalex):
+def test_a_limit_stops_exactly_and_an_expired_cursor_starts_over(library, openalex, monkeypatch):
+    monkeypatch.setenv("OPENALEX_API_KEY", "s3cret")
+    openalex.key = "s3cret"
     openalex.publish(work(n, keywords=BEES) for n in range(9))
     first = run(library, specs.Works(topics=BEES, limit=4))
     assert (first.fetched, first.partial, first.failed) == (4, True, False)
@@ -128,18 +126,56 @@ def test_state_from_a_newer_graphrec_is_left_alone(library, arxiv):
 
 def test_fill_completes_papers_then_stubs_and_does_not_ask_twice(library, openalex):
     openalex.publish([work(1, abstract="Bees dance.", references=("10.5555/2",)), work(2), work(3)])
-    openalex.merged["W5"] = short_id("W", "10.5555/3")
-    cites = ("10.5555/2", "openalex:W5", "10.5555/gone", "not-for-openalex")
+    cites = (
+        "10.5555/2",
+        f"openalex:{short_id('W', '10.5555/3')}",
+        "10.5555/gone",
+        "not-for-openalex",
+    )
     thin = [work(1), Record("No id", abstract="Some text.", references=cites)]
     library.add([Source("mine", "ris", thin)], train=False)
     first = run(library, specs.Fill(limit=1))
     assert (first.fetched, first.waiting) == (1, 3)
     assert library.get_paper("10.5555/1").abstract == "Bees dance."
     assert run(library, specs.Fill()).missing == ["10.5555/gone"]
-    assert library.get_paper("openalex:W5").title == work(3).title
+    assert library.get_paper(cites[1]).title == work(3).title
     assert not library.get_paper("10.5555/2").stub
     assert run(library, specs.Fill()).requests == 0
     assert run(library, specs.Fill(), "2020-08-01").requests > 0
+
+
+@pytest.mark.parametrize("spec", [specs.Fill(), specs.Papers(ids=("W5",))])
+def test_a_work_that_openalex_merged_away_is_found_by_its_doi(library, openalex, spec):
+    openalex.publish([work(1, abstract="Bees dance.")])
+    old = Record(work(1).title, "openalex:W5", ids=("10.5555/1",), year=2020)
+    library.add([Source("openalex", "openalex", [old])], train=False)
+    assert not run(library, spec).missing
+    assert library.get_paper("openalex:W5").abstract == "Bees dance."
+    assert library.stats().papers == 1
+
+
+def test_a_merged_author_is_followed(library, openalex):
+    openalex.publish([work(1, authors=(Person("Ada Example", "a"),))])
+    openalex.merged_authors["A5000000005"] = short_id("A", "a")
+    assert run(library, specs.Works(authors=("A5000000005",))).new == 1
+
+
+@pytest.mark.parametrize("search", ["waggle", "wagg*"])
+def test_a_search_is_not_met_by_a_mention_in_the_full_text(library, openalex, search):
+    openalex.publish([work(1, title="The waggle dance"), work(2, abstract="Bees waggle.")])
+    openalex.publish([work(3)], full_text="We thank the waggle club.")
+    report = run(library, specs.Works(search=search))
+    assert (report.new, report.partial) == (2, False) and not library.find_papers(["10.5555/3"])
+
+
+def test_a_reply_that_timed_out_covers_no_days(library, openalex):
+    openalex.publish([work(1, date="2020-04-10")])
+    spec = specs.NewWorks(search="subject", overlap_days=1)
+    openalex.fail(timed_out(10), times=math.inf)
+    first = run(library, spec)
+    assert first.failed and "ran out of time" in first.stopped
+    openalex.faults.clear()
+    assert run(library, spec, "2020-09-01").new == 1
 
 
 def test_a_zotero_collection_becomes_a_reader(library, zotero, cli, monkeypatch):
@@ -194,6 +230,7 @@ def test_papers_by_id(openalex, cli, tmp_path):
         (["topic", "T1", "--since", "2021", "--until", "2020"], 2, "is after"),
         (["topic", "knitting"], 1, "no topic called"),
         (["new"], 2, "name authors"),
+        (["author", "A5000000005"], 1, "no papers under"),
         (["related", "nobody"], 1, "no reader"),
         (["new", "--search", "x", "--budget", 5], 0, "budget of 5"),
     ],

@@ -55,8 +55,8 @@ def test_retry_after_may_be_a_date(openalex, waits):
 @pytest.mark.parametrize(
     ("fault", "requests", "error", "message"),
     [
-        (faults.budget_spent(), 1, SpentError, "renews in 15 hours; a free key"),
-        (faults.plan_required(), 1, ServiceError, "paid plan"),
+        (faults.budget_spent(), 1, SpentError, "in 15 hours.*Insufficient budget.*a free key"),
+        (faults.plan_required(), 1, ServiceError, "paid plan.*This filter is paid"),
         (faults.too_fast(54_000), 1, ServiceError, "asks to wait 15 hours"),
         (faults.search_overloaded(50), 3, ServiceError, "free key"),
         (unavailable(), http.ATTEMPTS, ServiceError, "503 Service Unavailable"),
@@ -98,6 +98,19 @@ def test_a_wrong_key_is_not_retried(openalex):
     with pytest.raises(ServiceError, match="does not accept the key in OPENALEX_API_KEY"):
         ask(openalex_key=KEY)
     assert len(openalex.requests) == 1
+
+
+def test_a_key_that_is_not_set_is_not_blamed(openalex):
+    openalex.fail(as_json({"error": "Sign-in needed", "message": "Lists are closed today."}, 401))
+    with pytest.raises(ServiceError, match="Sign-in needed: Lists are closed today") as caught:
+        ask()
+    assert "not accept" not in str(caught.value) and "a free key" in str(caught.value)
+
+
+def test_a_refusal_in_plain_words_is_quoted_whatever_its_label(openalex):
+    openalex.fail(Response(403, b"Blocked address", {"Content-Type": "text/html"}))
+    with pytest.raises(ServiceError, match="403 Forbidden: Blocked address"):
+        ask()
 
 
 def test_a_redirect_to_another_server_is_not_followed(openalex):

@@ -13,7 +13,7 @@ from graphrec.fetching.lookup import searchable
 from graphrec.fetching.related import common_author
 from graphrec.fetching.titles import best_match
 from graphrec.records import Person, Record
-from tests.fetch.conftest import ME, ORCID
+from tests.fetch.conftest import ME, ORCID, work
 from tests.servers import hang_up, unavailable
 from tests.servers import openalex as faults
 
@@ -49,6 +49,37 @@ def test_from_an_orcid(openalex, papers, mine, cli, library, store):
     openalex.requests.clear()
     assert cli("init", "--orcid", ORCID, "--offline").stdout == result.stdout
     assert not openalex.requests and library.readers.all() == [reader]
+
+
+def test_from_the_orcid_of_an_author_with_250_works(openalex, papers, cli, library):
+    me = Person("Josiah Carberry", ME, (ORCID,))
+    others = [[person for person in paper.authors if person.id != ME] for paper in papers]
+    openalex.publish(
+        msgspec.structs.replace(paper, authors=(*others[n], me) if n >= 50 else tuple(others[n]))
+        for n, paper in enumerate(papers)
+    )
+    cited = papers[-1].references
+    openalex.publish(work(n, references=cited, year=papers[-1].year) for n in range(10))
+    result = cli("init", "--orcid", ORCID)
+    [reader] = library.readers.all()
+    assert len(library.author_profile(reader.authors[0]).papers) == 250
+    entries = library.recommend(reader=reader.name).entries
+    assert len(entries) == 10 and entries[0].paper.title in result.stdout
+    assert "fewer papers" not in result.stderr
+
+
+def test_from_a_bib_of_40_long_titles_without_dois(openalex, papers, cli, library, tmp_path):
+    tail = "with further remarks on what a rather long subtitle does to a search for the phrase"
+    long = [msgspec.structs.replace(p, title=f"{p.title}, {tail}") for p in papers[-40:]]
+    openalex.publish(papers[:-40] + long)
+    bare = [msgspec.structs.replace(paper, ids=()) for paper in long]
+    result = cli("init", "--library", first_list.write_bib(tmp_path / "thesis.bib", bare))
+    marked = library.find_papers(mark.paper for mark in library.marks("thesis"))
+    assert sorted(paper.doi for paper in marked) == sorted(paper.ids[0] for paper in long)
+    entries = library.recommend(reader="thesis").entries
+    assert len(entries) == 10 and entries[0].paper.title in result.stdout
+    assert "fewer papers" not in result.stderr
+    assert sum("search.title" in request.query for request in openalex.requests) == 2
 
 
 def test_from_a_bib_whose_entries_may_lack_dois(openalex, bib, papers, library):

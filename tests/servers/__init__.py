@@ -1,4 +1,4 @@
-"""Loopback stand-ins for OpenAlex, arXiv and Zotero, written from their documentation.
+"""Loopback stand-ins for OpenAlex, arXiv and Zotero, written from their documentation and source.
 
 Each serves a list of `Record`s, which `publish` extends, and `fail` injects faults:
 

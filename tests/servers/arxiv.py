@@ -1,10 +1,11 @@
 """arXiv's query API. A record's keywords are its categories, and its date its submission."""
 
-import re
+from fnmatch import fnmatchcase
 from xml.sax.saxutils import escape, quoteattr
 
 from graphrec.ids import canonical
 from graphrec.names import display, words
+from tests.servers import arxiv_query
 from tests.servers.base import Response, Server, as_text
 
 _FEED = """<?xml version='1.0' encoding='UTF-8'?>
@@ -12,7 +13,6 @@ _FEED = """<?xml version='1.0' encoding='UTF-8'?>
       xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/">
 <id>https://arxiv.org/api/loopback</id><title>arXiv Query</title>
 <opensearch:totalResults>{}</opensearch:totalResults>{}</feed>"""
-_DATES = re.compile(r" AND submittedDate:\[(\d{12}) TO (\d{12})\]$")
 
 
 def feed(total, entries="", status=200):
@@ -23,6 +23,11 @@ def feed(total, entries="", status=200):
 def empty_page(total):
     """What arXiv sometimes sends in the middle of a result."""
     return feed(total)
+
+
+def throttled():
+    """What arXiv sends, besides 429, to slow a client down."""
+    return Response(406)
 
 
 def error(message):
@@ -54,30 +59,34 @@ class ArxivServer(Server):
     def answer(self, request):
         if "Accept" not in request.headers:
             return as_text("Not acceptable", 406)
-        text = request.query["search_query"]
-        dates = _DATES.search(text)
-        if not dates or text.count("(") != text.count(")"):
+        try:
+            query = arxiv_query.parse(request.query["search_query"])
+        except ValueError:
             return error("malformed search_query")
         start, size = int(request.query["start"]), int(request.query["max_results"])
         if start + size > self.max_offset:
             return as_text("Internal error", 500)
-        clauses = [
-            re.findall(r'(\w+):("[^"]*"|[^\s)]+)', c) for c in text[: dates.start()].split(" AND ")
-        ]
-        found = [
-            paper
-            for paper in self.papers
-            if dates[1] <= paper[0].replace("-", "") + "1200" <= dates[2]
-            and all(any(self._has(paper[2], *term) for term in clause) for clause in clauses)
-        ]
+        found = [paper for paper in self.papers if self._matches(query, *paper)]
         return feed(
             len(found), "".join(self._entry(*paper) for paper in found[start : start + size])
         )
 
-    def _has(self, record, field, value):
-        if field == "cat":
-            return value in (record.keywords or [self.category])
-        return " ".join(words(value)) in " ".join(words(f"{record.title} {record.abstract}"))
+    def _matches(self, query, day, id_, record):
+        match query:
+            case operator, *sides if len(sides) == 2:
+                a, b = (self._matches(side, day, id_, record) for side in sides)
+                return {"AND": a and b, "OR": a or b, "ANDNOT": a and not b}[operator]
+            case "submittedDate", text:
+                first, last = text.split(" TO ")
+                return first <= day.replace("-", "") + "1200" <= last
+            case "cat", text:
+                return any(fnmatchcase(name, text) for name in record.keywords or [self.category])
+        field, text = query
+        names = " ".join(display(person.name) for person in record.authors)
+        texts = {"ti": record.title, "abs": record.abstract, "au": names, "id": id_}
+        within = " ".join(texts.values()) if field == "all" else texts.get(field, "")
+        # An underscore is a letter to arXiv's index.
+        return "_" not in text and " ".join(words(text)) in " ".join(words(within))
 
     def _entry(self, day, id_, record):
         return "".join(

@@ -1,7 +1,7 @@
 """OpenAlex's works, authors and topics: filters, search, paging, prices and refusals.
 
 A record's keywords serve as its topics. References to papers that it was not given get ids that
-resolve to nothing, as deleted works do.
+resolve to nothing, as deleted and merged works do.
 """
 
 import base64
@@ -17,6 +17,7 @@ from tests.servers.base import Response, Server, as_json
 
 SITE = "https://openalex.org/"
 MAX_URL = 4094
+SEARCHES = {"search.title": 0, "search.title_and_abstract": 1, "search": 2}  # how much text
 FIELDS = {
     *("id", "doi", "title", "display_name", "publication_year", "publication_date", "ids", "type"),
     *("primary_location", "best_oa_location", "locations", "open_access", "authorships", "biblio"),
@@ -47,6 +48,12 @@ def search_overloaded(seconds=0):
     return as_json(body, 503, Retry_After=seconds)
 
 
+def timed_out(credits=1):
+    """A query that took too long is answered, and charged, with what it had found by then."""
+    body = {"meta": {"count": 0, "timed_out": True}, "results": []}
+    return as_json(body, X_RateLimit_Credits_Used=credits)
+
+
 @cache
 def short_id(letter, key):
     """The OpenAlex id that the server gives to a paper (W), a person (A) or a keyword (T)."""
@@ -62,7 +69,8 @@ class OpenAlexServer(Server):
         super().__init__()
         self.credits, self.key = credits, key
         self.works, self.authors, self.topics = {}, {}, {}
-        self.merged = {}  # an old id, to the id that it redirects to
+        self.max_numbered = 10_000  # results that page numbers reach
+        self.merged_authors = {}  # an old id, to the one that it still leads to
         self._having = defaultdict(set)  # (filter, value) → works
         self._text = {}
         self.publish(records)
@@ -71,12 +79,13 @@ class OpenAlexServer(Server):
     def env(self):
         return {"GRAPHREC_OPENALEX_URL": self.url}
 
-    def publish(self, records):
+    def publish(self, records, full_text=""):
         for record in records:
             work = self._work(record)
             id_ = _short(work["id"])
             self.works[id_] = work
-            self._text[id_] = _spaced(record.title), _spaced(f"{record.title} {record.abstract}")
+            parts = [record.title, record.abstract, " ".join([full_text, *record.keywords])]
+            self._text[id_] = [_spaced(" ".join(parts[:n])) for n in (1, 2, 3)]
             people = [a["author"] for a in work["authorships"]]
             for name, values in {
                 "openalex": [id_],
@@ -141,7 +150,11 @@ class OpenAlexServer(Server):
     def answer(self, request):
         sent = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if sent and sent != self.key:
-            return as_json({"error": "Invalid or missing API key", "message": "Not found"}, 401)
+            body = {"error": "Invalid or missing API key", "message": "API key not found"}
+            return as_json(body, 401)
+        if not sent and request.query.get("cursor", "*") not in {"", "*"}:
+            body = {"error": "API key required for cursor paging", "message": "Get a free key."}
+            return as_json(body, 401)
         if len(self.url + request.target) > MAX_URL:
             return as_json({"error": "Request URL too long"}, 400)
         if re.search("(created|updated)_date", request.target):
@@ -166,8 +179,6 @@ class OpenAlexServer(Server):
         match entity, id_:
             case "works", "":
                 return self._page(self._find_works(query), query, self._show)
-            case "works", _ if id_ in self.merged:
-                return Response(301, headers={"Location": f"{self.url}/works/{self.merged[id_]}"})
             case "works", _:
                 name, _, value = id_.partition(":") if ":" in id_ else ("openalex", "", id_)
                 for found in self._having[name, _short(value)]:
@@ -178,6 +189,8 @@ class OpenAlexServer(Server):
                 wanted = set(map(_short, values.split("|")))
                 found = [i for i, a in self.authors.items() if _short(a[field] or "") in wanted]
                 return self._page(found, query, self._profile)
+            case "authors", _ if (id_ := self.merged_authors.get(id_, id_)) in self.authors:
+                return as_json(self._profile(id_, query))
             case "autocomplete", "authors" | "topics":
                 return self._complete(id_, query["q"])
         return Response(404, b"<h1>Not Found</h1>", {"Content-Type": "text/html"})
@@ -214,16 +227,21 @@ class OpenAlexServer(Server):
         for clause in filter(None, query.get("filter", "").split(",")):
             found &= self._filter(*clause.partition(":")[::2])
         relevance = Counter()
-        for name, field in ("search.title", 0), ("search", 1):
-            if name in query:
-                relevance = self._search(query[name], found, field)
+        for name, text in query.items():
+            if (field := SEARCHES.get(name.removesuffix(".exact"))) is not None:
+                if "*" in text and not name.endswith(".exact"):
+                    raise BadRequestError("Wildcards require exact (no-stem) search.")
+                relevance = self._search(text, found, field)
                 found = set(relevance)
+            elif name.startswith("search"):
+                raise BadRequestError(f"{name} is not a valid parameter")
         order = {
             None: relevance.__getitem__,
             "publication_date:desc": lambda id_: self.works[id_]["publication_date"],
             "cited_by_count:desc": lambda id_: len(self._having["cites", id_]),
         }[query.get("sort")]
-        return sorted(sorted(found), key=order, reverse=True)
+        # Cursors and page numbers break ties differently.
+        return sorted(sorted(found, reverse="cursor" in query), key=order, reverse=True)
 
     def _filter(self, name, value):
         if name == "from_publication_date":
@@ -248,9 +266,14 @@ class OpenAlexServer(Server):
 
     def _search(self, text, among, field):
         """Alternatives joined by OR, each of words and quoted phrases that must all occur."""
+        if sum(len(phrase) > 80 for phrase in re.findall('"([^"]*)"', text)) > 3:
+            raise BadRequestError("This search combines more than 3 long quoted phrases")
         relevance = Counter()
         for alternative in text.split(" OR "):
-            terms = [_spaced(term) for term in re.findall(r'"[^"]*"|\S+', alternative)]
+            terms = [
+                _spaced(term).rstrip() if term.endswith("*") else _spaced(term)
+                for term in re.findall(r'"[^"]*"|\S+', alternative)
+            ]
             for id_ in among:
                 if all(term in self._text[id_][field] for term in terms):
                     relevance[id_] += 1 + sum(term in self._text[id_][0] for term in terms)
@@ -260,7 +283,11 @@ class OpenAlexServer(Server):
         size = int(query.get("per_page", 25))
         if size > 100 or "limit" in query:
             raise BadRequestError("per_page must be between 1 and 100")
-        start = 0
+        start = (int(query.get("page", 1)) - 1) * size
+        if start and "cursor" in query:
+            raise BadRequestError("Cannot use page parameter with cursor.")
+        if start + size > self.max_numbered:
+            raise BadRequestError(f"Maximum results size of {self.max_numbered:,} is exceeded.")
         if (cursor := query.get("cursor", "*")) != "*":
             if not re.fullmatch("(3[0-9])+", cursor):
                 raise BadRequestError("Invalid cursor value")

@@ -1,4 +1,4 @@
-"""One Zotero library, as the Web API serves it (at the root) and as the desktop does (/api)."""
+"""One Zotero library, as the Web API serves it (at the root) and as Zotero 7 does (/api)."""
 
 import re
 
@@ -48,9 +48,21 @@ class ZoteroServer(Server):
                 ],
             )
 
-    def add(self, collection=None, **data):
+    def add(self, collection=None, synced=True, **data):
+        """An item that is not `synced` is only on the desktop, with version 0."""
         collections = [collection] if collection else []
-        self.items.append(self._object(f"I{len(self.items):07}", collections=collections, **data))
+        item = self._object(f"I{self.version:07}", collections=collections, **data)
+        self.items.append(item if synced else item | {"version": 0})
+
+    def change(self, entry, **data):
+        """Edit an item or collection: `deleted=1` trashes it, `collections=[]` unfiles it."""
+        self.version += 1
+        entry["version"] = self.version
+        entry["data"] |= data
+
+    def delete(self, item):
+        self.version += 1
+        self.items.remove(item)
 
     def _object(self, key, **data):
         self.version += 1
@@ -75,16 +87,14 @@ class ZoteroServer(Server):
         found = self.collections
         if route[2]:
             found = [i for i in self.items if not route[1] or route[1] in i["data"]["collections"]]
-        found = [item for item in found if item["version"] > int(request.query.get("since", 0))]
-        start, size = (
-            int(request.query.get("start", 0)),
-            min(int(request.query.get("limit", 25)), 100),
-        )
-        response = as_json(
-            found[start : start + size],
-            Total_Results=len(found),
-            Last_Modified_Version=self.version,
-        )
+            found = [i for i in found if not i["data"].get("deleted") and (local or i["version"])]
+        if "since" in request.query:
+            found = [item for item in found if item["version"] > int(request.query["since"])]
+        start, size = int(request.query.get("start", 0)), int(request.query.get("limit", 25))
+        shown = found[start : start + min(size, 100)]
+        if request.query.get("format") == "versions":  # which has no default limit
+            shown = {item["key"]: item["version"] for item in found}
+        response = as_json(shown, Total_Results=len(found), Last_Modified_Version=self.version)
         if self.backoff:
             response.headers["Backoff"], self.backoff = self.backoff, None
         return response
