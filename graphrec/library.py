@@ -1,6 +1,7 @@
 """`Library`: the one object behind the command line, the web app and jobs."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -18,6 +19,7 @@ from graphrec.lookup import neighborhoods, overview, papers, people, search
 from graphrec.lookup.counts import graph_counts
 from graphrec.progress import Progress, silent
 from graphrec.readers import marks as mark_log
+from graphrec.readers import tags as tag_log
 from graphrec.readers.registry import Readers, checked_name
 from graphrec.readers.taste import taste_of
 from graphrec.records import Record, Source
@@ -105,13 +107,15 @@ class Library:
     ) -> LoadReport:
         """Add records to the catalogue, the graph and the index.
 
-        With `reader`, give that reader's `mark` to each of the papers that they have not marked.
+        With `reader`, give that reader's `mark` to each of the papers that they have not marked,
+        and keep the records' keywords as their private tags.
         Without `sync`, change the catalogue alone.
         """
         if reader is not None:
             reader, mark = checked_name(reader), mark_log.checked_mark(mark)
             if not sync:
                 raise UsageError("marking needs the graph, so it cannot go with no-sync")
+            sources = (replace(source, personal=True) for source in sources)
         progress = self.home.progress
         with self.home.changing(sync) as catalogue:
             report = catalogue.add(
@@ -121,6 +125,7 @@ class Library:
         if reader is not None:
             marked = {m.paper for m in self.marks(reader)} if reader in self.readers else set()
             self._mark_all({reader: {p: mark for p in report.papers if p not in marked}})
+            self.tag(reader, report.tags)
         if sync and train:
             self.train_if_due()
         return report
@@ -228,6 +233,11 @@ class Library:
         if train:
             self.train_if_due()
         return changed
+
+    def tag(self, reader: str, tags: Mapping[str, Iterable[str]]) -> None:
+        """Replace the reader's private tags on these papers, which go by id."""
+        with self.home.state.writing() as db:
+            tag_log.replace(db, reader, tags)
 
     def undo(self, reader: str) -> list[str]:
         """Take back the reader's last marking; returns the ids of its papers."""

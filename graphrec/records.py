@@ -70,3 +70,4 @@ class Source:
     format: str  # "graphrec" for our own JSON Lines, "bibtex", "openalex", …
     items: Iterable[Record | Skipped]
     encoding: str | None = None  # of a file that is not in UTF-8
+    personal: bool = False  # someone's own library, whose keywords are private tags

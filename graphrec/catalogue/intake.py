@@ -77,11 +77,17 @@ def read(
             problems.failed.append(str(error))
         else:
             space = (namespace or "") if source.format == OWN_FORMAT else None
-            origins.append((source.name, source.format, space, sum(map(len, batches))))
+            origins.append(
+                (source.name, source.format, space, source.personal, sum(map(len, batches)))
+            )
             frames += batches
             if source.encoding:
                 problems.encodings[source.name] = source.encoding
-    schema = {**dict.fromkeys(["source", "format", "space"], pl.String), "count": pl.Int64}
+    schema = {
+        **dict.fromkeys(["source", "format", "space"], pl.String),
+        "personal": pl.Boolean,
+        "count": pl.Int64,
+    }
     origin = pl.DataFrame(origins, schema=schema, orient="row")
     origin = origin.drop("count")[np.repeat(np.arange(origin.height), origin["count"])]
     records = pl.concat(frames).hstack(origin)

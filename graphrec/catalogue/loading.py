@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import polars as pl
 
@@ -33,6 +34,8 @@ def load(
     progress("Merging")
     new = clashes.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
     new = local_keys.resolve(successors.inherit_handles(stored, new), problems)
+    tagged = new.filter("personal").select("handle", "keywords")
+    new = new.with_columns(keywords=pl.when(~pl.col("personal")).then("keywords"))
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
     if overwrite:
         stored = clashes.without_displaced(stored, new)
@@ -49,7 +52,15 @@ def load(
         contents.commit(pl.concat([kept, added]), issued=issued)
     else:
         storage.sweep(contents.folder)
-    return _report(contents.merged, stored, new, added, problems)
+    report = _report(contents.merged, stored, new, added, problems)
+    return replace(report, tags=_tags(contents.merged, tagged.join(new, "handle", "semi")))
+
+
+def _tags(merged: Merged, tagged: pl.DataFrame) -> dict[str, tuple[str, ...]]:
+    tagged = tagged.join(merged.handles, on="handle")
+    tags = tagged.group_by("paper").agg(pl.col("keywords").explode().drop_nulls().unique().sort())
+    ids = merged.tables.papers["id"].gather(tags["paper"])
+    return dict(sorted(zip(ids, map(tuple, tags["keywords"].to_list()), strict=True)))
 
 
 def _check_namespace(namespace: str | None) -> None:

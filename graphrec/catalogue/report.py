@@ -26,6 +26,8 @@ class LoadReport:
     abstract_share: float = 0.0  # of `papers`
     reference_share: float = 0.0
     papers: tuple[str, ...] = field(default=(), repr=False)  # ids of the papers read, no stubs
+    # By paper, the keywords of personal sources, which the catalogue did not keep.
+    tags: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
 
     @property
     def advice(self) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Header, Query, Request
 from starlette.responses import Response
 
-from graphrec.errors import UsageError
+from graphrec.errors import NotFoundError, UsageError
 from graphrec.readers import LIKED, MARKS
+from graphrec.results import Paper
 from graphrec.scoring.options import METHODS
 from graphrec.web import cookies
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, PAGE, Choosing, Format, Id, Method
@@ -78,7 +79,12 @@ def mark(
     x_fragment: Annotated[bool, Header()] = False,
 ) -> Response:
     """Undoing names the paper and its former mark, so another tab's marks are never hit."""
-    marked = visitor.library.get_paper(paper)
+    try:
+        marked = visitor.library.get_paper(paper)
+    except NotFoundError:
+        if not visitor.reader:
+            raise
+        marked = Paper(paper, stub=True)  # `mark` takes a removed paper that was marked before
     before = visitor.marks.get(marked.id, "none")
     visitor.library.mark(visitor.ensured().name, marked.id, mark)
     title = marked.title or marked.id
@@ -103,12 +109,15 @@ def marks(
     given = list(visitor.marks.values())
     ids = [paper for paper, mark in visitor.marks.items() if kind in ("", mark)]
     end = skip + _MARKS_PER_PAGE
+    loaded = {paper.id: paper for paper in visitor.library.find_papers(ids[skip:end])}
     return page(
         request,
         "marks",
         kind=kind,
         counts={name: given.count(name) for name in MARKS if name in given},
-        papers=visitor.library.find_papers(ids[skip:end]),
+        papers=[
+            loaded.get(id_, Paper(id_, f"{id_} (removed)", stub=True)) for id_ in ids[skip:end]
+        ],
         older=url("/marks", kind=kind, skip=end) if end < len(ids) else None,
         taste=visitor.library.taste(visitor.reader.name, top=8),
     )

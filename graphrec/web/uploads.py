@@ -41,18 +41,23 @@ def take(visitor: Visitor, file: UploadFile) -> Upload:
     library, new = visitor.library, 0
     if visitor.may_load:
         # The name is the same each time, so that a second upload updates the first.
-        source = replace(source, name=f"upload:{visitor.person}:{name}", items=records)
+        source = replace(
+            source, name=f"upload:{visitor.person}:{name}", items=records, personal=True
+        )
         report = library.add([source], train=False)
         papers, new, unknown = list(report.papers), report.new, report.stubs
+        tags = report.tags
     else:
         found = library.recognize(records)
         papers, unknown = list(dict.fromkeys(filter(None, found))), found.count(None)
+        tags = {id_: record.keywords for id_, record in zip(found, records, strict=True) if id_}
     if not papers:
         entries = plural(len(records), "paper")
         advice = "; `graphrec fetch` gets papers by their ids" * visitor.may_load
         raise InputError(f"{name}: it names {entries}, but this server has none of them{advice}")
     unmarked = [paper for paper in papers if paper not in visitor.marks]
     library.mark(visitor.ensured().name, unmarked, "relevant")
+    library.tag(visitor.ensured().name, tags)
     return Upload(len(records), len(papers), new, unknown, len(bad), tuple(bad[:_FAULTS_SHOWN]))
 
 

@@ -25,7 +25,16 @@ def test_a_second_upload_updates_the_first(generated, web, cli):
     assert {name for name in names if "library" in name} == {"upload:me:library.ris"}
     cli("remove", "--source", "upload:me:library.ris")
     assert web.get("/api/paper?id=10.1000/new").status_code == 404
-    assert web.get("/marks").status_code == 200
+    assert "10.1000/new (removed)" in web.get("/marks").text
+    web.post("/mark", data={"paper": "10.1000/new", "mark": "none"}).raise_for_status()
+    assert marks_of(generated, "me") == {}
+
+
+@pytest.mark.parametrize("may_load", [True, False])
+def test_an_uploads_tags_stay_private(generated, web, people, may_load):
+    entry = f"@article{{k, title={{{generated.get_paper('syn1').title}}}, keywords={{weak-paper}}}}"
+    assert send(web if may_load else people[0], entry, "mine.bib").json()["papers"] == 1
+    assert "weak-paper" not in str(generated.query("MATCH (k:Keyword) RETURN k.name"))
 
 
 def test_a_signed_in_upload_only_marks(generated, people):
