@@ -10,7 +10,6 @@ from graphrec.catalogue import titles
 from graphrec.catalogue.columns import REGISTRIES
 from graphrec.catalogue.descriptions import Description
 
-MAX_YEARS_APART = 1
 _PREPRINT_YEARS = 5
 _STANDALONE = {"thesis", "book", "dataset", "software"}
 _OTHER_ABSTRACT, _SAME_ABSTRACT = 75, 95  # likeness, of 100

@@ -45,7 +45,9 @@ def fold(records: pl.DataFrame) -> pl.DataFrame:
     Records without an id have no order in time, so their lists add up. So do the lists of
     records without a title, which come from link files.
     """
-    records = _without_stray_titles(records)
+    # A catalogue of format 1 holds the private tags that came with these.
+    personal = pl.col("source").str.contains("^(zotero$|upload:)")
+    records = _without_stray_titles(records.with_columns(pl.when(~personal).then("keywords")))
     repeated = records["handle"].is_duplicated()
     if not repeated.any():
         return records

@@ -9,6 +9,7 @@ import click
 
 from graphrec.cli import common
 from graphrec.cli.common import open_library, say
+from graphrec.cli.encodings import encoding_option
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report, say_some
 from graphrec.ids import canonical, namespace
 from graphrec.text import plural
@@ -43,6 +44,7 @@ def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tu
 @click.option("--reader", metavar="NAME", help="The reader's name.  [default: the file's or yours]")
 @click.option("--not-mine", is_flag=True, help="Even if one person wrote them all, it is not you.")
 @click.option("--offline", is_flag=True, help="Fetch nothing; recommend from what is loaded.")
+@encoding_option
 @budget_option
 @click.option("--top", type=POSITIVE, help="Papers in the list.  [default: 10]")
 @common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")

@@ -90,6 +90,7 @@ class Fetcher:
         reader: str | None = None,
         offline: bool = False,
         not_mine: bool = False,
+        encoding: str | None = None,
         budget: int = specs.DEFAULT_BUDGET,
         choose: lookup.Chooser | None = None,
         **options: Any,
@@ -108,7 +109,9 @@ class Fetcher:
         services = self._services or ServiceSettings.from_env()
         loaded = fetched = None
         if files:
-            name, loaded = newcomer.load_files(library, [Path(file) for file in files], name)
+            name, loaded = newcomer.load_files(
+                library, [Path(file) for file in files], name, encoding
+            )
         profiles: list[Entity] = []
         if not offline:
             client = OpenAlex(services, budget, library.home.progress)

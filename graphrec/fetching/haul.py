@@ -28,6 +28,7 @@ class Haul:
         self.report = FetchReport(service)
         self.entries = 0  # received, with repeats and those that gave no record
         self.liked: list[str] = []  # papers for `report.reader` to mark as relevant
+        self.personal = False  # the records are from the own library of `report.reader`
         self.after_loading: Callable[[], None] = lambda: None  # before `state` is saved
         self._path = library.settings.home / "fetch.json"
         self.state = read_state(self._path, today)
@@ -71,8 +72,13 @@ class Haul:
     def load(self) -> None:
         """Load what is held, mark it, and only then note how far the fetch has come."""
         if self._held:
-            source = Source(self.report.service, self.report.service, list(self._held.values()))
-            self.report.new += self.library.add([source], train=self._train).new
+            service, reader = self.report.service, self.report.reader
+            source = Source(service, service, list(self._held.values()), personal=self.personal)
+            loaded = self.library.add([source], train=self._train)
+            self.report.new += loaded.new
+            if reader and loaded.tags:
+                like(self.library, reader, [])
+                self.library.tag(reader, loaded.tags)
             self._held.clear()
         if self.liked and self.report.reader:
             like(self.library, self.report.reader, self.liked)

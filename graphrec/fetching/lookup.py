@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from graphrec.catalogue.recognition import best_matches
 from graphrec.errors import AmbiguousError, NotFoundError, UsageError
 from graphrec.fetching.haul import Haul
-from graphrec.fetching.titles import MAX_YEARS_APART, MIN_WORDS_ALONE, best_match
 from graphrec.ids import canonical, namespace
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import (
@@ -25,6 +25,8 @@ from graphrec.records import Record
 Chooser = Callable[[str, Sequence[Entity]], Sequence[Entity]]  # a name, and what it may mean
 
 TITLES_PER_SEARCH = 20
+SHORT_TITLE = 4  # words
+YEARS_AROUND = 2  # in which a title is sought: a preprint and its published version
 LOOSE_SEARCHES = 5  # each finds one paper for the price of a whole batch
 MAX_FREE_LOOKUPS = 300  # one by one, once lists are not to be had
 _TOPIC = re.compile(r"(?:https?://openalex\.org/(?:topics/)?)?(T\d+)", re.IGNORECASE)
@@ -78,12 +80,13 @@ def by_titles(
 
     def search(sought: Sequence[Record], query: Query) -> list[tuple[Record, Record | None]]:
         results = [item for item in client.page(query).items if isinstance(item, Record)]
-        found.update({paper.id: best_match(paper, results) for paper in sought})
+        matches = best_matches(sought, [results] * len(sought))
+        found.update({paper.id: match for paper, match in zip(sought, matches, strict=True)})
         haul.take(part, filter(None, (found[p.id] for p in sought)), len(papers) - len(found))
         return [(paper, found[paper.id]) for paper in sought]
 
     def short(paper: Record) -> bool:
-        return len(words(paper.title)) < MIN_WORDS_ALONE
+        return len(words(paper.title)) < SHORT_TITLE
 
     phrases: dict[str, list[Record]] = {}
     for paper in papers:
@@ -99,8 +102,8 @@ def by_titles(
     for paper in missed[: min(searches, LOOSE_SEARCHES)]:
         years = {}
         if paper.year:
-            years["from_publication_date"] = f"{paper.year - MAX_YEARS_APART}-01-01"
-            years["to_publication_date"] = f"{paper.year + MAX_YEARS_APART}-12-31"
+            years["from_publication_date"] = f"{paper.year - YEARS_AROUND}-01-01"
+            years["to_publication_date"] = f"{paper.year + YEARS_AROUND}-12-31"
         yield from search([paper], Query(years, searchable(paper.title)))
 
 

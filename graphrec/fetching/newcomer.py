@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from graphrec.library import Library
 
 
-def load_files(library: "Library", files: list[Path], name: str | None) -> tuple[str, LoadReport]:
+def load_files(
+    library: "Library", files: list[Path], name: str | None, encoding: str | None
+) -> tuple[str, LoadReport]:
     """Load the files and mark their papers. Returns the reader's name, too."""
     stubs: list[str] = []  # a list of DOIs has nothing else
 
@@ -30,7 +32,10 @@ def load_files(library: "Library", files: list[Path], name: str | None) -> tuple
                 stubs.extend(filter(None, [item.id, *item.ids]))
             yield item
 
-    sources = (replace(source, items=noting_stubs(source.items)) for source in loaders.read(files))
+    sources = (
+        replace(source, items=noting_stubs(source.items), personal=True)
+        for source in loaders.read(files, encoding)
+    )
     report = library.add(sources, train=False)
     if not (ids := [*report.papers, *stubs]):
         raise InputError(f"{', '.join(map(str, files))}: there are no papers to start from")
@@ -42,6 +47,7 @@ def load_files(library: "Library", files: list[Path], name: str | None) -> tuple
             if len(shared) * 2 < min(len(marked), len(ids)):
                 raise _taken(name)
     like(library, name, ids)
+    library.tag(name, report.tags)
     return name, report
 
 

@@ -14,8 +14,9 @@ from graphrec.fetching.haul import Haul
 from graphrec.index.words import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, SpentError, ids_of
+from graphrec.lookup.papers import as_record
 from graphrec.readers import LIKED
-from graphrec.records import Person, Record
+from graphrec.records import Record
 from graphrec.results import Paper
 from graphrec.text import plural
 
@@ -69,7 +70,7 @@ def fetch_for_reader(
         profiles = _short([common])
         works = _own_works(haul, client, profiles)
     seeds = [*works, *matches.values()]
-    unmatched = [_as_record(paper) for paper in newest if paper.id not in matches]
+    unmatched = [as_record(paper) for paper in newest if paper.id not in matches]
     _Neighborhood(haul, client, seeds).fetch(profiles, unmatched)
 
 
@@ -103,7 +104,7 @@ def _find(haul: Haul, client: OpenAlex, papers: list[Paper]) -> dict[str, Record
     sought: set[str | None] = set()
     with haul.trying(ServiceError):  # searches are refused sooner than filters
         share = (client.budget - client.credits) // 2
-        for paper, work in lookup.by_titles(haul, client, SEEDS, [*map(_as_record, titled)], share):
+        for paper, work in lookup.by_titles(haul, client, SEEDS, [*map(as_record, titled)], share):
             sought.add(paper.id)
             if work and paper.id:
                 matches[paper.id] = work
@@ -207,8 +208,3 @@ def _best(weights: Mapping[str, float], most: int) -> list[str]:
 
 def _short(ids: Iterable[str]) -> list[str]:
     return [id_.removeprefix("openalex:") for id_ in ids]
-
-
-def _as_record(paper: Paper) -> Record:
-    authors = tuple(Person(author.name) for author in paper.authors)
-    return Record(paper.title, paper.id, year=paper.year, authors=authors)

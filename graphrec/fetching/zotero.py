@@ -33,7 +33,7 @@ def fetch_collection(haul: Haul, client: Zotero, spec: specs.Zotero, restart: bo
     follower.recall(had, _share(versions, labels, reader))
     if restart:
         follower.restart()
-    haul.after_loading = follower.follow
+    haul.personal, haul.after_loading = True, follower.follow
 
     for key in keys:
         client.versions.clear()

@@ -123,9 +123,9 @@ def recognize(home: Home, index: Index, records: Sequence[Record]) -> list[str |
         [*index.papers.found(list(filter(None, (r.id, *r.ids)))), *_same_stems(index, r.title)]
         for r in records
     ]
-    papers = describe(home, index, sorted({row for rows in offered for row in rows}))
+    papers = describe(home, index, sorted({int(row) for rows in offered for row in rows}))
     known = {index.papers.row(paper.id): as_record(paper) for paper in papers}
-    candidates = [[known[row] for row in rows if row in known] for rows in offered]
+    candidates = [[known[int(row)] for row in rows if row in known] for rows in offered]
     return [match and match.id for match in best_matches(records, candidates)]
 
 

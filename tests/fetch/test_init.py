@@ -11,8 +11,7 @@ from benchmarks import first_list, harness
 from graphrec.fetching import specs
 from graphrec.fetching.lookup import searchable
 from graphrec.fetching.related import common_author
-from graphrec.fetching.titles import best_match
-from graphrec.records import Person, Record
+from graphrec.records import Person
 from tests.fetch.conftest import ME, ORCID, work
 from tests.servers import hang_up, unavailable
 from tests.servers import openalex as faults
@@ -186,34 +185,6 @@ def test_calls_that_cannot_be_served_make_no_reader(
 ):
     assert message in cli("init", *arguments, status=status).stderr
     assert not library.readers.all()
-
-
-def record(title, author="Ada Example", year=2020):
-    return Record(title, year=year, authors=(Person(author),) if author else ())
-
-
-@pytest.mark.parametrize(
-    ("wanted", "found", "same"),
-    [
-        (
-            record("Multi-scale Visualisation", "Example, A."),
-            record("Multiscale visualisation"),
-            True,
-        ),
-        (record("Visualisation of bees"), record("Visualization of Bees", year=2021), True),
-        (record("Hive: a tool for bees"), record("Hive"), True),
-        (record("Hive: a tool for bees"), record("Hive: a game"), False),
-        (record("Bees of the world, part II"), record("Bees of the world, part III"), False),
-        (record("A long study of sleep in rats"), record("A long study of sleep in bats"), False),
-        (record("Bees of the world"), record("Correction to: Bees of the world"), False),
-        (record("Bees of the world"), record("Bees of the world", "Bo Other"), False),
-        (record("Bees of the world"), record("Bees of the world", year=2010), False),
-        (record("Bees of the world", None), record("Bees of the world"), True),
-        (record("Introduction", None), record("Introduction"), False),
-    ],
-)
-def test_title_matching(wanted, found, same):
-    assert (best_match(wanted, [found]) is found) == same
 
 
 def test_titles_hold_no_search_operators():
