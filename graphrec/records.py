@@ -11,6 +11,14 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
+NOTICE = "notice"  # the kind of an erratum, a retraction note and the like
+# In an abstract or a comment, whatever the case. Both Python and Polars read this pattern.
+SAYS_WITHDRAWN = (
+    r"(?:\bthis|^the) (?:paper|article|manuscript|submission|preprint) (?:has been|is|was) "
+    r"(?:temporarily )?(?:withdrawn|retracted)\b"
+    r"|^(?:(?:paper|article|manuscript) )?withdrawn(?: by\b| due\b|[.,;]|$)"
+    r"|^the authors? ha(?:ve|s) withdrawn (?:this|their|the) (?:paper|manuscript|preprint)\b"
+)
 
 
 class Person(Struct, omit_defaults=True, gc=False):

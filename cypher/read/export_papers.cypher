@@ -1,4 +1,5 @@
 // Every paper and stub, without its text. The digest tells which ones the index holds already.
 MATCH (p:Paper)
 RETURN p.id AS id, p.aliases AS aliases, p.stub AS stub, p.graphrec_digest AS digest,
-       p.venue AS venue, p.year AS year, p.date AS date, p.retracted AS retracted
+       p.venue AS venue, p.year AS year, p.date AS date, p.kind AS kind,
+       p.retracted AS retracted

@@ -6,7 +6,15 @@ import numpy as np
 import polars as pl
 import xxhash
 
-from graphrec.catalogue import authors, columns, namesakes, papers, references, versions
+from graphrec.catalogue import (
+    authors,
+    columns,
+    namesakes,
+    papers,
+    references,
+    retractions,
+    versions,
+)
 from graphrec.catalogue.manifest import Corrections
 from graphrec.records import MAX_COAUTHORS
 from graphrec.tables import SCHEMAS, Tables
@@ -21,12 +29,13 @@ class Merged:
 
 
 def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Merged:
-    found = papers.identify(versions.fold(records), corrections, issued)
+    folded = versions.fold(retractions.with_retractions(records))
+    found = papers.identify(folded, corrections, issued)
     cited = references.resolve(found, corrections)
     stubs = cited.stubs.with_columns(
         retracted=False, doi=pl.when(columns.is_doi(pl.col("id"))).then("id")
     )
-    nodes = pl.concat([found.details, stubs], how="diagonal").sort("id")
+    nodes = pl.concat([retractions.with_notices(found.details), stubs], how="diagonal").sort("id")
     row_of = nodes["paper"].arg_sort()  # from the numbers used so far to rows of the table
 
     def placed(frame: pl.DataFrame, *names: str) -> pl.DataFrame:

@@ -18,10 +18,21 @@ if TYPE_CHECKING:
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
+def _single_option(name: str, **settings: Any) -> Callable[[F], F]:
+    """An option that one might expect to add up, where click would keep only its last value."""
+
+    def only(_: click.Context, __: click.Parameter, values: tuple[object, ...]) -> object:
+        if len(values) > 1:
+            raise click.BadParameter("give it only once")
+        return values[0] if values else None
+
+    return click.option(name, multiple=True, callback=only, **settings)
+
+
 def _subject_and_method(command: F) -> F:
     return common.stacked(
-        click.option("--author", metavar="ID|NAME", help="For this author."),
-        click.option("--reader", metavar="NAME", help="For this reader."),
+        _single_option("--author", metavar="ID|NAME", help="For this author."),
+        _single_option("--reader", metavar="NAME", help="For this reader."),
         click.option("--like", metavar="PAPER…", multiple=True, help="Like these papers."),
         click.option(
             "--method",
@@ -35,10 +46,10 @@ def _subject_and_method(command: F) -> F:
 @click.command()
 @click.argument("more_papers", nargs=-1, metavar="")
 @_subject_and_method
-@click.option("--authors-from", type=FILE, help="For each author in this file, one a line.")
+@_single_option("--authors-from", type=FILE, help="For each author in this file, one a line.")
 @click.option("--all-readers", is_flag=True, help="For every reader.")
 @click.option("--top", type=int, help="Papers in each list.  [default: 10; all with --among]")
-@click.option("--among", type=FILE, help="Rank exactly these papers, one id a line.")
+@_single_option("--among", type=FILE, help="Rank only these papers, one id a line.")
 @encoding_option
 @common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
 @click.option("--publish", is_flag=True, help="Also copy the list to Neo4j, for Browser.")

@@ -62,6 +62,7 @@ class Index:
     keyword_names: Strings
     venue_names: Strings
     retracted: Mask
+    notices: Mask  # errata, retraction notes and the like
     digests: NDArray[np.int64]  # the papers' in the graph, which tell what a load has changed
 
     def cited_id(self, column: int) -> str:

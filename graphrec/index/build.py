@@ -17,7 +17,7 @@ from graphrec.index.exports import TEXT, TEXTS, Export, batches, rows_among, to_
 from graphrec.index.rows import PaperRows
 from graphrec.index.strings import Strings
 from graphrec.progress import Progress, silent
-from graphrec.records import Record
+from graphrec.records import NOTICE, Record
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
 
 Embed = Callable[[list[str]], Floats]
@@ -74,6 +74,7 @@ def build(
         keyword_names=to_strings(keywords["name"]),
         venue_names=to_strings(venues),
         retracted=papers["retracted"].fill_null(False).to_numpy(),
+        notices=pc.equal(papers["kind"], NOTICE).fill_null(False).to_numpy(),
         digests=papers["digest"].to_numpy(),
     )
 

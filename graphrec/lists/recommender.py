@@ -25,6 +25,7 @@ from graphrec.scoring.corpus import Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import OWNERS, Options
+from graphrec.text import plural
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5
@@ -45,6 +46,7 @@ class Recommender:
             raise UsageError(f"there is no option {min(unknown)!r}")
         given = {name: value for name, value in choices.items() if value is not None}
         self._options = Options(**{name: given[name] for name in _OPTIONS & given.keys()})
+        self._options.check_used(given)
         filters = checked(Filters(**{name: given[name] for name in FILTERS & given.keys()}))
         self._home, self._readers = home, readers
         self._index = index = home.index()
@@ -60,6 +62,8 @@ class Recommender:
             raise UsageError(f"top must be at least 1; got {top}")
         rows = None
         if among is not None:
+            if self._options.explore or self._options.diversify:
+                raise UsageError("among ranks by score alone, so it takes no explore or diversify")
             found = [get_loaded_paper(self._home, self._index, paper) for paper in among]
             rows = np.unique(np.array(found, np.int32))
         top = top or (DEFAULT_TOP if rows is None else max(len(rows), 1))
@@ -67,7 +71,7 @@ class Recommender:
         everyone = [resolve(self._home, self._index, self._readers, who) for who in whos]
         for resolved, ranking in self._ranked(everyone, rows, top):
             entries = self._entries(resolved, ranking, details) if ranking else ()
-            note = self._shortfall(resolved, len(entries)) if len(entries) < top else None
+            note = self._shortfall(resolved, len(entries), rows) if len(entries) < top else None
             method = self._options.method
             yield Recommendations(resolved.id, resolved.name, resolved.kind, method, entries, note)
 
@@ -125,6 +129,8 @@ class Recommender:
         hops = options.max_path if options.method in OWNERS["max_path"] else 0
         rows, distances = coauthors_of(self._home, self._index, subject.authors, hops)
         allowed = self._allowed(resolved.filters)
+        if among is not None:
+            among = np.setdiff1d(among[allowed[among]], resolved.barred)
         subject = replace(
             subject, coauthors=rows, distances=distances, allowed=allowed, among=among
         )
@@ -157,7 +163,7 @@ class Recommender:
             tuple(reasons.terms(index, paper, tie)),
         )
 
-    def _shortfall(self, resolved: Resolved, listed: int) -> str | None:
+    def _shortfall(self, resolved: Resolved, listed: int, among: Rows | None) -> str | None:
         """Why a list is shorter than was asked."""
         corpus, subject = self._index.corpus, resolved.subject
         if not len(corpus):
@@ -167,21 +173,43 @@ class Recommender:
                 f"{resolved.name} has no loaded papers of their own and none marked relevant; "
                 "mark some with `graphrec mark`, or name an author with `graphrec reader edit`"
             )
-        if subject.among is not None:
-            return None if listed else "there are no papers to rank"
+        if among is not None:
+            return self._left_out(resolved, among)
+        listable = passing(self._index, Filters())
+        if not listable.any():
+            return "every loaded paper is retracted, or a notice about another paper"
         if subject.allowed is not None and not subject.allowed.any():
             return f"none of the {len(corpus):,} loaded papers passes the filters"
         other = "other " * (listed > 0)
         if np.count_nonzero(subject.eligible(corpus)) > listed:
             return f"no {other}paper has anything in common with {resolved.name}'s"
-        filtered = "" if subject.allowed is None or subject.allowed.all() else "filtered out or "
-        return f"every {other}paper is {filtered}already written, cited, marked, sent or muted"
+        causes = "" if listable.all() else "retracted, a notice, "
+        if subject.allowed is not None and (listable & ~subject.allowed).any():
+            causes += "filtered out or "
+        return f"every {other}paper is {causes}already written, cited, marked, sent or muted"
+
+    def _left_out(self, resolved: Resolved, among: Rows) -> str | None:
+        """Which of the papers to rank are not ranked, each under its first cause."""
+        index, left, parts = self._index, np.ones(len(among), bool), []
+        for cause, applies in (
+            ("retracted", index.retracted[among]),
+            ("errata or other notices", index.notices[among]),
+            ("filtered out", ~self._allowed(resolved.filters)[among]),
+            ("muted or excluded", np.isin(among, resolved.barred)),
+        ):
+            if count := np.count_nonzero(left & applies):
+                parts.append(f"{count:,} {cause}")
+            left &= ~applies
+        if parts:
+            return f"of {plural(len(among), 'paper')} to rank, {', '.join(parts)}"
+        return None if len(among) else "there are no papers to rank"
 
     def _exclusion(self, resolved: Resolved, row: int) -> str | None:
         """Why a paper cannot be in the subject's list."""
         subject = resolved.subject
         for cause, applies in (
-            ("it is retracted", self._index.retracted[row]),
+            ("it is retracted or withdrawn", self._index.retracted[row]),
+            ("it is a notice about another paper", self._index.notices[row]),
             ("you wrote it", row in subject.own),
             ("you liked it already", row in subject.liked),
             ("you marked it irrelevant", row in subject.disliked),

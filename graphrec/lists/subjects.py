@@ -1,7 +1,7 @@
 """From an author, a reader or some papers to the rows that scoring needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
@@ -14,8 +14,8 @@ from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
 from graphrec.readers import LIKED, Filters, Reader, marks
 from graphrec.readers.registry import Readers
-from graphrec.scoring.base import Subject
-from graphrec.scoring.corpus import columns_of, wrote
+from graphrec.scoring.base import Subject, no_rows
+from graphrec.scoring.corpus import Rows, columns_of, wrote
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Resolved:
     name: str
     subject: Subject
     filters: Filters = Filters()  # noqa: RUF009  (frozen)
+    barred: Rows = field(default_factory=no_rows)  # muted or excluded: not even `among` lists them
 
 
 def has_start(subject: Subject) -> bool:
@@ -57,13 +58,19 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
     elif who.reader is not None:
         reader = readers.get(who.reader)
         subject = reader_subject(home, index, reader)
-        resolved = Resolved("reader", reader.name, reader.name, subject, reader.filters)
+        muted = _muted(index, reader)
+        resolved = Resolved("reader", reader.name, reader.name, subject, reader.filters, muted)
     else:
         liked = np.unique([get_loaded_paper(home, index, paper) for paper in who.like])
         name = index.papers[liked[0]] if len(liked) == 1 else f"{len(liked)} papers"
         resolved = Resolved("like", "like", name, Subject(liked=liked))
-    hidden = np.union1d(resolved.subject.hidden, index.papers.found(who.exclude))
-    return replace(resolved, subject=replace(resolved.subject, hidden=hidden))
+    barred = np.union1d(resolved.barred, index.papers.found(who.exclude))
+    subject = replace(resolved.subject, hidden=np.union1d(resolved.subject.hidden, barred))
+    return replace(resolved, subject=subject, barred=barred)
+
+
+def _muted(index: Index, reader: Reader) -> Rows:
+    return columns_of(wrote(index.corpus), index.authors.found(reader.muted))
 
 
 def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
@@ -76,13 +83,14 @@ def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
     days = np.array([datetime.fromisoformat(mark.time).toordinal() for mark in liked], np.float32)
     loaded = np.argsort(rows)[np.count_nonzero(rows < 0) :]
     authors = index.authors.found(reader.authors)
-    muted = columns_of(wrote(index.corpus), index.authors.found(reader.muted))
     return Subject(
         authors=authors,
         own=papers_of(home, index, authors),
         liked=rows[loaded],
         liked_days=days.max(initial=0) - days[loaded],
         disliked=index.papers.found([mark.paper for mark in disliked]),
-        hidden=np.union1d(index.papers.found([mark.paper for mark in known]), muted),
+        hidden=np.union1d(
+            index.papers.found([mark.paper for mark in known]), _muted(index, reader)
+        ),
         followed=index.authors.found(reader.followed),
     )

@@ -36,9 +36,9 @@ def checked(filters: Filters) -> Filters:
 
 
 def passing(index: Index, filters: Filters) -> Mask:
-    """The papers that checked filters let through. Retracted ones never pass."""
+    """The papers that checked filters let through. Retracted ones and notices never pass."""
     dates = index.corpus.dates
-    mask = ~index.retracted
+    mask = ~(index.retracted | index.notices)
     if filters.since:
         # A paper dated "2020" may be from December, so it passes "since 2020-06".
         start = _number(filters.since, "0")

@@ -1,5 +1,6 @@
 """The graph as matrices: all that scoring ever sees."""
 
+import math
 import threading
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, field, fields
@@ -17,6 +18,11 @@ Mask = NDArray[np.bool_]
 Matrix = sparse.csr_array  # float32 values and sorted int32 indices
 Array = NDArray[Any] | Matrix
 
+EARLIEST_YEAR = 1500
+FAR_GAP = 50  # years without a paper, after which even many dates are placeholders, such as 2099
+STRAY_SHARE = 0.02  # of the dated papers: after one year without a paper, so few dates are typos
+FEWEST_DATED = 20  # with fewer dated papers than this, an empty year means nothing
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -30,7 +36,7 @@ class Corpus:
     references: Matrix  # papers × (papers, then stubs): 1 where the row cites the column
     bylines: Matrix  # papers × authors: the author's position, from 1
     keywords: Matrix  # papers × keywords: 1
-    dates: Rows  # YYYYMMDD with zeros for unknown parts; 0 without a year
+    dates: Rows  # YYYYMMDD with zeros for unknown parts; 0 without a year. See `years`
     venues: Rows  # a number for each venue; -1 without one
     embeddings: Floats  # papers × dimensions, unit length; no columns without the extra
     derived: MutableMapping[str, Array] = field(default_factory=dict, repr=False)
@@ -133,9 +139,27 @@ def columns_of(matrix: Matrix, rows: Rows) -> Rows:
 
 
 @derived
+def stray_dates(corpus: Corpus) -> Mask:
+    """The papers that are dated absurdly early, or cut off after the corpus's last years.
+
+    The corpus alone decides, so that a list never depends on the clock.
+    """
+    stated = corpus.dates // 10_000
+    found, counts = np.unique(stated[stated >= EARLIEST_YEAR], return_counts=True)
+    last, kept, passed = found.max(initial=0), counts.sum(), 0
+    for place in range(len(found) - 1, 0, -1):
+        gap, passed = found[place] - found[place - 1], passed + counts[place]
+        if gap > FAR_GAP and passed < kept / 2:
+            last, kept, passed = found[place - 1], kept - passed, 0
+        elif gap > 1 and kept >= FEWEST_DATED and passed <= math.ceil(STRAY_SHARE * kept):
+            last = found[place - 1]
+    return np.asarray((stated > 0) & ((stated < EARLIEST_YEAR) | (stated > last)))
+
+
+@derived
 def years(corpus: Corpus) -> Rows:
-    """Each paper's year; 0 if unknown."""
-    return (corpus.dates // 10_000).astype(np.int16)
+    """Each paper's year; 0 if it is unknown or stray."""
+    return np.where(stray_dates(corpus), 0, corpus.dates // 10_000).astype(np.int16)
 
 
 @derived

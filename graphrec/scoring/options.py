@@ -1,5 +1,6 @@
 """The choice of method and its parameters. Light enough for `--help` to import."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from graphrec.errors import UsageError
@@ -46,25 +47,36 @@ class Options:
     def __post_init__(self) -> None:
         self._one_of("method", METHODS)
         self._one_of("diversify", DIVERSIFIERS)
-        for name, owners in OWNERS.items():
-            idle = (None, 0) if name == "explore" else (getattr(Options, name),)
-            if self.method not in owners and getattr(self, name) not in idle:
-                name = name.replace("_", "-")
-                raise UsageError(f"{name} belongs to {', '.join(owners)}, not to {self.method}")
+        self._check_owners(
+            [name for name, value in vars(self).items() if value != getattr(Options, name)]
+        )
         self._one_of("weighting", WEIGHTINGS.get(self.method, ()))
         for name in ("explore", "gamma", "threshold", "neighbor_share", "diversity"):
             self._within(name, 0, 1)
         self._within("k", 1e-6, 1e6)
         self._within("users", 1, 10_000)
         self._within("max_path", 1, MAX_PATH)
-        if self.diversity != Options.diversity and not self.diversify:
-            raise UsageError(f"diversity needs diversify: {' or '.join(DIVERSIFIERS)}")
         if self.weights is not None:
             if self.weighting not in (None, "fixed"):
                 raise UsageError("weights belong to hybrid with the fixed weighting")
             finite = all(0 <= weight < float("inf") for weight in self.weights)
             if not (finite and len(self.weights) == 3 and sum(self.weights) > 0):
                 raise UsageError("weights must be three numbers, none below 0 and not all 0")
+
+    def check_used(self, given: Collection[str]) -> None:
+        """UsageError if a parameter that someone gave, even at its default, would do nothing."""
+        self._check_owners(given)
+        if "k" in given and self.weighting == "lc":
+            raise UsageError("k has no effect with the lc weighting")
+
+    def _check_owners(self, given: Collection[str]) -> None:
+        for name, owners in OWNERS.items():
+            no_exploring = name == "explore" and not self.explore  # which every method can do
+            if name in given and self.method not in owners and not no_exploring:
+                name = name.replace("_", "-")
+                raise UsageError(f"{name} belongs to {', '.join(owners)}, not to {self.method}")
+        if "diversity" in given and not self.diversify:
+            raise UsageError(f"diversity needs diversify: {' or '.join(DIVERSIFIERS)}")
 
     def _one_of(self, name: str, choices: tuple[str, ...]) -> None:
         if (value := getattr(self, name)) is not None and value not in choices:

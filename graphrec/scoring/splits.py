@@ -6,7 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from graphrec.scoring.base import Subject
-from graphrec.scoring.corpus import Corpus, Rows, cites, columns_of, compact, wrote, years
+from graphrec.scoring.corpus import (
+    Corpus,
+    Rows,
+    cites,
+    columns_of,
+    compact,
+    stray_dates,
+    wrote,
+    years,
+)
 
 HORIZON_YEARS = 2
 
@@ -67,11 +76,11 @@ def future_citations(
 
     An author's truth is what they cite for the first time in the next `horizon` years.
     With `feed`, only that year's papers are allowed, and nothing cites them yet.
-    Papers without a year stay visible.
+    Papers without a year stay visible; those with a stray date are left out.
     """
     published = years(corpus)
-    visible = published <= year
-    later = ~visible & (published <= year + horizon)
+    visible = (published <= year) & ~stray_dates(corpus)
+    later = (published > year) & (published <= year + horizon)
     pool = published == year if feed else visible
     rows = np.flatnonzero(visible)
     allowed = pool[rows] if feed else None

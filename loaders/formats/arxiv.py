@@ -10,7 +10,7 @@ from graphrec.loaders.fields import Fields, at, convert
 from graphrec.loaders.textfile import NoPapers, TextFile
 from graphrec.loaders.values import many, person, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
-from graphrec.records import Record, Skipped
+from graphrec.records import SAYS_WITHDRAWN, Record, Skipped
 
 _ANNOUNCEMENT = re.compile(r"^arXiv:\S+\s+Announce Type: \S+\s+Abstract:")
 _OLD_FEED_TITLE = re.compile(r"\. \(arXiv:[^()]*\)$")
@@ -65,6 +65,10 @@ def _common(id_: str) -> dict[str, str]:
     }
 
 
+def _withdrawn(comment: Any) -> bool:
+    return bool(re.search(SAYS_WITHDRAWN, " ".join(scalar(comment).split()), re.IGNORECASE))
+
+
 _ENTRY = Fields(
     text.from_latex_and_html,
     title=lambda element: _OLD_FEED_TITLE.sub("", content(element.find("title"))),
@@ -72,6 +76,7 @@ _ENTRY = Fields(
     abstract=lambda element: _ANNOUNCEMENT.sub("", scalar(texts("summary|description")(element))),
     venue=lambda element: texts("journal_ref|journal_reference")(element) or "arXiv",
     authors=_authors,
+    retracted=lambda element: _withdrawn(texts("comment")(element)),
     keywords=lambda element: [c.get("term") or c.text for c in element.findall("category")],
 )
 
@@ -96,6 +101,7 @@ _SNAPSHOT = Fields(
     abstract="abstract",
     venue=lambda line: line.get("journal-ref") or "arXiv",
     authors=_parsed_authors,
+    retracted=lambda line: _withdrawn(line.get("comments")),
     keywords=lambda line: split(line.get("categories"), " "),
 )
 

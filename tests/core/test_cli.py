@@ -163,3 +163,48 @@ def test_lists_of_marks_and_authors_take_an_encoding(small, cli, tmp_path):
     assert "Ada Núñez" in cli("recommend", "--authors-from", file, "--encoding", "cp850").stdout
     file.write_text("Ada Núñez\n", "utf-16")
     assert "as UTF-16" in cli("recommend", "--authors-from", file).stderr
+
+
+def test_among_heeds_every_filter_and_says_what_it_left_out(small, cli, tmp_path):
+    (file := tmp_path / "ids").write_text("p1\np3\np4\np5\np7\n")
+
+    def ranked(*arguments):
+        result = cli("recommend", "--among", file, "--format", "json", *arguments)
+        (found,) = json.loads(result.stdout)
+        return sorted(entry["paper"]["id"] for entry in found["entries"]), result.stderr
+
+    listed, note = ranked("--author", "ada nunez")
+    assert listed == ["p1", "p3", "p4", "p5"] and "1 retracted" in note
+    listed, note = ranked("--author", "ada nunez", "--since", 2021)
+    assert listed == ["p4", "p5"] and "2 filtered out" in note
+    small.readers.add("ada", authors=["ada nunez"], without=["kelp"], muted=["Cy Okoye"])
+    small.mark("ada", "p1", "known")
+    listed, note = ranked("--reader", "ada")
+    assert listed == ["p1"] and "1 filtered out, 2 muted or excluded" in note
+    listed, note = ranked("--reader", "ada", "--until", 1990)
+    assert listed == [] and "No list for ada" in note
+    found = small.recommend(
+        "ada nunez", among=["p3", "p4", "p5"], within=["p3", "p4"], exclude=["p3"]
+    )
+    assert [entry.paper.id for entry in found.entries] == ["p4"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--among ids --explore 0.5", "by score alone"),
+        ("--among ids --diversify mmr", "by score alone"),
+        ("--method can --weighting lc --k 2", "k has no effect"),
+        ("--gamma 0.2", "gamma belongs to"),
+        ("--diversity 0.5", "diversity needs"),
+        ("--author bo-li", "only once"),
+        ("--among ids --among ids", "only once"),
+        ("--encoding cp850", "needs --authors-from or --among"),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(
+    small, cli, monkeypatch, tmp_path, arguments, message
+):
+    monkeypatch.chdir(tmp_path)
+    Path("ids").write_text("p4\n")
+    assert message in cli("recommend", "--author", "ada nunez", *arguments.split(), status=2).stderr

@@ -18,22 +18,26 @@ from graphrec.scoring.corpus import (
     term_uses,
     uses,
     wrote,
+    years,
 )
 
 LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
 POSTING_STEP = np.float32(1 / 255)
 OLDEST = 60  # years
+FORTHCOMING = 5  # so many papers may be dated after the present, or 0.5% if that is more
 
 
 @derived
 def ages(corpus: Corpus) -> Floats:
     """Years before the newest papers, to the month. An undated paper is of middle age."""
-    year, month = corpus.dates // 10_000, corpus.dates // 100 % 100
+    year, month = years(corpus), corpus.dates // 100 % 100
     dated = year > 0
     if not dated.any():
         return np.zeros(len(corpus), np.float32)
     time = year + np.where(month > 0, (month - 0.5) / 12, 0.5)
-    now = np.quantile(time[dated], 0.995, method="higher")  # a few wrong dates do not move it
+    count = np.count_nonzero(dated)
+    ahead = max(count // 200, min(FORTHCOMING, count // 20))
+    now = np.sort(time[dated])[-1 - ahead]
     age = np.clip(now - time, 0, OLDEST)
     return np.where(dated, age, np.median(age[dated])).astype(np.float32)
 

@@ -15,7 +15,7 @@ from graphrec.scoring.blend.priors import PRIORS, priors, promise, traits, venue
 from graphrec.scoring.blend.seeds import MOST_SEEDS, Seeds
 from graphrec.scoring.blend.text import Text
 from graphrec.scoring.blend.vectors import TINY, peaked, strongest
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, touched
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, stray_dates, touched
 
 TAKE_ALL = 400  # with no more eligible papers than this, all are candidates
 OBVIOUS = 100  # how far down a text search a person would read
@@ -179,7 +179,8 @@ class Search:
 
     def _situation(self, candidates_cited: float) -> str:
         if self.subject.allowed is not None and candidates_cited < 0.2:
-            ages = arrays.ages(self.corpus)[self.candidates]
+            believed = self.candidates[~stray_dates(self.corpus)[self.candidates]]
+            ages = arrays.ages(self.corpus)[believed]
             if traits(self.corpus)[0] > 0 and (ages <= 1).all():
                 return "new papers"
         return "marks" if len(self.subject.liked) > len(self.subject.own) else "backlist"

@@ -1,0 +1,52 @@
+"""Retracted papers, and notices about papers, as their titles and abstracts tell.
+
+Many sources have no field for either. The words count only where they stand as a label, so that
+"Retracted articles in oncology" and "Correction of motion artefacts" stay ordinary papers.
+"""
+
+import polars as pl
+
+from graphrec.records import NOTICE, SAYS_WITHDRAWN
+
+_BREAK = r"(?:\s*[:.—]|\s+[-–])"  # between a label and a title; a hyphen in a word is none
+_END = rf"(?:{_BREAK}|\s*$)"
+_QUOTE = r"""\s*["“”‘'`«„]"""
+_ITEM = "(?:article|paper|chapter|manuscript|publication)"
+_GONE = rf"(?:{_ITEM} )?(?:retracted|withdrawn)(?: {_ITEM})?"
+_RETRACTED = (
+    rf"^(?:{_GONE}|removed|temporary removal){_END}",
+    rf"^[\[(]{_GONE}[\])]",
+    rf"(?:[\[(]|{_BREAK}\s*){_GONE}[\])]?\.?$",
+    r"(?-i:^(?:RETRACTED|WITHDRAWN)(?: ARTICLE)? (?:A )?[A-Z]?[a-z])",
+    rf"[\[(](?:(?:retracted|withdrawn) {_ITEM}\. see|retraction in|retracted in)\b",  # WoS, Ovid
+    r"^notice of (?:retraction|removal|violation of ieee)\b",  # IEEE puts it on the paper itself
+    SAYS_WITHDRAWN,
+)
+_WHOSE = r"(?:(?:author|publisher|editor)(?:['’]?s)?['’]? |editorial |addendum(?:-| and ))?"
+_NOTICES = (
+    rf"^\[?{_WHOSE}(?:erratum|corrigendum)\b",
+    rf"^\[?{_WHOSE}(?:errata|corrigenda|expression of concern|statement of retraction"
+    rf"|(?:retraction|withdrawal|correction) (?:note|notice|statement))"
+    rf"(?:{_END}|{_QUOTE}| (?:to|for|on|regarding)\b)",
+    rf"^\[?{_WHOSE}(?:corrections?|retraction)(?: (?:to|for|of))?(?:{_END}|{_QUOTE})",
+    r"^(?:correction|retraction) (?:to|for) .{1,40}(?: et al\b|\d{4}; ?\d+:)",  # PNAS, Lancet
+    rf"(?:{_BREAK}\s*|[\[(])(?:errat(?:um|a)|corrigend(?:um|a))(?: and addendum)?[\])]?\.?$",
+    r"""["”]: (?:correction|retraction)\b""",  # APA
+    r"\((?:(?:retraction|expression of concern) of )?vol\.? \d+, (?:pg|art)\b[^()]*\)$",  # WoS
+)
+
+
+def _matches(column: str, *patterns: str) -> pl.Expr:
+    return pl.col(column).str.contains(f"(?i){'|'.join(patterns)}").fill_null(False)
+
+
+def with_retractions(records: pl.DataFrame) -> pl.DataFrame:
+    """Set `retracted` on the records whose title or abstract says so."""
+    said = _matches("title", *_RETRACTED) | _matches("abstract", SAYS_WITHDRAWN)
+    return records.with_columns(retracted=pl.col("retracted") | said)
+
+
+def with_notices(papers: pl.DataFrame) -> pl.DataFrame:
+    """Give errata, retraction notes and the like the kind `NOTICE`."""
+    kind = pl.when(_matches("title", *_NOTICES)).then(pl.lit(NOTICE)).otherwise("kind")
+    return papers.with_columns(kind=kind)
