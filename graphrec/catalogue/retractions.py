@@ -23,6 +23,7 @@ _RETRACTED = (
     SAYS_WITHDRAWN,
 )
 _WHOSE = r"(?:(?:author|publisher|editor)(?:['’]?s)?['’]? |editorial |addendum(?:-| and ))?"
+_ERRATUM = "(?:erratum|errata|corrigendum|corrigenda)(?: and addendum)?"
 _NOTICES = (
     rf"^\[?{_WHOSE}(?:erratum|corrigendum)\b",
     rf"^\[?{_WHOSE}(?:errata|corrigenda|expression of concern|statement of retraction"
@@ -30,7 +31,7 @@ _NOTICES = (
     rf"(?:{_END}|{_QUOTE}| (?:to|for|on|regarding)\b)",
     rf"^\[?{_WHOSE}(?:corrections?|retraction)(?: (?:to|for|of))?(?:{_END}|{_QUOTE})",
     r"^(?:correction|retraction) (?:to|for) .{1,40}(?: et al\b|\d{4}; ?\d+:)",  # PNAS, Lancet
-    rf"(?:{_BREAK}\s*|[\[(])(?:errat(?:um|a)|corrigend(?:um|a))(?: and addendum)?[\])]?\.?$",
+    rf"(?:{_BREAK}\s*{_ERRATUM}|[\[(]{_ERRATUM}[\])])\.?$",
     r"""["”]: (?:correction|retraction)\b""",  # APA
     r"\((?:(?:retraction|expression of concern) of )?vol\.? \d+, (?:pg|art)\b[^()]*\)$",  # WoS
 )

@@ -72,6 +72,7 @@ SOUND = [
     "Errata in coral journals",
     "Expression of concern about coral in the press",
     "Coral heat.[Erratum appears in Reefs. 2010 May;3(1):12]",
+    "Coral cold.[Erratum",  # as Ovid cuts a long title
 ]
 
 

@@ -44,7 +44,7 @@ def test_stray_dates_give_the_lists_that_no_dates_give(corpus, method, offset):
         scorer = scorer_for(redated(corpus, rows, year), Options(method))
         return [ranking.rows.tolist() for ranking in scorer.rank(subjects, 10)]
 
-    assert lists(years(corpus).max() + offset) == lists(0)
+    assert lists(int(years(corpus).max()) + offset) == lists(0)
 
 
 @pytest.mark.parametrize(
