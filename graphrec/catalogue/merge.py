@@ -9,7 +9,7 @@ import xxhash
 from graphrec.catalogue import (
     authors,
     columns,
-    namesakes,
+    name_evidence,
     papers,
     references,
     retractions,
@@ -49,7 +49,7 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
     entries = placed(found.records, "paper")
     handles = entries.select("handle", "paper").unique("handle")
     files = records.lazy().select("handle", "source").join(handles.lazy(), on="handle")
-    context = namesakes.Context(nodes, cites, files.select("paper", "source").unique())
+    context = name_evidence.Context(nodes, cites, files.select("paper", "source").unique())
     people = authors.identify(entries, context, keys, corrections, issued)
     keywords, has_keyword = _keywords(entries)
     frames = {

@@ -6,6 +6,7 @@ Many sources have no field for either. The words count only where they stand as 
 
 import polars as pl
 
+from graphrec.catalogue import columns
 from graphrec.records import NOTICE, SAYS_WITHDRAWN
 
 _BREAK = r"(?:\s*[:.—]|\s+[-–])"  # between a label and a title; a hyphen in a word is none
@@ -13,14 +14,14 @@ _END = rf"(?:{_BREAK}|\s*$)"
 _QUOTE = r"""\s*["“”‘'`«„]"""
 _ITEM = "(?:article|paper|chapter|manuscript|publication)"
 _GONE = rf"(?:{_ITEM} )?(?:retracted|withdrawn)(?: {_ITEM})?"
-_RETRACTED = (
+_LABELS = (
     rf"^(?:{_GONE}|removed|temporary removal){_END}",
     rf"^[\[(]{_GONE}[\])]",
     rf"(?:[\[(]|{_BREAK}\s*){_GONE}[\])]?\.?$",
-    r"(?-i:^(?:RETRACTED|WITHDRAWN)(?: ARTICLE)? (?:A )?[A-Z]?[a-z])",
-    rf"[\[(](?:(?:retracted|withdrawn) {_ITEM}\. see|retraction in|retracted in)\b",  # WoS, Ovid
-    r"^notice of (?:retraction|removal|violation of ieee)\b",  # IEEE puts it on the paper itself
-    SAYS_WITHDRAWN,
+    r"(?-i:^(?:RETRACTED|WITHDRAWN)(?: ARTICLE)? (?<word>(?:A )?[A-Z]?[a-z]))",
+    rf"[\[(](?:(?:retracted|withdrawn) {_ITEM}\. see|retraction in|retracted in)\b.*",  # WoS, Ovid
+    # IEEE puts these on the paper itself.
+    r"^notice of (?:retraction|removal|violation of ieee publication principles)\b",
 )
 _WHOSE = r"(?:(?:author|publisher|editor)(?:['’]?s)?['’]? |editorial |addendum(?:-| and ))?"
 _ERRATUM = "(?:erratum|errata|corrigendum|corrigenda)(?: and addendum)?"
@@ -42,9 +43,17 @@ def _matches(column: str, *patterns: str) -> pl.Expr:
 
 
 def with_retractions(records: pl.DataFrame) -> pl.DataFrame:
-    """Set `retracted` on the records whose title or abstract says so."""
-    said = _matches("title", *_RETRACTED) | _matches("abstract", SAYS_WITHDRAWN)
-    return records.with_columns(retracted=pl.col("retracted") | said)
+    """Set `retracted` where a title or abstract says so, and key such a title without its label."""
+    labelled = records.select(_matches("title", *_LABELS)).to_series()
+    bare = pl.col("title").str.replace_all(f"(?i){'|'.join(_LABELS)}", "${word}")
+    keys = records.filter(labelled).select(pl.coalesce(columns.folded(bare), "title_key"))
+    said = (
+        pl.lit(labelled) | _matches("title", SAYS_WITHDRAWN) | _matches("abstract", SAYS_WITHDRAWN)
+    )
+    return records.with_columns(
+        retracted=pl.col("retracted") | said,
+        title_key=records["title_key"].clone().scatter(labelled.arg_true(), keys.to_series()),
+    )
 
 
 def with_notices(papers: pl.DataFrame) -> pl.DataFrame:

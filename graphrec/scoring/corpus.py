@@ -1,6 +1,5 @@
 """The graph as matrices: all that scoring ever sees."""
 
-import math
 import threading
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, field, fields
@@ -20,8 +19,8 @@ Array = NDArray[Any] | Matrix
 
 EARLIEST_YEAR = 1500
 FAR_GAP = 50  # years without a paper, after which even many dates are placeholders, such as 2099
-STRAY_SHARE = 0.02  # of the dated papers: after one year without a paper, so few dates are typos
-FEWEST_DATED = 20  # with fewer dated papers than this, an empty year means nothing
+NEAR_GAP = 50  # papers that some empty years would hold, at the rate before them
+STRAY_SHARE = 0.02  # of the dated papers: after such years, so few dates are typos
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,9 +148,10 @@ def stray_dates(corpus: Corpus) -> Mask:
     last, kept, passed = found.max(initial=0), counts.sum(), 0
     for place in range(len(found) - 1, 0, -1):
         gap, passed = found[place] - found[place - 1], passed + counts[place]
+        rate = counts[:place][-3:].max()
         if gap > FAR_GAP and passed < kept / 2:
             last, kept, passed = found[place - 1], kept - passed, 0
-        elif gap > 1 and kept >= FEWEST_DATED and passed <= math.ceil(STRAY_SHARE * kept):
+        elif (gap - 1) * rate >= NEAR_GAP and passed <= round(STRAY_SHARE * kept):
             last = found[place - 1]
     return np.asarray((stated > 0) & ((stated < EARLIEST_YEAR) | (stated > last)))
 

@@ -124,9 +124,12 @@ def test_an_arxiv_comment_may_say_so_too(library, tmp_path):
     assert [library.get_paper(f"2001.0000{n}").retracted for n in (1, 2)] == [True, True]
 
 
-@pytest.mark.parametrize("marked_first", [True, False])
-def test_one_record_titled_as_retracted_is_enough(library, tmp_path, marked_first):
-    titles = ["Coral reefs under heat", "RETRACTED: Coral reefs under heat"]
-    for number, title in enumerate(titles[::-1] if marked_first else titles):
-        library.load(write_jsonl(tmp_path / f"{number}.jsonl", [paper("p", title, ["Bo Li"])]))
-    assert library.get_paper("p").retracted
+@pytest.mark.parametrize("id_", ["10.5555/coral", None])
+@pytest.mark.parametrize("label", ["RETRACTED ARTICLE: {}", "RETRACTED {}", "{} [Retracted]"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_record_titled_as_retracted_is_enough(library, tmp_path, id_, label, order):
+    plain = "Coral reefs of the Pacific under heat"
+    for number, title in enumerate([plain, label.format(plain)][::order]):
+        record = paper(id_, title, ["Bo Li"], year=2020)
+        (found,) = library.load(write_jsonl(tmp_path / f"{number}.jsonl", [record])).papers
+    assert (library.stats().papers, library.get_paper(found).retracted) == (1, True)

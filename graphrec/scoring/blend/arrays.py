@@ -39,7 +39,7 @@ def ages(corpus: Corpus) -> Floats:
     ahead = max(count // 200, min(FORTHCOMING, count // 20))
     now = np.sort(time[dated])[-1 - ahead]
     age = np.clip(now - time, 0, OLDEST)
-    return np.where(dated, age, np.median(age[dated])).astype(np.float32)
+    return np.asarray(np.where(dated, age, np.median(age[dated])), np.float32)
 
 
 @derived
