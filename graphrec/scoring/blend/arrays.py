@@ -35,7 +35,7 @@ def ages(corpus: Corpus) -> Floats:
     if not dated.any():
         return np.zeros(len(corpus), np.float32)
     time = year + np.where(month > 0, (month - 0.5) / 12, 0.5)
-    count = np.count_nonzero(dated)
+    count = int(dated.sum())
     ahead = max(count // 200, min(FORTHCOMING, count // 20))
     now = np.sort(time[dated])[-1 - ahead]
     age = np.clip(now - time, 0, OLDEST)
