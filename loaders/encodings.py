@@ -35,7 +35,7 @@ def is_utf8(name: str) -> bool:
 
 def detect(stream: io.BufferedReader) -> str:
     """The likeliest encoding of a file's bytes."""
-    sample = _without_stray_bytes(_sample(stream))
+    sample = _sample(stream)
     found = chardet.detect(
         sample,
         include_encodings=_CANDIDATES,
@@ -52,11 +52,3 @@ def _sample(stream: io.BufferedReader) -> bytes:
         if not block.isascii():
             sample += b"".join(line for line in io.BytesIO(block) if not line.isascii())
     return sample
-
-
-def _without_stray_bytes(sample: bytes) -> bytes:
-    """chardet rules UTF-8 out for one damaged byte, which would garble every other record."""
-    text = sample.decode(errors="ignore")
-    kept = text.encode()
-    sound = len(text) - len(text.encode("ascii", "ignore"))
-    return kept if sound >= len(sample) - len(kept) else sample

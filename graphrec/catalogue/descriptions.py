@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from graphrec import ids
-from graphrec.catalogue import people
+from graphrec.catalogue import people, retractions
 from graphrec.catalogue.columns import DERIVED
 
 # One paper may have many ids in these, such as an item in each reader's library.
@@ -68,7 +68,7 @@ def is_preprint() -> pl.Expr:
 def describe(records: pl.DataFrame) -> list[Description]:
     """A description of each row of stored records."""
     volume = pl.col("volume").str.extract(r"([1-9]\d*)")  # "0" and "PP" mean none yet
-    rows = records.select(
+    rows = retractions.with_retractions(records).select(
         "handle",
         pl.col("title", "title_key").fill_null(""),
         pl.col("abstract").str.head(_ABSTRACT_START).str.to_lowercase().fill_null(""),

@@ -11,6 +11,7 @@ import click
 
 from graphrec.cli import common
 from graphrec.cli.common import F, open_library, say
+from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report
 from graphrec.fetching import specs
 
@@ -124,9 +125,10 @@ def new(**options: Any) -> None:
 @fetch.command()
 @click.argument("ids", nargs=-1, metavar="[ID]…")
 @click.option("--from", "file", type=click.Path(path_type=Path), help="A file of ids, one a line.")
+@encoding_option
 @budget_option
 @run_options
-def papers(ids: tuple[str, ...], file: Path | None, **options: Any) -> None:
+def papers(ids: tuple[str, ...], file: Path | None, encoding: str | None, **options: Any) -> None:
     """Papers by DOI, arXiv id, pmid:NUMBER or OpenAlex id, from OpenAlex.
 
     \b
@@ -136,7 +138,7 @@ def papers(ids: tuple[str, ...], file: Path | None, **options: Any) -> None:
     from graphrec.loaders.tabular import read_lines
 
     if file:
-        ids += tuple(text for _, text in read_lines(file))
+        ids += tuple(text for _, text in read_lines(file, reported_encoding(file, encoding)))
     if not ids:
         raise click.UsageError("give ids, or --from with a file that lists some")
     _run(specs.Papers, options | {"ids": ids})

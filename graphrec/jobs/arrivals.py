@@ -40,6 +40,8 @@ def look(home: Home, job: Job, run: Run, record: bool = True) -> Arrivals:
     def dated_within(days: int) -> Mask:
         return passing(index, Filters(since=str(run.started.date() - timedelta(days))))
 
+    fresh = dated_within(job.new_days) & (index.corpus.dates // 10_000 <= run.started.year + 1)
+
     with home.state.reading() as db:
         seen = dict(db.execute("SELECT paper, run FROM arrivals WHERE job = ?", (run.job,)))
         start = (run.started - timedelta(job.new_days)).isoformat()
@@ -54,7 +56,7 @@ def look(home: Home, job: Job, run: Run, record: bool = True) -> Arrivals:
 
     watched = dated_within(job.late_days) | (index.corpus.dates == 0)
     unseen = np.flatnonzero(watched & (runs == _UNSEEN))
-    runs[unseen] = dated_within(job.new_days)[unseen] * run.id if first_look else run.id
+    runs[unseen] = fresh[unseen] * run.id if first_look else run.id
     if record:
         added = [(index.papers[row], int(runs[row])) for row in unseen.tolist()]
         aged = np.flatnonzero(~np.append(watched, True)[rows])  # row -1, a removed paper, stays

@@ -12,7 +12,7 @@ from graphrec.index import Index
 from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
-from graphrec.readers import LIKED, Filters, Reader, marks
+from graphrec.readers import LIKED, Filters, Reader, marks, tags
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Subject, no_rows
 from graphrec.scoring.corpus import Rows, columns_of, wrote
@@ -76,6 +76,7 @@ def _muted(index: Index, reader: Reader) -> Rows:
 def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
     with home.state.reading() as db:
         marked = marks.current(db, index, reader.name).values()
+        tagged = tags.of(db, reader.name)
     liked, disliked, known = (
         marks.with_mark(marked, *kinds) for kinds in (LIKED, ["irrelevant"], ["known"])
     )
@@ -83,7 +84,10 @@ def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
     days = np.array([datetime.fromisoformat(mark.time).toordinal() for mark in liked], np.float32)
     loaded = np.argsort(rows)[np.count_nonzero(rows < 0) :]
     authors = index.authors.found(reader.authors)
+    keywords = index.keyword_ids.find_all([" ".join(tag.casefold().split()) for _, tag in tagged])
+    on_liked = np.isin(index.papers.rows([paper for paper, _ in tagged]), rows[loaded])
     return Subject(
+        tags=keywords[on_liked & (keywords >= 0)],
         authors=authors,
         own=papers_of(home, index, authors),
         liked=rows[loaded],

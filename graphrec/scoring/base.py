@@ -23,6 +23,7 @@ class Subject:
     liked_days: Floats | None = None  # each liked paper's mark, in days before the newest mark
     disliked: Rows = field(default_factory=no_rows)
     hidden: Rows = field(default_factory=no_rows)  # marked known, already sent, by muted authors
+    tags: Rows = field(default_factory=no_rows)  # keywords, once for each seed tagged so
     followed: Rows = field(default_factory=no_rows)  # authors
     coauthors: Rows = field(default_factory=no_rows)  # authors within the scorer's `max_path`
     distances: Rows = field(default_factory=no_rows)  # their minimal distances, from 1

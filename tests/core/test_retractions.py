@@ -124,7 +124,7 @@ def test_an_arxiv_comment_may_say_so_too(library, tmp_path):
     assert [library.get_paper(f"2001.0000{n}").retracted for n in (1, 2)] == [True, True]
 
 
-@pytest.mark.parametrize("id_", ["10.5555/coral", None])
+@pytest.mark.parametrize("id_", ["10.5555/coral", "p", None])
 @pytest.mark.parametrize("label", ["RETRACTED ARTICLE: {}", "RETRACTED {}", "{} [Retracted]"])
 @pytest.mark.parametrize("order", [1, -1])
 def test_one_record_titled_as_retracted_is_enough(library, tmp_path, id_, label, order):

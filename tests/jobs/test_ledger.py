@@ -43,6 +43,13 @@ def test_late_and_undated_papers_are_new_but_old_references_are_not(small, confi
     assert ids(newest(small)) == ["late", "undated"]
 
 
+def test_a_placeholder_date_does_not_make_an_old_paper_new(small, configure, load):
+    configure()
+    load(reef("placeholder", "2099-01-01"))
+    small.jobs.run("weekly", now=MONDAY)
+    assert "placeholder" not in ids(newest(small))
+
+
 def test_leftovers_compete_only_beside_new_papers_and_only_for_a_while(small, configure, load):
     configure(top=1)
     small.jobs.run("weekly", now=MONDAY)

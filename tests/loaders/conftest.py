@@ -24,14 +24,14 @@ class Read:
 def read(tmp_path):
     """Read a path, or text, bytes or JSON saved under a name that tells nothing."""
 
-    def run(content):
+    def run(content, encoding=None):
         path = content
         if isinstance(content, dict | list):
             content = json.dumps(content)
         if isinstance(content, str | bytes):
             path = tmp_path / "export"
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        (source,) = loaders.read([path])
+        (source,) = loaders.read([path], encoding)
         items = list(source.items)
         return Read(
             source.format,

@@ -47,10 +47,11 @@ def test_megabytes_of_ascii_may_come_first(read, encoding, title):
     assert read((PLAIN + text).encode(encoding)).records[-1].title.split() == title.split()
 
 
-def test_a_stray_byte_does_not_garble_the_utf8_that_comes_much_later(read):
+def test_utf8_with_a_stray_byte_is_reported_and_can_be_overruled(read, tmp_path):
     data = entry("P\xf4ol").encode("latin-1") + (PLAIN * 3000 + entry(FRENCH)).encode()
-    found = read(data)
+    found = read(data, "utf-8")
     assert (found.records[-1].title.split(), len(found.skipped)) == (FRENCH.split(), 1)
+    assert next(loaders.read([tmp_path])).encoding is not None
 
 
 def test_a_source_names_any_encoding_but_utf8(tmp_path):

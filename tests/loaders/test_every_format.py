@@ -60,7 +60,7 @@ def test_other_ways_of_saving_give_the_same_records(read, name):
 @pytest.mark.parametrize("name", [n for n in samples.PAPERS if not samples.text(n).isascii()])
 def test_a_stray_byte_costs_its_record_and_garbles_no_other(read, name):
     first, _, last = read(samples.text(name)).records
-    found = read(samples.text(name).encode().replace(b"pool 1", b"p\xf4ol 1"))
+    found = read(samples.text(name).encode().replace(b"pool 1", b"p\xf4ol 1"), "utf-8")
     (skipped,) = found.skipped
     assert found.records == [first, last]
     assert re.search(r"p\?ol 1.* is not in the file's encoding.*--encoding", skipped.cause)

@@ -46,7 +46,9 @@ class Search:
         self.eligible = replace(subject, among=None).eligible(corpus)
         self._citations = citations = Citations(corpus, seeds)
         self._people = People(corpus, subject, seeds, citations.cited)
-        self.text = Text(corpus, seeds, citations.cited * (arrays.freshness(corpus) + 0.2))
+        self.text = Text(
+            corpus, seeds, citations.cited * (arrays.freshness(corpus) + 0.2), subject.tags
+        )
 
         self._found = self.text.search()
         self._near = peaked(self._found + peaked(citations.coupled))

@@ -10,13 +10,14 @@ from graphrec.scoring.blend.vectors import TINY, combine, peaked, push, spread, 
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, ones, touched
 
 QUERY_TERMS = 80
+TAG_WEIGHT = 0.5  # that of each of four keywords on a paper
 MOST_EMBEDDINGS_SEARCHED = 100_000  # in a larger corpus they score candidates but find none
 
 
 class Text:
     """One person's text profiles. `cited` weighs the papers that the seeds cite."""
 
-    def __init__(self, corpus: Corpus, seeds: Seeds, cited: Floats) -> None:
+    def __init__(self, corpus: Corpus, seeds: Seeds, cited: Floats, tags: Rows) -> None:
         self._corpus, self._seeds = corpus, seeds
         self.vectors = arrays.tfidf(corpus)
         weighted, latest, flat = combine(self.vectors, seeds.rows, seeds.weightings)
@@ -26,7 +27,9 @@ class Text:
         self.leading = Few(corpus, seeds.rows[:LEADING], self.vectors[seeds.rows[:LEADING]])
         self._keywords = None
         if corpus.keywords.nnz:
-            self._keywords = unit(push(arrays.keyword_vectors(corpus), seeds.rows, seeds.weights))
+            keywords = push(arrays.keyword_vectors(corpus), seeds.rows, seeds.weights)
+            np.add.at(keywords, tags, TAG_WEIGHT)
+            self._keywords = unit(keywords)
 
     def search(self) -> Floats:
         """Each paper's likeness to the profile, from its strongest terms. 0 for the seeds."""
