@@ -6,19 +6,20 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import polars as pl
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from graphrec.catalogue import Catalogue
 from graphrec.errors import InputError, StoreError, UsageError
-from graphrec.files import flush_to_disk
-from graphrec.readers.state import MIGRATIONS
+from graphrec.files import DamageError, NoSpaceError, flush_to_disk, out_of_space, replacing
+from graphrec.readers.state import MIGRATIONS, State, migrate
 from graphrec.tables import SCHEMAS, Tables
 
 if TYPE_CHECKING:
@@ -39,13 +40,26 @@ _ENDS = {
 
 class _Versions(Struct, frozen=True):
     format: int
-    state_format: int = 0
+    state_format: int = 1
 
 
 class Summary(_Versions, frozen=True):
     papers: int = 0
     readers: int = 0
     checksums: dict[str, str] = {}  # SHA-256 of each file that an import reads
+
+
+class Restored(Summary, frozen=True):
+    """A backup's summary, and what an import did about damage."""
+
+    replaced: tuple[str, ...] = ()  # "papers" or "readers", if they were damaged
+    kept: tuple[str, ...] = ()  # those that were sound, and so were left as they are
+    aside: str | None = None  # the folder with the damaged files
+
+
+class Repaired(Struct, frozen=True):
+    losses: tuple[str, ...]  # in words
+    aside: str  # the folder with the damaged files
 
 
 class Backup:
@@ -71,22 +85,69 @@ class Backup:
                 result.replace(path)
             flush_to_disk(path.parent)
         except (OSError, pl.exceptions.PolarsError) as error:
+            if out_of_space(error, path.parent):
+                raise NoSpaceError(path) from error
             raise StoreError(f"cannot write {path}: {error}") from error
         return summary
 
-    def import_(self, path: str | Path) -> Summary:
-        """Restore a backup into this home, which must hold nothing else."""
-        with self._home.locked(), _unpacked(Path(path), self._home.path) as folder:
+    def import_(self, path: str | Path) -> Restored:
+        """Restore a backup into an empty home, or what is damaged in this one.
+
+        What the home holds of this backup already is left, so an import can always be run again.
+        """
+        with self._home.locked(), _scratch(self._home.path) as scratch:
+            folder = _unpacked(Path(path), scratch / "backup")
             summary = _checked(folder, Path(path))
-            self._restore(folder)
-        if self._library.settings.neo4j:
-            self._library.browser.publish_all()
-        return summary
+            readers = _read_state(folder / "readers", summary.state_format, scratch / "state.db")
+            try:
+                (papers := Catalogue(folder / "catalogue")).check()
+            except DamageError as error:
+                raise InputError(f"{path}: {error.path.name} {error.fault}") from error
+            damaged = self._home.originals.damage()
+            kept = self._other_data(papers, readers, damaged)
+            if kept and not damaged:
+                raise UsageError(
+                    f"{self._home.path} holds data already; "
+                    "set GRAPHREC_HOME to a new folder to import"
+                )
+            self._home.progress("Importing")
+            aside = None
+            if damaged:
+                new = {"papers": scratch / "catalogue", "readers": readers.path}
+                if "papers" in damaged:
+                    papers.copy_to(new["papers"])
+                aside = str(self._home.originals.replace({part: new[part] for part in damaged}))
+            with self._home.changing() as catalogue:
+                if "papers" not in kept:
+                    if not catalogue.sources():
+                        catalogue.restore(papers)
+                    self._restore_files(folder)
+                if "readers" not in (*kept, *damaged):
+                    self._restore_readers(readers)
+                del catalogue, papers  # frees their tables before indexing
+        return Restored(**asdict(summary), replaced=tuple(damaged), kept=kept, aside=aside)
+
+    def repair(self) -> Repaired | None:
+        """Keep what can be read of a damaged catalogue or state.db. None if both are sound."""
+        home = self._home
+        with home.locked(), _scratch(home.path) as scratch:
+            if not (damaged := home.originals.damage()):
+                return None
+            home.progress("Repairing")
+            new, losses = {"papers": scratch / "catalogue", "readers": scratch / "state.db"}, []
+            if "papers" in damaged:
+                losses += Catalogue(home.path / "catalogue").salvage_to(new["papers"])
+            if "readers" in damaged:
+                losses += _salvage_state(home.state, new["readers"])
+            aside = home.originals.replace({part: new[part] for part in damaged})
+            self._library.sync()
+        return Repaired(tuple(losses), str(aside))
 
     def _write(self, folder: Path) -> Summary:
         home = self._home
-        with home.locked():
+        with nullcontext() if home.folder.read_only() else home.locked():
             home.progress("Exporting")
+            home.check()
             tables = home.catalogue.tables()
             home.catalogue.copy_to(folder / "catalogue")
             for name in _HOME_FILES:
@@ -106,22 +167,32 @@ class Backup:
         (folder / SUMMARY).write_bytes(msgspec.json.format(msgspec.json.encode(summary)))
         return summary
 
-    def _restore(self, folder: Path) -> None:
-        """Readers come last, in one transaction, so an import that was cut short can be rerun."""
-        home, saved = self._home, Catalogue(folder / "catalogue")
-        with home.changing() as catalogue, home.state.writing() as db:
-            other_papers = catalogue.sources() and catalogue.revision() != saved.revision()
-            if other_papers or _count_readers(db):
-                raise UsageError(
-                    f"{home.path} holds data already; set GRAPHREC_HOME to a new folder to import"
-                )
-            home.progress("Importing")
-            _read_state(db, folder / "readers")
-            catalogue.restore(saved)
-            for name in _HOME_FILES:
-                if (folder / name).exists():
-                    shutil.copyfile(folder / name, home.path / name)
-            del catalogue, saved  # frees their tables before indexing
+    def _other_data(
+        self, papers: Catalogue, readers: State, damaged: Container[str]
+    ) -> tuple[str, ...]:
+        """The sound parts of this home that are neither empty nor what the backup holds."""
+        home, other = self._home, []
+        if "papers" not in damaged:
+            ours = home.catalogue
+            other += ["papers"] if ours.sources() and not ours.same_as(papers) else []
+        if "readers" not in damaged:
+            with home.state.reading() as db, readers.reading() as saved:
+                other += ["readers"] if _count_readers(db) and not _same_readers(db, saved) else []
+        return tuple(other)
+
+    def _restore_files(self, folder: Path) -> None:
+        for name in _HOME_FILES:
+            if (folder / name).exists() and not (self._home.path / name).exists():
+                with replacing(self._home.path / name) as scratch:
+                    shutil.copyfile(folder / name, scratch)
+
+    def _restore_readers(self, readers: State) -> None:
+        with self._home.state.writing() as db, readers.reading() as saved:
+            if not _count_readers(db):
+                db.execute("PRAGMA defer_foreign_keys = ON")
+                for table in _state_tables(db):
+                    db.execute(f'DELETE FROM "{table}"')
+                    _insert(db, table, map(dict, saved.execute(f'SELECT * FROM "{table}"')))
 
 
 def _checksum(path: Path) -> str:
@@ -162,28 +233,33 @@ def _zipped(folder: Path) -> Path:
 
 
 @contextmanager
-def _unpacked(path: Path, room: Path) -> Iterator[Path]:
-    """The backup as a folder; a zip file is unpacked below `room`."""
-    if path.is_dir():
-        yield path
-        return
-    for stale in room.glob(".import.*.partial"):  # of an import that was killed
+def _scratch(home: Path) -> Iterator[Path]:
+    """A temporary folder on the home's disk. Hold the lock."""
+    for stale in home.glob(".import.*.partial"):  # of a run that was killed
         shutil.rmtree(stale)
-    with tempfile.TemporaryDirectory(".partial", ".import.", room) as scratch:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                needed = [m for m in archive.infolist() if not m.filename.endswith(".csv")]
-                if sum(member.file_size for member in needed) > shutil.disk_usage(room).free / 2:
-                    raise InputError(f"{path} needs more space than is free in {room}")
-                archive.extractall(scratch, needed)
-        except FileNotFoundError:
-            raise InputError(f"{path}: no such file or folder") from None
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-            raise InputError(
-                f"{path} is not a whole graphrec backup ({error}); `graphrec load` reads papers"
-            ) from error
-        # An exported folder that was zipped by hand lies one level down.
-        yield next((found.parent for found in Path(scratch).glob(f"*/{SUMMARY}")), Path(scratch))
+    with tempfile.TemporaryDirectory(".partial", ".import.", home) as scratch:
+        yield Path(scratch)
+
+
+def _unpacked(path: Path, target: Path) -> Path:
+    """The backup as a folder; a zip file is unpacked into `target`."""
+    if path.is_dir():
+        return path
+    try:
+        with zipfile.ZipFile(path) as archive:
+            needed = [m for m in archive.infolist() if not m.filename.endswith(".csv")]
+            free = shutil.disk_usage(target.parent).free
+            if sum(member.file_size for member in needed) > free / 2:
+                raise InputError(f"{path} needs more space than is free in {target.parents[1]}")
+            archive.extractall(target, needed)
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file or folder") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(
+            f"{path} is not a whole graphrec backup ({error}); `graphrec load` reads papers"
+        ) from error
+    # An exported folder that was zipped by hand lies one level down.
+    return next((found.parent for found in target.glob(f"*/{SUMMARY}")), target)
 
 
 def _write_graph(tables: Tables, folder: Path) -> None:
@@ -221,23 +297,95 @@ def _write_state(db: sqlite3.Connection, folder: Path) -> None:
             file.writelines(msgspec.json.encode(dict(row)) + b"\n" for row in rows)
 
 
-def _read_state(db: sqlite3.Connection, folder: Path) -> None:
-    """Table and column names come from this home's schema, never from the backup."""
-    db.execute("PRAGMA defer_foreign_keys = ON")
+def _same_readers(one: sqlite3.Connection, other: sqlite3.Connection) -> bool:
+    queries = "SELECT id, name FROM readers ORDER BY id", "SELECT * FROM marks ORDER BY id"
+    return all(one.execute(q).fetchall() == other.execute(q).fetchall() for q in queries)
+
+
+@contextmanager
+def _new_state(path: Path, format_: int) -> Iterator[sqlite3.Connection]:
+    """A state.db of an earlier format to fill, which is then migrated like any other."""
+    path.touch(0o600)
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            db.row_factory = sqlite3.Row
+            migrate(db, format_)
+            with db:
+                yield db
+            migrate(db)
+    except sqlite3.Error as error:
+        if out_of_space(error, path.parent):
+            raise NoSpaceError(path.parents[1]) from error
+        raise StoreError(f"cannot restore the readers: {error}") from error
+
+
+def _insert(db: sqlite3.Connection, table: str, rows: Iterable[dict[str, Any]]) -> None:
+    """Column names come from our own schema, never from the rows."""
+    columns = [row["name"] for row in db.execute(f'PRAGMA table_info("{table}")')]
+    for row in rows:
+        given = [column for column in columns if column in row]
+        names, slots = '", "'.join(given), ", ".join("?" * len(given))
+        db.execute(f'INSERT INTO "{table}" ("{names}") VALUES ({slots})', [row[c] for c in given])
+
+
+def _read_state(folder: Path, format_: int, target: Path) -> State:
+    """A backup's reader data, as a new state.db at `target`."""
     decode = msgspec.json.Decoder(dict[str, str | int | float | None]).decode
-    for table in _state_tables(db):
-        path = folder / f"{table}.jsonl"
-        if not path.exists():
-            continue
-        columns = [row["name"] for row in db.execute(f'PRAGMA table_info("{table}")')]
-        db.execute(f'DELETE FROM "{table}"')
-        with path.open("rb") as file:
-            for number, line in enumerate(file, 1):
+    number = 0
+
+    def rows(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
+        nonlocal number
+        for number, line in enumerate(lines, 1):  # noqa: B007  (an error names it)
+            yield decode(line)
+
+    with _new_state(target, format_) as db:
+        for table in _state_tables(db):
+            if (path := folder / f"{table}.jsonl").exists():
+                db.execute(f'DELETE FROM "{table}"')
                 try:
-                    row = decode(line)
-                    given = [column for column in columns if column in row]
-                    names, slots = '", "'.join(given), ", ".join("?" * len(given))
-                    values = [row[column] for column in given]
-                    db.execute(f'INSERT INTO "{table}" ("{names}") VALUES ({slots})', values)
+                    with path.open("rb") as file:
+                        _insert(db, table, rows(file))
                 except (msgspec.DecodeError, sqlite3.IntegrityError) as error:
                     raise InputError(f"readers/{path.name}, line {number}: {error}") from error
+        if orphan := db.execute("PRAGMA foreign_key_check").fetchone():
+            raise InputError(f"readers/{orphan[0]}.jsonl names a row that {orphan[2]} lacks")
+    return State(target)
+
+
+def _salvage_state(damaged: State, target: Path) -> list[str]:
+    """Copy each table as far as it can be read to `target`; returns the losses, in words."""
+    copy = target.with_name("damaged.db")  # SQLite may write to what it opens
+    for file, suffix in zip(damaged.files, ("", "-wal"), strict=False):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(file, f"{copy}{suffix}")
+    with closing(sqlite3.connect(copy)) as old:
+        old.row_factory, format_, partial = sqlite3.Row, 0, set()
+        with suppress(sqlite3.Error):
+            old.execute("PRAGMA writable_schema = ON")  # lets a file that was cut short be read
+            format_ = old.execute("PRAGMA user_version").fetchone()[0]
+        if not 0 < format_ <= len(MIGRATIONS):
+            with _new_state(target, len(MIGRATIONS)):
+                return ["all readers, marks, job history and sign-in links"]
+        with _new_state(target, format_) as db:
+            for table in _state_tables(db):
+                db.execute(f'DELETE FROM "{table}"')
+                try:
+                    _insert(db, table, map(dict, old.execute(f'SELECT * FROM "{table}"')))
+                except (sqlite3.Error, UnicodeError):
+                    partial.add(table)
+            partial |= _drop_orphans(db)
+    partial.discard("sqlite_sequence")
+    lost = [f"some or all {table.replace('_', ' ')}" for table in sorted(partial)]
+    return [*lost, "sign-in links, and the links in old mails"]
+
+
+def _drop_orphans(db: sqlite3.Connection) -> set[str]:
+    """Delete the rows that refer to lost ones, and name their tables."""
+    touched = set()
+    while tables := {row[0] for row in db.execute("PRAGMA foreign_key_check")}:
+        touched |= tables
+        for table in tables:
+            for key in db.execute(f'PRAGMA foreign_key_list("{table}")').fetchall():
+                column, parent = key["from"], f'SELECT {key["to"] or "rowid"} FROM "{key["table"]}"'
+                db.execute(f'DELETE FROM "{table}" WHERE "{column}" NOT IN ({parent})')
+    return touched

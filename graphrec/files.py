@@ -1,12 +1,50 @@
 """Files that a crash leaves whole, old or new, and whose later damage is noticed."""
 
+import errno
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import xxhash
+
+from graphrec.errors import StoreError
+
+_FULL = 1 << 20  # a disk with fewer bytes free counts as full
+
+
+class NoSpaceError(StoreError):
+    """The disk or a quota is full."""
+
+    def __init__(self, place: Path, advice: str = "free some and try again") -> None:
+        super().__init__(f"space ran out on the disk that holds {place}; {advice}")
+
+
+class DamageError(StoreError):
+    """One of the originals, the catalogue or state.db, is not as graphrec left it."""
+
+    def __init__(self, path: Path, fault: str, holds: str) -> None:
+        super().__init__(
+            f"{path} {fault}. `graphrec import BACKUP` restores the {holds} and leaves the rest "
+            "alone; without a backup, `graphrec repair` keeps what can still be read"
+        )
+        self.path, self.fault = path, fault
+
+
+def out_of_space(error: Exception, folder: Path) -> bool:
+    """Whether a write below `folder` failed for lack of space. Ask before deleting its remains.
+
+    Native libraries pass on the system's words at best, and nothing after a short write.
+    """
+    if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)):
+        return True
+    with suppress(OSError):
+        return not getattr(error, "errno", None) and shutil.disk_usage(folder).free < _FULL
+    return False
 
 
 def flush_to_disk(path: Path) -> None:
@@ -40,22 +78,50 @@ Seal = tuple[int, int, str]  # size, time of change, digest
 def seal(path: Path) -> Seal:
     """What `intact` needs to notice later that a finished file was damaged."""
     status = path.stat()
-    return status.st_size, status.st_mtime_ns, _digest(path)
+    return status.st_size, status.st_mtime_ns, digest(path)
 
 
 def intact(path: Path, sealed: Seal) -> bool:
     """Whether the file is as it was sealed. It is read only if its time of change moved."""
-    size, changed, digest = sealed
+    size, changed, summed = sealed
     try:
         status = path.stat()
-        return status.st_size == size and (status.st_mtime_ns == changed or _digest(path) == digest)
+        return status.st_size == size and (status.st_mtime_ns == changed or digest(path) == summed)
     except FileNotFoundError:
         return False
 
 
-def _digest(path: Path) -> str:
-    digest = xxhash.xxh3_64()
+def digest(path: Path) -> str:
+    """A checksum of the file's content."""
+    summed = xxhash.xxh3_64()
     with path.open("rb") as file:
         while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+            summed.update(block)
+    return summed.hexdigest()
+
+
+def last_change(path: Path) -> tuple[int, ...]:
+    """Differs after any write to the file, also one that puts its time back; empty if missing."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@cache
+def code_stamp() -> str:
+    """A digest of every file of graphrec, wherever it lies: what made a merge or an index.
+
+    No list of the modules that matter could be trusted to stay complete.
+    """
+    specs = map(find_spec, ("graphrec", "graphrec.cypher", "graphrec.loaders"))
+    digests = set()
+    for top in (Path(spec.origin).parent for spec in specs if spec and spec.origin):
+        for folder, below, names in os.walk(top):
+            below[:] = (name for name in below if name[0] != "." and name != "__pycache__")
+            for name in names:
+                if name[0] != ".":
+                    with open(f"{folder}/{name}", "rb", 0) as file:  # noqa: PTH123  (Path is slow)
+                        digests.add(xxhash.xxh3_64_digest(file.read()))
+    return xxhash.xxh3_64_hexdigest(b"".join(sorted(digests)))

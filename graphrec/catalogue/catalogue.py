@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from graphrec.catalogue import manifest
 from graphrec.catalogue.manifest import SourceInfo
 from graphrec.catalogue.report import LoadReport
+from graphrec.files import DamageError, code_stamp
 from graphrec.progress import Progress, silent
 from graphrec.records import Source
 
@@ -20,7 +21,7 @@ class Catalogue:
     """The source records in `folder`, with a user's corrections.
 
     Each change is committed whole or not at all. The caller holds the home's write lock for
-    everything but `revision` and `sources`.
+    everything that changes it.
     """
 
     def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
@@ -29,8 +30,30 @@ class Catalogue:
         self._held: Contents | None = None
 
     def revision(self) -> str | None:
-        """The revision of `tables()`, without merging; None if nothing was ever loaded."""
+        """The revision of the last merge; None if nothing was ever loaded."""
         return manifest.read(self.folder).revision
+
+    def outdated(self) -> bool:
+        """Whether other code made the last merge, so that `tables()` may differ from it."""
+        current = manifest.read(self.folder)
+        return current.revision is not None and current.merged_by != code_stamp()
+
+    def merge_if_outdated(self, progress: Progress = silent) -> None:
+        if self.outdated():
+            progress("Merging again after an upgrade")
+            self._contents().merge_again()
+
+    def check(self) -> None:
+        """Raise `DamageError` unless every file is as it was written."""
+        current = manifest.read(self.folder)
+        try:
+            if current.format == 1:  # without checksums, reading is the only test
+                self._contents()
+            for name in current.files:
+                manifest.check_file(self.folder, current, name)
+        except (DamageError, FileNotFoundError):
+            if manifest.read(self.folder) == current:  # or a load has just replaced the file
+                raise
 
     def sources(self) -> list[SourceInfo]:
         return list(manifest.read(self.folder).sources)
@@ -102,6 +125,16 @@ class Catalogue:
     def restore(self, other: "Catalogue") -> None:
         """Replace everything by the records and corrections of `other`."""
         self._contents().take(other._contents())
+
+    def same_as(self, other: "Catalogue") -> bool:
+        """Whether both hold the same records and corrections."""
+        return self._contents().same_as(other._contents())
+
+    def salvage_to(self, folder: Path) -> list[str]:
+        """Make a catalogue in `folder` of whatever is sound here; returns the losses, in words."""
+        from graphrec.catalogue.salvage import salvage
+
+        return salvage(self.folder, folder)
 
     def _contents(self) -> "Contents":
         from graphrec.catalogue.contents import Contents

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from graphrec.catalogue import papers, storage, versions
 from graphrec.catalogue.manifest import Corrections, Manifest
 from graphrec.catalogue.merge import Merged, merge
+from graphrec.files import code_stamp
 
 
 class Contents:
@@ -18,12 +19,13 @@ class Contents:
         self.folder = folder
         self._on_change = on_change
         self.manifest = manifest
-        self.records = storage.read_records(folder, manifest)
-        self.issued = storage.read_issued(folder, manifest)
+        self.records, self.issued = storage.read(folder, manifest)
 
     @cached_property
     def merged(self) -> Merged:
         merged = merge(self.records, self.manifest.corrections, self.issued)
+        if self.manifest.merged_by != code_stamp():
+            return merged
         # Polars may hash differently after an upgrade, though the graph is the same.
         revision = self.manifest.revision or merged.tables.revision
         return dataclasses.replace(
@@ -49,7 +51,25 @@ class Contents:
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
         merged = merge(records, corrections, self.issued if issued is None else issued)
-        manifest = replace(self.manifest, revision=merged.tables.revision, corrections=corrections)
+        self._store(records, corrections, merged)
+
+    def merge_again(self) -> None:
+        """Store what this code makes of the same records. Issued ids are kept."""
+        self._on_change()
+        self._store(self.records, self.manifest.corrections, self.merged)
+
+    def same_as(self, other: "Contents") -> bool:
+        """Whether both hold the same records and corrections."""
+        ours, theirs = (c.records.drop("part").sort("sequence", "handle") for c in (self, other))
+        return self.manifest.corrections == other.manifest.corrections and ours.equals(theirs)
+
+    def _store(self, records: pl.DataFrame, corrections: Corrections, merged: Merged) -> None:
+        manifest = replace(
+            self.manifest,
+            revision=merged.tables.revision,
+            merged_by=code_stamp(),
+            corrections=corrections,
+        )
         self.manifest, self.records = storage.commit(
             self.folder, manifest, self.records, records, merged.issued
         )

@@ -1,15 +1,17 @@
 """The one file that says what a catalogue holds. Replacing it commits a change."""
 
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
+import xxhash
 from msgspec import Meta, Struct
 
 from graphrec.errors import StoreError
-from graphrec.files import replacing
+from graphrec.files import DamageError, digest, last_change, replacing
 
-FORMAT = 1
+FORMAT = 2  # 1 had no checksums, and gets them when it is next merged
 NAME = "manifest.json"
 
 _File = Annotated[str, Meta(pattern=r"^[\w-]+\.parquet$")]  # never a path out of the folder
@@ -39,39 +41,77 @@ class SourceInfo(Struct, frozen=True):
     records: int
 
 
-class _Versioned(Struct, frozen=True):
+class Manifest(Struct, frozen=True):
     format: int = FORMAT
-
-
-class Manifest(_Versioned, frozen=True):
     revision: str | None = None  # of the merged tables; None before the first load
     parts: tuple[_File, ...] = ()  # Parquet files of source records
     issued: _File | None = None  # the Parquet file of ids that must keep resolving
     sources: tuple[SourceInfo, ...] = ()
     corrections: Corrections = Corrections()
+    checksums: dict[str, str] = {}  # of the files
+    merged_by: str | None = None  # the stamp of the code that gave `revision`
 
     @property
     def files(self) -> list[str]:
         return [*self.parts, self.issued] if self.issued else list(self.parts)
 
 
+def damage(path: Path, fault: str) -> DamageError:
+    return DamageError(path, fault, "papers")
+
+
 def read(folder: Path) -> Manifest:
+    """An empty manifest if the folder holds no catalogue."""
     path = folder / NAME
     try:
-        text = path.read_bytes()
-        found = msgspec.json.decode(text, type=_Versioned).format
-        if found > FORMAT:
-            raise StoreError(
-                f"{path} was written by a newer graphrec (catalogue format {found}; this one reads"
-                f" {FORMAT}). Upgrade graphrec; nothing was changed."
-            )
-        return msgspec.json.decode(text, type=Manifest)
-    except FileNotFoundError:
-        return Manifest()
-    except (OSError, msgspec.DecodeError) as error:
+        if not path.exists():
+            # The first commit writes a manifest before any other file.
+            if any(folder.glob("*.parquet")) and not path.exists():
+                raise damage(path, "is missing")
+            return Manifest()
+        return _decoded(path, path.read_bytes())
+    except OSError as error:
         raise StoreError(f"Cannot read {path}: {error}") from error
+    except (ValueError, RecursionError) as error:
+        raise damage(path, f"is damaged ({error})") from error
+
+
+def check_file(folder: Path, manifest: Manifest, name: str) -> None:
+    """Raise `DamageError` unless the file is as written. A process reads an unchanged one once."""
+    path = folder / name
+    if not (change := last_change(path)):
+        raise damage(path, "is missing")
+    if name in manifest.checksums and _digest(path, change) != manifest.checksums[name]:
+        raise damage(path, "has been altered")
 
 
 def write(folder: Path, manifest: Manifest) -> None:
+    document = msgspec.to_builtins(manifest)
+    if manifest.format > 1:
+        document["checksum"] = _checksum(document)
     with replacing(folder / NAME) as scratch:
-        scratch.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+        scratch.write_bytes(msgspec.json.format(msgspec.json.encode(document)))
+
+
+@lru_cache(maxsize=1024)
+def _digest(path: Path, _change: object) -> str:
+    return digest(path)
+
+
+@lru_cache(maxsize=2)
+def _decoded(path: Path, text: bytes) -> Manifest:
+    document = msgspec.json.decode(text, type=dict[str, Any])
+    found, checksum = document.get("format"), document.pop("checksum", None)
+    altered = checksum != _checksum(document)
+    if isinstance(found, int) and found > FORMAT and not (checksum and altered):
+        raise StoreError(
+            f"{path} was written by a newer graphrec (catalogue format {found}; this one reads"
+            f" {FORMAT}). Upgrade graphrec; nothing was changed."
+        )
+    if altered and (checksum or found != 1):
+        raise ValueError("its checksum is wrong")
+    return msgspec.convert(document, Manifest)
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    return xxhash.xxh3_64_hexdigest(msgspec.json.encode(document, order="sorted"))

@@ -11,24 +11,34 @@ from graphrec.catalogue import manifest as manifests
 from graphrec.catalogue.manifest import Manifest, SourceInfo
 from graphrec.catalogue.schema import ISSUED, RECORDS
 from graphrec.errors import StoreError
-from graphrec.files import flush_to_disk
+from graphrec.files import NoSpaceError, digest, flush_to_disk, out_of_space
 
 PART_ROWS = 100_000  # the most that a change to one record rewrites
 SMALL_PART = 10_000  # parts below this are folded into the next, so daily loads leave few files
 
 
-def read_records(folder: Path, manifest: Manifest) -> pl.DataFrame:
-    """Every record, with the name of its `part`."""
-    parts = [
-        _read(folder / name, RECORDS).with_columns(part=pl.lit(name)) for name in manifest.parts
-    ]
-    return pl.concat([pl.DataFrame(schema={**RECORDS, "part": pl.String()}), *parts])
+def read(folder: Path, manifest: Manifest) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Every record, with the name of its `part`, and the issued ids."""
 
+    def part(name: str) -> pl.DataFrame:
+        return read_file(folder, manifest, name).with_columns(part=pl.lit(name))
 
-def read_issued(folder: Path, manifest: Manifest) -> pl.DataFrame:
+    with ThreadPoolExecutor(2) as pool:  # one file is summed while another is decoded
+        parts = list(pool.map(part, manifest.parts))
+    records = pl.concat([pl.DataFrame(schema={**RECORDS, "part": pl.String()}), *parts])
     if manifest.issued is None:
-        return pl.DataFrame(schema=ISSUED)
-    return _read(folder / manifest.issued, ISSUED)
+        return records, pl.DataFrame(schema=ISSUED)
+    return records, read_file(folder, manifest, manifest.issued)
+
+
+def read_file(folder: Path, manifest: Manifest, name: str) -> pl.DataFrame:
+    """One of the manifest's files; raises `DamageError`."""
+    manifests.check_file(folder, manifest, name)
+    path, schema = folder / name, ISSUED if name == manifest.issued else RECORDS
+    try:
+        return pl.read_parquet(path, schema=schema, glob=False)
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise manifests.damage(path, f"is damaged ({str(error).splitlines()[0]})") from error
 
 
 def commit(
@@ -54,19 +64,25 @@ def commit(
     counts = after.group_by("source", "format").len().sort("source", "format")
     manifest = replace(
         manifest,
+        format=manifests.FORMAT,
         parts=(*intact, *parts),
         issued=_new_name("issued"),
         sources=tuple(SourceInfo(*row) for row in counts.iter_rows()),
     )
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / manifests.NAME).exists():
+            manifests.write(folder, Manifest())  # so that files without one always mean damage
         files = {name: rows.drop("part") for name, rows in parts.items()}
         files[str(manifest.issued)] = issued
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(_write, [folder / name for name in files], files.values()))
         flush_to_disk(folder)
+        sums = {n: manifest.checksums.get(n) or digest(folder / n) for n in manifest.files}
+        manifest = replace(manifest, checksums=sums)
         manifests.write(folder, manifest)
     except (OSError, pl.exceptions.PolarsError) as error:
+        if out_of_space(error, folder):
+            raise NoSpaceError(folder) from error
         raise StoreError(f"Cannot write the catalogue in {folder}: {error}") from error
     finally:
         sweep(folder)
@@ -76,13 +92,6 @@ def commit(
 
 def _new_name(kind: str) -> str:
     return f"{kind}-{secrets.token_hex(8)}.parquet"
-
-
-def _read(path: Path, schema: dict[str, pl.DataType]) -> pl.DataFrame:
-    try:
-        return pl.read_parquet(path, schema=schema, glob=False)
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise StoreError(f"{path} is damaged or missing ({error}). Restore a backup.") from error
 
 
 def _write(path: Path, frame: pl.DataFrame) -> None:

@@ -49,6 +49,7 @@ SECTIONS = {
         "sync": ("sync:sync", "Bring the store up to the catalogue."),
         "export": ("backup:export", "Back up the graph and all reader data."),
         "import": ("backup:import_", "Restore a backup."),
+        "repair": ("backup:repair", "Keep what can be read of a damaged home."),
     },
 }
 COMMANDS = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
@@ -92,6 +93,8 @@ class _Commands(click.Group):
             failure = click.ClickException(printable(str(error)))
             failure.exit_code = 2 if isinstance(error, UsageError) else 1  # type: ignore[misc]
             raise failure from None
+        except MemoryError:
+            raise click.ClickException("memory ran out; nothing that was stored is lost") from None
         except BrokenPipeError:  # as in `graphrec … | head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)

@@ -31,10 +31,34 @@ def export(path: Path) -> None:
 @click.command("import")
 @click.argument("path", type=click.Path(path_type=Path))
 def import_(path: Path) -> None:
-    """Restore a backup into a home that holds no papers and no readers.
+    """Restore a backup into an empty home, or restore what is damaged in this one.
 
     \b
     Example:
       GRAPHREC_HOME=~/new-home graphrec import backup.zip
     """
-    say(f"Imported {_described(open_library().backup.import_(path))}.")
+    done = open_library().backup.import_(path)
+    counts = {"papers": plural(done.papers, "paper"), "readers": plural(done.readers, "reader")}
+    say(f"Imported {' and '.join(n for part, n in counts.items() if part not in done.kept)}.")
+    for part in done.kept:
+        say(f"The {part} of this home were sound, and are as they were.")
+    if done.aside:
+        say(f"What was left of the damaged {' and '.join(done.replaced)} is in {done.aside}.")
+
+
+@click.command()
+def repair() -> None:
+    """Keep what can be read of a damaged catalogue or state.db, and say what is lost.
+
+    The damaged files are moved to a folder in the home. With a backup, use `import` instead.
+
+    \b
+    Example:
+      graphrec repair
+    """
+    if not (done := open_library().backup.repair()):
+        say("Nothing is damaged.")
+        return
+    say(f"Repaired. The damaged files are in {done.aside}.")
+    for loss in done.losses:
+        say(f"Lost: {loss}.")

@@ -12,7 +12,7 @@ from graphrec.cli.job import file_option, print_jobs
 @file_option
 @common.format_option("json")
 def status(file: Path | None, format_: str) -> None:
-    """Show the store, the index and each job's last run. Exits 1 if something needs attention.
+    """Check the home's files, the store and the jobs. Exits 1 if something needs attention.
 
     \b
     Example:

@@ -11,6 +11,7 @@ from graphrec.jobs.config import Config
 from graphrec.jobs.history import History, retry_time, scheduled_time
 from graphrec.jobs.ledger import Ledger
 from graphrec.jobs.results import JobStatus, Status
+from graphrec.lists import training
 
 if TYPE_CHECKING:
     from graphrec.library import Library
@@ -22,13 +23,15 @@ ERRORS_SHOWN = 3
 
 def status_of(library: "Library", file: Path, required: bool, now: datetime) -> Status:
     """`file` must exist if `required`. The other files that jobs last ran from are read too."""
-    problems: list[str] = []
+    problems = _damage(library)
     store, index, papers, newest = _graph(library, now, problems)
     jobs: dict[str, JobStatus] = {}
     try:
         ran = History(library.home).files()
     except GraphrecError as error:
-        return Status(store, index, papers, newest, (), (*problems, str(error)))
+        return Status(
+            store, index, papers, newest, (), tuple(dict.fromkeys([*problems, str(error)]))
+        )
     for path in dict.fromkeys([file, *ran.values()]):
         if path.exists() or (required and path == file):
             try:
@@ -40,7 +43,9 @@ def status_of(library: "Library", file: Path, required: bool, now: datetime) -> 
                         problems += (f"job {name}: {problem}" for problem in found)
             except GraphrecError as error:
                 problems.append(str(error))
-    return Status(store, index, papers, newest, tuple(jobs.values()), tuple(problems))
+    return Status(
+        store, index, papers, newest, tuple(jobs.values()), tuple(dict.fromkeys(problems))
+    )
 
 
 def job_status(library: "Library", config: Config, name: str, now: datetime) -> JobStatus:
@@ -55,31 +60,50 @@ def job_status(library: "Library", config: Config, name: str, now: datetime) -> 
     )
 
 
+def _damage(library: "Library") -> list[str]:
+    """Files are read through once, and again only when they have changed."""
+    problems: list[str] = []
+    try:
+        problems += map(str, library.home.originals.damage().values())
+        training.weights(library.home)
+    except (GraphrecError, OSError) as error:
+        problems.append(str(error))
+    return problems
+
+
 def _graph(
     library: "Library", now: datetime, problems: list[str]
 ) -> tuple[str, str, int, str | None]:
-    home, store = library.home, "unavailable"
+    home, store, state = library.home, "unavailable", "unavailable"
+    index = None
     try:
         store = home.store.describe()
         index = home.index()  # rebuilds whatever is missing or damaged
-        catalogued = home.catalogue.revision()
-        if catalogued:  # a home without papers may read another's graph
-            home.store.check_writable()
+        state = "as it was last built"
+        state = _index_state(library, problems)
     except (GraphrecError, OSError) as error:
         problems.append(str(error))
-        return store, "unavailable", 0, None
-    state = "up to date" if len(index.papers) else "empty"
-    if catalogued and catalogued != index.revision:
-        try:
-            with home.locked(wait=False):
-                state = "behind the catalogue"
-                problems.append("the graph is behind the catalogue; run `graphrec sync`")
-        except TimeoutError:
-            state = "a load is under way"
+    if not index:
+        return store, state, 0, None
     dates = index.corpus.dates
     newest = f"{dates[dates <= int(f'{now:%Y%m%d}')].max(initial=0):08}"
     parts = (part for part in (newest[:4], newest[4:6], newest[6:]) if int(part))
     return store, state, len(index.papers), "-".join(parts) or None
+
+
+def _index_state(library: "Library", problems: list[str]) -> str:
+    home = library.home
+    index, catalogued = home.index(strict=True), home.catalogue.revision()
+    if catalogued:  # a home without papers may read another's graph
+        home.store.check_writable()
+    if not catalogued or catalogued == index.revision:
+        return "up to date" if len(index.papers) else "empty"
+    try:
+        with home.locked(wait=False):
+            problems.append("the graph is behind the catalogue; run `graphrec sync`")
+            return "behind the catalogue"
+    except TimeoutError:
+        return "a load is under way"
 
 
 def _job_problems(

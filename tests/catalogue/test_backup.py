@@ -28,7 +28,7 @@ def source(tmp_path_factory):
         opened.load(write_jsonl(tmp_path / "papers.jsonl", PAPERS[:3]), reader="ada", train=False)
         opened.load(write_jsonl(tmp_path / "papers.jsonl", PAPERS), train=False)
         opened.curate.merge("p2", "p3")
-        (opened.home.path / "weights.json").write_text('{"papers": 4}')
+        opened.train()
         with opened.home.state.writing() as db:
             db.execute("INSERT INTO link_keys SELECT id, x'00ff' FROM readers")
         yield opened
@@ -42,7 +42,8 @@ def test_a_zip_restores_everything_but_credentials(store, source, library, cli, 
     assert library.stats().revision == source.stats().revision
     assert library.marks("ada") == source.marks("ada") != []
     assert library.recommend(reader="ada").entries == source.recommend(reader="ada").entries
-    assert (library.home.path / "weights.json").read_text() == '{"papers": 4}'
+    weights = [(each.home.path / "weights.json").read_bytes() for each in (library, source)]
+    assert weights[0] == weights[1]
     with library.home.state.reading() as db:
         assert db.execute("SELECT * FROM link_keys").fetchall() == []
     assert library.curate.split("p2") == ["p2", "p3"]

@@ -57,7 +57,7 @@ def test_a_killed_load_is_all_or_nothing_and_a_second_one_completes_it(
 def test_a_write_that_fails_leaves_the_catalogue_as_it_was(catalogue):
     catalogue.add([own(record(id="p1"))])
     before = contents(catalogue.folder)
-    assert "StoreError: Cannot write" in load_with_fault(catalogue, "limit", 20_000).stderr
+    assert "NoSpaceError: space ran out" in load_with_fault(catalogue, "limit", 20_000).stderr
     assert contents(catalogue.folder) == before
 
 

@@ -27,7 +27,7 @@ def killed_homes(scene, folder, work, argument, prepare=lambda home: None):
         home, outcome = attempt(f"killed-{point}", kill_at=kill_at, delay=delay)
         kills += outcome is None
         yield home
-        shutil.rmtree(home)
+        shutil.rmtree(home, ignore_errors=True)
     assert kills > POINTS * 0.7
 
 
@@ -54,6 +54,16 @@ def test_a_killed_index_build(scene, tmp_path):
             assert snapshot(library) == scene.before
 
 
+def test_a_killed_import(scene, tmp_path):
+    backup = tmp_path / "backup.zip"
+    with open_home(scene.copy(tmp_path / "source")) as library:
+        library.backup.export(backup)
+    for home in killed_homes(scene, tmp_path, victims.import_, backup, shutil.rmtree):
+        with open_home(home) as library:
+            library.backup.import_(backup)
+            assert (snapshot(library), marked(library)) == (scene.before, {"syn50"})
+
+
 def test_a_killed_stream_of_marks(scene, tmp_path):
     receipts = tmp_path / "receipts.txt"
     homes = killed_homes(
@@ -70,7 +80,8 @@ def test_a_killed_stream_of_marks(scene, tmp_path):
 def test_a_load_on_a_full_disk(either_scene, home, limit):
     scene = either_scene
     scene.copy(home)
-    assert str(home) in victims.run(victims.load, home, scene.file, file_limit=limit)
+    failure = victims.run(victims.load, home, scene.file, file_limit=limit)
+    assert str(home) in failure
     with open_home(home) as library:
         victims.load(library, scene.file)
         assert snapshot(library) == scene.after

@@ -4,8 +4,11 @@ import multiprocessing
 import os
 import resource
 import signal
+import subprocess
 import sys
 import threading
+from contextlib import contextmanager
+from functools import partial
 
 from graphrec import GraphrecError, Library
 from graphrec.settings import Settings
@@ -20,6 +23,10 @@ def load(library, file):
     library.load(file, train=False)
 
 
+def import_(library, backup):
+    library.backup.import_(backup)
+
+
 def build_index(library, _):
     library.home.index()
 
@@ -30,6 +37,28 @@ def mark_stream(library, receipts):
         for paper in MARKED:
             library.mark("ada", paper)
             file.write(paper + "\n")
+
+
+def command(*arguments, status=0, prefix=(), cwd=None):
+    """Run graphrec in a process of its own, and check its exit status."""
+    call = [*prefix, sys.executable, "-m", "graphrec", *arguments]
+    result = subprocess.run(call, capture_output=True, text=True, cwd=cwd)
+    assert result.returncode == status, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+@contextmanager
+def read_only(home):
+    """Yield `command` for a user who cannot write to the home; root gives up its right to."""
+    powers = "-dac_override,-fowner"
+    prefix = [] if os.getuid() else ["setpriv", f"--bounding-set={powers}", f"--inh-caps={powers}"]
+    subprocess.run(["chmod", "-R", "a-w", home], check=True)
+    try:
+        assert subprocess.run([*prefix, "touch", home / "x"], capture_output=True).returncode
+        yield partial(command, prefix=prefix)
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", home], check=True)
 
 
 def run(work, home, argument, *, kill_at=None, delay=0, file_limit=None):

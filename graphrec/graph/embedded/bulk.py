@@ -9,17 +9,23 @@ import ladybug
 import polars as pl
 
 from graphrec import cypher
-from graphrec.graph.embedded.store import EXPORT_BATCH, MAX_FILE_BYTES
+from graphrec.graph.embedded.memory import reservations
+from graphrec.graph.embedded.store import EXPORT_BATCH
 
 
 @contextmanager
-def connected(path: Path, **options: Any) -> Iterator[ladybug.Connection]:
-    """A connection to a file that no reader has yet, or a read-only one."""
+def connected(
+    path: Path, growth: int = 0, buffer_bytes: int = 0, **options: Any
+) -> Iterator[ladybug.Connection]:
+    """A connection to a file that no reader has yet, or a read-only one.
+
+    The file may gain up to `growth` bytes.
+    """
+    size = path.stat().st_size if path.exists() else 0
+    options |= reservations(2 * size + growth, buffer_bytes)
     with (
         # Compression would save a fifth of the file, and cost a third of the time.
-        ladybug.Database(
-            path, compression=False, max_db_size=MAX_FILE_BYTES, **options
-        ) as database,
+        ladybug.Database(path, compression=False, **options) as database,
         ladybug.Connection(database) as connection,
     ):
         yield connection

@@ -22,5 +22,9 @@ class Spare:
         self._path.unlink(missing_ok=True)
 
     def _copy(self) -> None:
-        shutil.copyfile(self.original, self._path)
+        try:
+            shutil.copyfile(self.original, self._path)
+        except OSError:
+            self._path.unlink(missing_ok=True)  # the catalogue may need the room
+            raise
         flush_to_disk(self._path)  # or Ladybug's checkpoint would wait for it

@@ -19,7 +19,8 @@ import xxhash
 
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
-from graphrec.files import flush_to_disk, intact, replacing, seal
+from graphrec.files import NoSpaceError, flush_to_disk, intact, out_of_space, replacing, seal
+from graphrec.graph.embedded.memory import reservations
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
 from graphrec.graph.store import DIGEST, Row
@@ -34,7 +35,6 @@ EXPORT_BATCH = 20_000
 MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
 MOST_CACHED = 256 << 20  # bytes of pages; a hard limit would make large queries fail
 WEIGH_EVERY = 0.1  # seconds
-MAX_FILE_BYTES = 1 << 38  # Ladybug reserves this much address space for each open file
 
 
 class _Generation:
@@ -42,7 +42,9 @@ class _Generation:
 
     def __init__(self, path: Path, revision: str) -> None:
         self.name, self.revision = path.name, revision
-        self._database = ladybug.Database(path, read_only=True, max_db_size=MAX_FILE_BYTES)
+        self._database = ladybug.Database(
+            path, read_only=True, **reservations(2 * path.stat().st_size)
+        )
         self._idle: list[ladybug.Connection] = []  # kept for their cached query plans
         self._weighed = time.monotonic()
 
@@ -119,7 +121,9 @@ class EmbeddedStore:
             }
             with replacing(self._pointer) as scratch:
                 scratch.write_text(json.dumps(pointer))
-        except RuntimeError as error:
+        except (OSError, RuntimeError) as error:
+            if out_of_space(error, self._folder):
+                raise NoSpaceError(self._folder) from None
             raise StoreError(f"cannot write the graph in {self._folder}: {error}") from None
         finally:
             self._sweep()
@@ -202,7 +206,7 @@ class EmbeddedStore:
             return held
         try:
             return _Generation(path, pointer["revision"])
-        except RuntimeError as error:
+        except (FileNotFoundError, RuntimeError) as error:
             if not path.exists():
                 return None
             raise StoreError(f"cannot open {path}: {error}") from None

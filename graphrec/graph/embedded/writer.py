@@ -32,7 +32,7 @@ def layout_of(tables: Tables) -> Layout:
 
 def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
     """Write a new graph file, and check that every row arrived."""
-    with connected(path) as connection:
+    with connected(path, _most_bytes(layout)) as connection:
         connection.execute(cypher.text("schema/tables", "ladybug"))
         connection.execute(cypher.text("schema/coauthored", "ladybug"))
         _copy(connection, layout, None, progress)
@@ -56,7 +56,8 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
         return False
 
     spare.move_to(path)
-    with connected(path, auto_checkpoint=False) as connection:  # one, at the end, is enough
+    growth = _most_bytes(layout)
+    with connected(path, growth, auto_checkpoint=False) as connection:  # one, at the end, is enough
         connection.execute(cypher.text("schema/coauthored", "ladybug"))
         for label, rows in stale.items():
             if len(rows):
@@ -65,8 +66,14 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
         connection.execute("CHECKPOINT")
     progress("Checking the graph")
     memory = max(path.stat().st_size // 2, 256 << 20)  # a scan has no use for the pages behind it
-    with connected(path, read_only=True, buffer_pool_size=memory) as connection:
+    with connected(path, read_only=True, buffer_bytes=memory) as connection:
         return audit.holds_exactly(connection, layout)
+
+
+def _most_bytes(layout: Layout) -> int:
+    """Well above the size of a file that holds `layout`."""
+    frames = [*layout.nodes.values(), *(edges.rows for edges in layout.edges)]
+    return (64 << 20) + sum(3 * int(rows.estimated_size()) + 200 * len(rows) for rows in frames)
 
 
 def _copy(

@@ -18,6 +18,10 @@ SITUATIONS = ("backlist", "new papers", "marks")
 DIGITS = 3
 
 
+class OtherSignalsError(ValueError):
+    """The weights are sound, but another version of graphrec fitted them."""
+
+
 @dataclass(frozen=True, eq=False)
 class Weights:
     """A network for any list, and those that `train` has adapted to one situation."""
@@ -44,11 +48,11 @@ class Weights:
 
     @staticmethod
     def from_json(text: str) -> "Weights":
-        """Raises ValueError for damaged weights and for those of another set of signals."""
+        """Raises ValueError for damaged weights, and `OtherSignalsError` for outdated ones."""
         try:
             document = json.loads(text)
             if document["format"] != FORMAT or tuple(document["inputs"]) != INPUTS:
-                raise ValueError("these weights were fitted for another set of signals")
+                raise OtherSignalsError("these weights were fitted for another set of signals")
             networks = {name: _network(arrays) for name, arrays in document["networks"].items()}
             return Weights(networks.pop("general"), networks)
         except (AttributeError, IndexError, KeyError, TypeError) as error:

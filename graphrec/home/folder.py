@@ -1,0 +1,73 @@
+"""The home as a folder: who may read it, who may write now, and why a write failed."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from graphrec.errors import StoreError
+from graphrec.files import NoSpaceError, out_of_space
+from graphrec.progress import Progress
+
+_OURS = (
+    *("catalogue", "state.db*", "weights.json", "fetch.json", "jobs.toml", "digests", "id"),
+    *("graph", "index", "embeddings", "damaged-*", "locks"),
+    *("write.lock", "state.lock", "fetch.lock", ".has-*", ".*.partial"),
+)
+
+
+class Folder:
+    def __init__(self, path: Path, progress: Progress) -> None:
+        self.path, self._progress = path, progress
+        self._lock = FileLock(path / "write.lock")
+
+    def read_only(self) -> bool:
+        needed = self.path, Path(self._lock.lock_file)
+        return any(path.exists() and not os.access(path, os.W_OK) for path in needed)
+
+    def make_private(self) -> None:
+        """Close our files to other users, and the folder too unless it holds anything else."""
+        with suppress(OSError):  # not made yet, or not this user's to change
+            entries = list(self.path.iterdir())
+            ours = [path for path in entries if any(fnmatch(path.name, name) for name in _OURS)]
+            for path in [*ours, self.path] if ours == entries else ours:
+                with suppress(OSError):
+                    if (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
+                        path.chmod(mode & ~0o077)
+
+    @contextmanager
+    def locked(self, wait: bool = True) -> Iterator[None]:
+        """Hold the write lock. Without `wait`, raise `filelock.Timeout` if another holds it."""
+        if self.read_only():
+            raise StoreError(f"{self.path} is read-only; copy it to a folder that you can write")
+        with self.disk_errors():
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(blocking=False)
+            except Timeout:
+                if not wait:
+                    raise
+                self._progress("Waiting for another load to finish")
+                self._lock.acquire()
+            try:
+                yield
+            finally:
+                self.make_private()
+                self._lock.release()
+
+    @contextmanager
+    def disk_errors(self) -> Iterator[None]:
+        """Turn the system's errors into ours."""
+        try:
+            yield
+        except Timeout:
+            raise
+        except OSError as error:
+            if out_of_space(error, self.path):
+                raise NoSpaceError(self.path) from error
+            place = error.filename or self.path
+            raise StoreError(f"cannot use {place}: {error.strerror or error}") from error

@@ -1,0 +1,232 @@
+"""Keeps the store and the index in step with the catalogue.
+
+Whatever changes them holds one file lock. Readers take no lock unless they find work to do, and
+where that work cannot be done they are served from what there is.
+"""
+
+import secrets
+import shutil
+import socket
+import tempfile
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from filelock import Timeout
+
+from graphrec.catalogue import Catalogue
+from graphrec.errors import StoreError
+from graphrec.files import DamageError, NoSpaceError, replacing
+from graphrec.graph import embedded
+from graphrec.graph.store import Store
+from graphrec.home.folder import Folder
+from graphrec.home.indexes import Indexes
+from graphrec.home.originals import Originals
+from graphrec.index import Index
+from graphrec.progress import Progress
+from graphrec.settings import Settings
+
+RETRY_SECONDS = 300  # before a reader tries again to catch up on a disk that was full
+_AFTER_FULL_DISK = "the papers are stored, and `graphrec sync` finishes the work once there is room"
+
+
+class Home:
+    def __init__(self, settings: Settings, progress: Progress, changed: Callable[[], None]) -> None:
+        """`changed` is called, under the lock, after each change has reached the store."""
+        self.settings, self.progress, self._changed = settings, progress, changed
+        self.path = settings.home
+        self.folder = Folder(self.path, lambda *stage: self.progress(*stage))
+        self.folder.make_private()
+        self.originals = Originals(self.path)
+        self.state = self.originals.state
+        self._indexes = Indexes(self.path, settings.embeddings)
+        self._merged = False  # once true, another version's merge is left alone, not fought over
+        self._full_until = 0.0
+        self._scratch_lock = threading.Lock()
+
+    @cached_property
+    def store(self) -> Store:
+        if self.settings.neo4j:
+            from graphrec.graph.neo4j.store import Neo4jStore
+
+            return Neo4jStore(self.settings.neo4j, self.owner())
+        return embedded.open_store(self.path / "graph")
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """For reading. Change it inside `changing`."""
+        return self.originals.catalogue()
+
+    def index(self, strict: bool = False) -> Index:
+        """The index of the graph's revision; while a load is under way, of the one before it.
+
+        Also the last one if a full disk, a read-only home or damage keeps them from catching up.
+        With `strict`, that cause is raised instead.
+        """
+        revision = self.store.revision()
+        try:
+            if not self._behind(revision) and (index := self._open(revision)):
+                return index
+            return self._catch_up_for_reader(revision)
+        except StoreError as error:
+            if strict:
+                raise
+            if self.folder.read_only():
+                return self._index_in_scratch()
+            if isinstance(error, NoSpaceError | DamageError) and (index := self._last_index(error)):
+                return index
+            raise
+
+    def locked(self, wait: bool = True) -> AbstractContextManager[None]:
+        """Hold the write lock. Without `wait`, raise `filelock.Timeout` if another holds it."""
+        return self.folder.locked(wait)
+
+    @contextmanager
+    def changing(self, sync: bool = True) -> Iterator[Catalogue]:
+        """Yield the catalogue for a change, then bring the store and the index up to it."""
+
+        def prepare() -> None:
+            if sync:
+                preparations.enter_context(self.store.preparing())
+
+        with self.locked(), ExitStack() as preparations:
+            if sync:
+                self.store.check_writable()
+            self.check()
+            catalogue = Catalogue(self.catalogue.folder, prepare)
+            yield catalogue
+            catalogue.merge_if_outdated(self.progress)
+            stored = self.catalogue.revision()
+            if sync:
+                with self._after_storing():
+                    # Neo4j's stamp does not show a load that was cut short, so always compare rows.
+                    if self.settings.neo4j or self.store.revision() != stored:
+                        self.store.mirror(catalogue.tables(), self.progress)
+                    del catalogue  # its tables are large, and the index needs the memory
+                    self._catch_up()
+                self._changed()
+
+    def check(self) -> None:
+        """Raise `DamageError` unless the catalogue and state.db are sound."""
+        for error in self.originals.damage().values():
+            raise error
+
+    def owner(self) -> str:
+        """How Neo4j's stamp names this home: a random id, then where the home is."""
+        path = self.path / "id"
+        if not path.exists() and not self.folder.read_only():
+            with self.locked():
+                if not path.exists():
+                    with replacing(path) as scratch:
+                        scratch.write_text(secrets.token_hex(8))
+        id_ = path.read_text() if path.exists() else "none"
+        return f"{id_} {socket.gethostname()}:{self.path}"
+
+    def index_folder(self, revision: str) -> Path:
+        return self._indexes.folder(revision)
+
+    def close(self) -> None:
+        if "store" in vars(self):
+            self.store.close()
+
+    def _behind(self, revision: str | None) -> bool:
+        """Whether the merge or the embedded graph is out of date. Neo4j is written when asked."""
+        catalogue = self.catalogue
+        self._merged = self._merged or not catalogue.outdated()
+        return not self._merged or (not self.settings.neo4j and revision != catalogue.revision())
+
+    def _catch_up_for_reader(self, revision: str | None) -> Index:
+        if self.folder.read_only():
+            raise StoreError(
+                f"{self.path} is read-only, so its graph and index cannot be brought up to date; "
+                "run `graphrec sync` as a user who can write to it"
+            )
+        try:
+            with self.locked(wait=False):
+                if revision and self._short_of_space():
+                    raise NoSpaceError(self.path, _AFTER_FULL_DISK)
+                with self._after_storing():
+                    return self._catch_up()
+        except Timeout:
+            if revision and (index := self._indexes.latest()):
+                return index
+        with self.locked(), self._after_storing():
+            return self._catch_up()
+
+    def _catch_up(self) -> Index:
+        if self._behind(self.store.revision()):
+            catalogue = self.catalogue
+            catalogue.merge_if_outdated(self.progress)
+            if self._behind(self.store.revision()):
+                self.store.mirror(catalogue.tables(), self.progress)
+            del catalogue
+        return self._open_or_build()
+
+    def _open_or_build(self) -> Index:
+        revision = self.store.revision()
+        return self._open(revision) or self._indexes.build(self.store, str(revision), self.progress)
+
+    def _open(self, revision: str | None) -> Index | None:
+        if revision is not None:
+            return self._indexes.open(revision)
+        if self.catalogue.revision():
+            raise StoreError(
+                f"the graph ({self.store.describe()}) does not hold this home's papers yet; "
+                "run `graphrec sync`"
+            )
+        from graphrec.index.build import corpus_of
+
+        return corpus_of([])
+
+    @contextmanager
+    def _after_storing(self) -> Iterator[None]:
+        """For work on the graph and the index, whose failure loses nothing."""
+        try:
+            with self.folder.disk_errors():
+                yield
+        except NoSpaceError as error:
+            self._full_until = time.monotonic() + RETRY_SECONDS
+            raise NoSpaceError(self.path, _AFTER_FULL_DISK) from error
+        self._full_until = 0
+
+    def _short_of_space(self) -> bool:
+        """Whether a reader should do with the old index, as a new one would hardly fit."""
+        if time.monotonic() < self._full_until:
+            return True
+        if not self._indexes.latest():
+            return False
+        needed = sum(file.stat().st_size for file in self.path.glob("index/*/*"))
+        if self._behind(self.store.revision()):
+            needed += sum(file.stat().st_size for file in self.path.glob("graph/*.lbug"))
+        return shutil.disk_usage(self.path).free < needed
+
+    def _last_index(self, cause: StoreError) -> Index | None:
+        """The index of the graph as it is, or else of the one before it."""
+        if not (revision := self.store.revision()):
+            return None
+        if isinstance(cause, DamageError) and not self._indexes.open(revision):
+            with self.locked():
+                return self._open_or_build()
+        return self._indexes.open(revision) or self._indexes.latest() or self._index_in_scratch()
+
+    def _index_in_scratch(self) -> Index:
+        """Use the home's graph and index, and make in a temporary folder whichever is unfit."""
+        with self._scratch_lock:
+            if not (revision := self.store.revision()) and not self.settings.neo4j:
+                store = embedded.open_store(self._scratch.root / "graph")
+                store.mirror(self.catalogue.tables(), self.progress)
+                self.store, revision = store, store.revision()
+            if index := self._open(revision) or self._scratch.open(str(revision)):
+                return index
+            with Folder(self._scratch.root, self.progress).disk_errors():
+                return self._scratch.build(self.store, str(revision), self.progress)
+
+    @cached_property
+    def _scratch(self) -> Indexes:
+        root = Path(tempfile.mkdtemp(prefix="graphrec-"))
+        weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
+        return Indexes(root, self.settings.embeddings)
