@@ -16,7 +16,7 @@ from graphrec.progress import Progress
 _OURS = (
     *("catalogue", "state.db*", "weights.json", "fetch.json", "jobs.toml", "digests", "id"),
     *("graph", "index", "embeddings", "damaged-*", "locks"),
-    *("write.lock", "state.lock", "fetch.lock", ".has-*", ".*.partial"),
+    *("write.lock", "state.lock", "fetch.lock", ".has-*", ".*.partial*"),
 )
 
 
