@@ -17,7 +17,11 @@ from graphrec.errors import StoreError
 _FULL = 1 << 20  # a disk with fewer bytes free counts as full
 
 
-class NoSpaceError(StoreError):
+class WriteError(StoreError):
+    """A new file could not be written, and the old one is as it was."""
+
+
+class NoSpaceError(WriteError):
     """The disk or a quota is full."""
 
     def __init__(self, place: Path, advice: str = "free some and try again") -> None:

@@ -20,7 +20,7 @@ from filelock import Timeout
 
 from graphrec.catalogue import Catalogue
 from graphrec.errors import StoreError
-from graphrec.files import DamageError, NoSpaceError, replacing
+from graphrec.files import DamageError, NoSpaceError, WriteError, replacing
 from graphrec.graph import embedded
 from graphrec.graph.store import Store
 from graphrec.home.folder import Folder
@@ -30,7 +30,7 @@ from graphrec.index import Index
 from graphrec.progress import Progress
 from graphrec.settings import Settings
 
-RETRY_SECONDS = 300  # before a reader tries again to catch up on a disk that was full
+RETRY_SECONDS = 300  # before a reader tries again to catch up, after a failure
 _AFTER_FULL_DISK = "the papers are stored, and `graphrec sync` finishes the work once there is room"
 
 
@@ -45,7 +45,7 @@ class Home:
         self.state = self.originals.state
         self._indexes = Indexes(self.path, settings.embeddings)
         self._merged = False  # once true, another version's merge is left alone, not fought over
-        self._full_until = 0.0
+        self._failed: tuple[float, str] | None = None  # when catching up last failed, and why
         self._scratch_lock = threading.Lock()
 
     @cached_property
@@ -64,7 +64,7 @@ class Home:
     def index(self, strict: bool = False) -> Index:
         """The index of the graph's revision; while a load is under way, of the one before it.
 
-        Also the last one if a full disk, a read-only home or damage keeps them from catching up.
+        Also the last one if a failed write, a read-only home or damage keeps them from catching up.
         With `strict`, that cause is raised instead.
         """
         revision = self.store.revision()
@@ -77,7 +77,7 @@ class Home:
                 raise
             if self.folder.read_only():
                 return self._index_in_scratch()
-            if isinstance(error, NoSpaceError | DamageError) and (index := self._last_index(error)):
+            if isinstance(error, WriteError | DamageError) and (index := self._last_index(error)):
                 return index
             raise
 
@@ -147,8 +147,8 @@ class Home:
             )
         try:
             with self.locked(wait=False):
-                if revision and self._short_of_space():
-                    raise NoSpaceError(self.path, _AFTER_FULL_DISK)
+                if revision:
+                    self._refuse_if_hopeless()
                 with self._after_storing():
                     return self._catch_up()
         except Timeout:
@@ -188,21 +188,23 @@ class Home:
         try:
             with self.folder.disk_errors():
                 yield
-        except NoSpaceError as error:
-            self._full_until = time.monotonic() + RETRY_SECONDS
-            raise NoSpaceError(self.path, _AFTER_FULL_DISK) from error
-        self._full_until = 0
+        except WriteError as error:
+            full = isinstance(error, NoSpaceError)
+            failure = NoSpaceError(self.path, _AFTER_FULL_DISK) if full else error
+            self._failed = time.monotonic(), str(failure)
+            raise failure from None
+        self._failed = None
 
-    def _short_of_space(self) -> bool:
-        """Whether a reader should do with the old index, as a new one would hardly fit."""
-        if time.monotonic() < self._full_until:
-            return True
-        if not self._indexes.latest():
-            return False
-        needed = sum(file.stat().st_size for file in self.path.glob("index/*/*"))
-        if self._behind(self.store.revision()):
-            needed += sum(file.stat().st_size for file in self.path.glob("graph/*.lbug"))
-        return shutil.disk_usage(self.path).free < needed
+    def _refuse_if_hopeless(self) -> None:
+        """Spare a reader the wait for work that has just failed, or that would hardly fit."""
+        if self._failed and time.monotonic() < self._failed[0] + RETRY_SECONDS:
+            raise WriteError(self._failed[1])
+        if self._indexes.latest():
+            files = list(self.path.glob("index/*/*"))
+            if self._behind(self.store.revision()):
+                files += self.path.glob("graph/*.lbug")
+            if shutil.disk_usage(self.path).free < sum(file.stat().st_size for file in files):
+                raise NoSpaceError(self.path, _AFTER_FULL_DISK)
 
     def _last_index(self, cause: StoreError) -> Index | None:
         """The index of the graph as it is, or else of the one before it."""

@@ -12,11 +12,12 @@ import pytest
 
 from graphrec.errors import StoreError
 from graphrec.graph import embedded
-from graphrec.graph.embedded import writer
-from graphrec.graph.embedded.memory import reservations
+from graphrec.graph.embedded import memory, writer
+from graphrec.progress import silent
+from graphrec.records import Record
 from tests.faults import victims
 from tests.faults.conftest import open_home, snapshot
-from tests.graphs import random_tables
+from tests.graphs import expected, held_embedded, tables_of
 
 LIST = "recommend", "--reader", "ada", "--format", "csv"
 
@@ -24,11 +25,11 @@ LIST = "recommend", "--reader", "ada", "--format", "csv"
 @pytest.mark.parametrize("lost", [None, "index", "graph"])
 def test_a_read_only_home_lists_and_exports(scene, home, cli, tmp_path, lost):
     scene.copy(home)
-    expected = cli(*LIST).stdout
+    listed = cli(*LIST).stdout
     if lost:
         shutil.rmtree(home / lost)
     with victims.read_only(home) as run:
-        assert run(*LIST).stdout == expected
+        assert run(*LIST).stdout == listed
         run("export", tmp_path / "backup.zip")
         if not lost:
             run("status")
@@ -142,11 +143,15 @@ def test_loading_and_listing_under_an_address_space_limit(scene):
     assert "Journal of Invented" in result.stdout
 
 
-def test_a_large_graph_gets_the_room_that_it_needs(tmp_path):
-    assert reservations(300 << 30)["max_db_size"] == 512 << 30
-    layout = writer.layout_of(random_tables(0))
-    writer.write_graph(layout, tmp_path / "graph.lbug", lambda *_: None)
-    assert (tmp_path / "graph.lbug").stat().st_size < writer._most_bytes(layout) / 2
+def test_a_graph_that_outgrows_its_reservation_gets_more(tmp_path, monkeypatch):
+    assert memory.reservations(300 << 30)["max_db_size"] == 512 << 30
+    monkeypatch.setattr(memory, "_LEAST_FILE", 8 << 20)
+    monkeypatch.setattr(writer, "_likely_bytes", lambda _: 8 << 20)
+    tables = tables_of(Record(f"Paper {n}", f"p{n}", abstract=f"{n} " * 5000) for n in range(1200))
+    store = embedded.open_store(tmp_path)
+    store.mirror(tables, silent)
+    assert next(tmp_path.glob("*.lbug")).stat().st_size > 16 << 20
+    assert held_embedded(store) == expected(tables)
 
 
 def test_without_openssl_a_load_ends_in_one_line(scene, home):

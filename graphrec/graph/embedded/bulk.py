@@ -22,7 +22,7 @@ def connected(
     The file may gain up to `growth` bytes.
     """
     size = path.stat().st_size if path.exists() else 0
-    options |= reservations(2 * size + growth, buffer_bytes)
+    options |= reservations(size + growth, buffer_bytes)
     with (
         # Compression would save a fifth of the file, and cost a third of the time.
         ladybug.Database(path, compression=False, **options) as database,

@@ -19,8 +19,16 @@ import xxhash
 
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
-from graphrec.files import NoSpaceError, flush_to_disk, intact, out_of_space, replacing, seal
-from graphrec.graph.embedded.memory import reservations
+from graphrec.files import (
+    NoSpaceError,
+    WriteError,
+    flush_to_disk,
+    intact,
+    out_of_space,
+    replacing,
+    seal,
+)
+from graphrec.graph.embedded.memory import explained, reservations
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
 from graphrec.graph.store import DIGEST, Row
@@ -42,9 +50,7 @@ class _Generation:
 
     def __init__(self, path: Path, revision: str) -> None:
         self.name, self.revision = path.name, revision
-        self._database = ladybug.Database(
-            path, read_only=True, **reservations(2 * path.stat().st_size)
-        )
+        self._database = ladybug.Database(path, read_only=True, **reservations(path.stat().st_size))
         self._idle: list[ladybug.Connection] = []  # kept for their cached query plans
         self._weighed = time.monotonic()
 
@@ -102,6 +108,7 @@ class EmbeddedStore:
     def mirror(self, tables: "Tables", progress: Progress) -> None:
         from graphrec.graph.embedded.writer import amend_graph, layout_of, write_graph
 
+        self.close()  # its address space is needed
         layout, pointer = layout_of(tables), self._read_pointer() or {}
         try:
             path, amended = self._new_path(), False
@@ -124,7 +131,9 @@ class EmbeddedStore:
         except (OSError, RuntimeError) as error:
             if out_of_space(error, self._folder):
                 raise NoSpaceError(self._folder) from None
-            raise StoreError(f"cannot write the graph in {self._folder}: {error}") from None
+            raise WriteError(
+                f"cannot write the graph in {self._folder}: {explained(error)}"
+            ) from None
         finally:
             self._sweep()
 
@@ -209,7 +218,7 @@ class EmbeddedStore:
         except (FileNotFoundError, RuntimeError) as error:
             if not path.exists():
                 return None
-            raise StoreError(f"cannot open {path}: {error}") from None
+            raise StoreError(f"cannot open {path}: {explained(error)}") from None
 
     @contextmanager
     def _connection(self) -> Iterator[ladybug.Connection]:

@@ -15,6 +15,7 @@ import polars as pl
 from graphrec import cypher
 from graphrec.graph.embedded import audit
 from graphrec.graph.embedded.bulk import connected, execute, held_nodes
+from graphrec.graph.embedded.memory import outgrown
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.layout import Layout
 from graphrec.graph.store import DIGEST
@@ -32,11 +33,22 @@ def layout_of(tables: Tables) -> Layout:
 
 def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
     """Write a new graph file, and check that every row arrived."""
-    with connected(path, _most_bytes(layout)) as connection:
-        connection.execute(cypher.text("schema/tables", "ladybug"))
-        connection.execute(cypher.text("schema/coauthored", "ladybug"))
-        _copy(connection, layout, None, progress)
-        audit.check_counts(connection, layout)
+    room = _likely_bytes(layout)
+    while True:
+        try:
+            with connected(path, room) as connection:
+                connection.execute(cypher.text("schema/tables", "ladybug"))
+                connection.execute(cypher.text("schema/coauthored", "ladybug"))
+                _copy(connection, layout, None, progress)
+                connection.execute("CHECKPOINT")  # closing would hide its failure
+                audit.check_counts(connection, layout)
+                return
+        except RuntimeError as error:
+            if not outgrown(error):
+                raise
+        room *= 2
+        for file in path.parent.glob(f"{path.name}*"):
+            file.unlink()
 
 
 def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) -> bool:
@@ -56,7 +68,7 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
         return False
 
     spare.move_to(path)
-    growth = _most_bytes(layout)
+    growth = path.stat().st_size  # if that is too little, the graph is written anew
     with connected(path, growth, auto_checkpoint=False) as connection:  # one, at the end, is enough
         connection.execute(cypher.text("schema/coauthored", "ladybug"))
         for label, rows in stale.items():
@@ -70,10 +82,10 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
         return audit.holds_exactly(connection, layout)
 
 
-def _most_bytes(layout: Layout) -> int:
-    """Well above the size of a file that holds `layout`."""
+def _likely_bytes(layout: Layout) -> int:
+    """Somewhat more than the size of a file that holds `layout`."""
     frames = [*layout.nodes.values(), *(edges.rows for edges in layout.edges)]
-    return (64 << 20) + sum(3 * int(rows.estimated_size()) + 200 * len(rows) for rows in frames)
+    return (16 << 20) + sum(int(1.5 * rows.estimated_size()) + 60 * len(rows) for rows in frames)
 
 
 def _copy(
