@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from graphrec.catalogue import papers, storage, versions
 from graphrec.catalogue.manifest import Corrections, Manifest
 from graphrec.catalogue.merge import Merged, merge
+from graphrec.catalogue.schema import RECORDS
 from graphrec.files import code_stamp
 
 
@@ -32,26 +33,37 @@ class Contents:
             merged, tables=dataclasses.replace(merged.tables, revision=revision)
         )
 
+    @property
+    def removed(self) -> pl.DataFrame:
+        """The records of removed papers, cut down to what tells them if they return."""
+        name = self.manifest.removed
+        return (
+            storage.read_file(self.folder, self.manifest, name)
+            if name
+            else pl.DataFrame(schema=RECORDS)
+        )
+
     def preview(self, corrections: Corrections, handles: list[str]) -> set[int]:
         """The papers that the records with `handles` would be in, under other corrections."""
         found = papers.identify(versions.fold(self.records), corrections, self.issued).records
         return set(found.filter(pl.col("handle").is_in(handles))["paper"])
 
     def take(self, other: "Contents") -> None:
-        self.commit(other.records, other.manifest.corrections, other.issued)
+        self.commit(other.records, other.manifest.corrections, other.issued, other.removed)
 
     def commit(
         self,
         records: pl.DataFrame | None = None,
         corrections: Corrections | None = None,
         issued: pl.DataFrame | None = None,
+        removed: pl.DataFrame | None = None,
     ) -> None:
         """Replace whatever is given, on disk and here."""
         self._on_change()
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
         merged = merge(records, corrections, self.issued if issued is None else issued)
-        self._store(records, corrections, merged)
+        self._store(records, corrections, merged, removed)
 
     def merge_again(self) -> None:
         """Store what this code makes of the same records. Issued ids are kept."""
@@ -63,7 +75,13 @@ class Contents:
         ours, theirs = (c.records.drop("part").sort("sequence", "handle") for c in (self, other))
         return self.manifest.corrections == other.manifest.corrections and ours.equals(theirs)
 
-    def _store(self, records: pl.DataFrame, corrections: Corrections, merged: Merged) -> None:
+    def _store(
+        self,
+        records: pl.DataFrame,
+        corrections: Corrections,
+        merged: Merged,
+        removed: pl.DataFrame | None = None,
+    ) -> None:
         manifest = replace(
             self.manifest,
             revision=merged.tables.revision,
@@ -71,6 +89,6 @@ class Contents:
             corrections=corrections,
         )
         self.manifest, self.records = storage.commit(
-            self.folder, manifest, self.records, records, merged.issued
+            self.folder, manifest, self.records, records, merged.issued, removed
         )
         self.issued, self.merged = merged.issued, merged

@@ -6,7 +6,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from graphrec import ids
-from graphrec.catalogue import authors, columns
+from graphrec.catalogue import authors, columns, successors
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.manifest import AuthorSplit
 from graphrec.catalogue.sources import find_sources, sources_named
@@ -207,4 +207,7 @@ def _remove(contents: Contents, doomed: pl.Expr) -> None:
     ties = authors.ties(
         earlier["id"], columns.flat(keys, "key", "person"), named, merged.tables.papers
     )
-    contents.commit(staying, issued=pl.concat([contents.issued, ties]))
+    gone = merged.handles.filter(~pl.col("paper").is_in(rows.implode()))
+    removed = successors.remembered(contents.records.join(gone, on="handle", how="semi"))
+    issued, removed = pl.concat([contents.issued, ties]), pl.concat([contents.removed, removed])
+    contents.commit(staying, issued=issued, removed=removed)

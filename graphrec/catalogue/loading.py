@@ -48,8 +48,15 @@ def load(
     if added.height:
         if corrected.height:
             kept = kept.join(corrected.rename({"old": "handle"}), ["source", "handle"], "anti")
-        issued = successors.with_heirs(contents.issued, corrected)
-        contents.commit(pl.concat([kept, added]), issued=issued)
+        removed = contents.removed
+        returned = successors.returned(removed, added)
+        issued = successors.with_heirs(
+            contents.issued, pl.concat([corrected["old", "new"], returned])
+        )
+        waiting = removed.filter(~pl.col("handle").is_in(returned["old"].implode()))
+        contents.commit(
+            pl.concat([kept, added]), None, issued, waiting if returned.height else None
+        )
     else:
         storage.sweep(contents.folder)
     report = _report(contents.merged, stored, new, added, problems)

@@ -46,6 +46,7 @@ class Manifest(Struct, frozen=True):
     revision: str | None = None  # of the merged tables; None before the first load
     parts: tuple[_File, ...] = ()  # Parquet files of source records
     issued: _File | None = None  # the Parquet file of ids that must keep resolving
+    removed: _File | None = None  # that of what is remembered of removed papers
     sources: tuple[SourceInfo, ...] = ()
     corrections: Corrections = Corrections()
     checksums: dict[str, str] = {}  # of the files
@@ -53,7 +54,7 @@ class Manifest(Struct, frozen=True):
 
     @property
     def files(self) -> list[str]:
-        return [*self.parts, self.issued] if self.issued else list(self.parts)
+        return [*self.parts, *filter(None, [self.issued, self.removed])]
 
 
 def damage(path: Path, fault: str) -> DamageError:

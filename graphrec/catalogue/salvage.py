@@ -41,7 +41,12 @@ def salvage(folder: Path, target: Path) -> list[str]:
     if kept.parts != manifest.parts and not manifest.sources:
         losses.append("the records in files that cannot be read")
     records = records.with_columns(part=pl.lit(None, pl.String))
-    Contents(target, Manifest(), lambda: None).commit(records, manifest.corrections, issued)
+    removed = None
+    if manifest.removed and sound(manifest.removed):
+        removed = storage.read_file(folder, manifest, manifest.removed)
+    Contents(target, Manifest(), lambda: None).commit(
+        records, manifest.corrections, issued, removed
+    )
     return losses
 
 

@@ -47,9 +47,11 @@ def commit(
     before: pl.DataFrame,
     after: pl.DataFrame,
     issued: pl.DataFrame,
+    removed: pl.DataFrame | None,
 ) -> tuple[Manifest, pl.DataFrame]:
     """Store `after`, whose new rows have no `part`. Returns the manifest and the records.
 
+    Without `removed`, what is remembered of removed papers stays as it is.
     Until the manifest is replaced nothing has changed, so a crash or a full disk loses nothing.
     """
     sizes = dict(before["part"].value_counts().iter_rows())
@@ -69,11 +71,14 @@ def commit(
         issued=_new_name("issued"),
         sources=tuple(SourceInfo(*row) for row in counts.iter_rows()),
     )
+    files = {name: rows.drop("part") for name, rows in parts.items()}
+    files[str(manifest.issued)] = issued
+    if removed is not None:
+        manifest = replace(manifest, removed=_new_name("removed") if removed.height else None)
+        files |= {manifest.removed: removed} if manifest.removed else {}
     try:
         if not (folder / manifests.NAME).exists():
             manifests.write(folder, Manifest())  # so that files without one always mean damage
-        files = {name: rows.drop("part") for name, rows in parts.items()}
-        files[str(manifest.issued)] = issued
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(_write, [folder / name for name in files], files.values()))
         flush_to_disk(folder)

@@ -7,9 +7,10 @@ import polars as pl
 
 from graphrec.catalogue import columns, matching
 from graphrec.catalogue.descriptions import Description, describe
-from graphrec.catalogue.schema import ISSUED
+from graphrec.catalogue.schema import ISSUED, RECORDS
 
 _MAX_COMPARED = 500  # earlier records that share one clue with a record
+_REMEMBERED = "handle ids title title_key authors year venue volume pages kind".split()  # noqa: SIM905
 _HEIRS = {"old": pl.String, "new": pl.String}
 
 
@@ -42,8 +43,16 @@ def corrected_dois(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     return found.filter(pl.col("old") != pl.col("new"))
 
 
+def remembered(records: pl.DataFrame) -> pl.DataFrame:
+    """Only what tells these records from others, should they be loaded again."""
+    kept = records.drop_nulls("title").select(_REMEMBERED).unique("handle")
+    return pl.concat([pl.DataFrame(schema=RECORDS), kept], how="diagonal")
+
+
 def returned(removed: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     """(old, new): the handle of each removed record that is back, and the one it has now."""
+    if removed.is_empty():
+        return pl.DataFrame(schema=_HEIRS)
     back = pl.col("handle").is_in(new["handle"].implode())
     waiting = removed.filter(~back, pl.col("title_key").is_in(new["title_key"].implode()))
     by_title = defaultdict(list)

@@ -148,6 +148,7 @@ class Fetcher:
     def _turn(self, progress: Progress) -> Iterator[None]:
         home = self._library.home
         with home.locked():  # before any credit is spent
+            home.check()
             home.store.check_writable()
         lock = FileLock(home.path / "fetch.lock")
         try:

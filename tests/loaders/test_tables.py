@@ -45,7 +45,7 @@ def test_a_table_however_it_was_saved(saved, text):
 )
 def test_a_faulty_table_says_where_and_why(saved, text, message):
     with pytest.raises(InputError, match=message):
-        list(read_table(saved(text), MARKS))
+        list(read_table(saved(text), MARKS, encoding="utf-8"))
 
 
 def test_one_entry_a_line(saved):
