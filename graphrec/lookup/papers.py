@@ -112,7 +112,7 @@ def _same_stems(index: Index, title: str) -> Rows:
     rows = rarest[title_lengths(index, rarest) == len(columns)]
     for holding in others:
         rows = rows[holding[np.searchsorted(holding, rows) % len(holding)] == rows]
-    return rows
+    return np.asarray(rows)
 
 
 def recognize(home: Home, index: Index, records: Sequence[Record]) -> list[str | None]:
@@ -126,7 +126,7 @@ def recognize(home: Home, index: Index, records: Sequence[Record]) -> list[str |
     papers = describe(home, index, sorted({int(row) for rows in offered for row in rows}))
     known = {index.papers.row(paper.id): as_record(paper) for paper in papers}
     candidates = [[known[int(row)] for row in rows if row in known] for rows in offered]
-    return [match and match.id for match in best_matches(records, candidates)]
+    return [match.id if match else None for match in best_matches(records, candidates)]
 
 
 def as_record(paper: Paper) -> Record:
