@@ -14,8 +14,8 @@ from graphrec.catalogue import Catalogue
 from graphrec.graph.embedded.store import EXPORT_BATCH, EmbeddedStore
 from graphrec.graph.embedded.writer import bulk_tables, layout_of
 from graphrec.index.terms import TermCounter
-from graphrec.progress import silent
-from graphrec.tables import Tables
+from graphrec.model.progress import silent
+from graphrec.model.tables import Tables
 
 
 def embedded_load(file: Path, folder: Path) -> Catalogue:

@@ -8,7 +8,7 @@ from benchmarks.harness import report, scratch, seconds, shared
 from graphrec import Library
 from graphrec.evaluation.summary import summarise
 from graphrec.index.embeddings import embed
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TRIALS = {

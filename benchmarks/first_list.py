@@ -21,9 +21,9 @@ from graphrec import Library
 from graphrec.fetching.fetcher import Fetcher
 from graphrec.fetching.specs import DEFAULT_BUDGET
 from graphrec.loaders.services.settings import ServiceSettings
-from graphrec.records import Record, Source
+from graphrec.model.records import Record, Source
+from graphrec.model.settings import Settings
 from graphrec.results import Recommendations
-from graphrec.settings import Settings
 from tests.servers import OpenAlexServer, hang_up, openalex, unavailable
 
 SEEDS = 10

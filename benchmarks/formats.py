@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import harness
 from graphrec import loaders
-from graphrec.records import Record
+from graphrec.model.records import Record
 from tests.loaders import samples
 
 SMALL, LARGE = 1_000, 100_000

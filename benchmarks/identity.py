@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from benchmarks import harness
 from graphrec import loaders
 from graphrec.catalogue import Catalogue
-from graphrec.records import Person, Record, Source
-from graphrec.tables import Tables
+from graphrec.model.records import Person, Record, Source
+from graphrec.model.tables import Tables
 
 
 def merged(*files: Iterable[Record]) -> Tables:

@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks import harness
 from benchmarks.visiting import borrowed, prolific_authors, store_env
 from graphrec import Library
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 from tests.jobs.servers import PASSWORD, MailServer
 from tests.jobs.support import write_jobs
 

@@ -16,11 +16,11 @@ import graphrec
 from benchmarks.harness import referee_module, report, scratch, seconds, shared
 from graphrec import synthetic
 from graphrec.index import Index
+from graphrec.model.settings import Settings
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend import Blend
 from graphrec.scoring.blend.fitting import DISCOUNTS
 from graphrec.scoring.corpus import Rows, row_of, wrote
-from graphrec.settings import Settings
 
 SVM_LISTS = 10
 

@@ -18,9 +18,9 @@ from graphrec.catalogue import Catalogue
 from graphrec.graph.layout import Layout
 from graphrec.graph.neo4j.bulk_import import write_files
 from graphrec.graph.neo4j.store import Neo4jStore
-from graphrec.progress import silent
-from graphrec.records import Record, Source
-from graphrec.tables import Tables
+from graphrec.model.progress import silent
+from graphrec.model.records import Record, Source
+from graphrec.model.tables import Tables
 from tools.neo4j_server import Server
 
 OWNER = "benchmark a benchmark"

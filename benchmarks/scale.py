@@ -13,8 +13,8 @@ from benchmarks import jobs, warm, web
 from benchmarks.harness import apart, neo4j_env, report, run, scratch
 from graphrec import synthetic
 from graphrec.index.files import open_index
+from graphrec.model.settings import Neo4jSettings, Settings
 from graphrec.scoring.corpus import coauthorship
-from graphrec.settings import Neo4jSettings, Settings
 
 ADDED = 1000
 

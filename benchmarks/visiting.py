@@ -8,8 +8,8 @@ import numpy as np
 
 from benchmarks import harness
 from graphrec import Library
+from graphrec.model.settings import Settings
 from graphrec.scoring.corpus import wrote
-from graphrec.settings import Settings
 
 _PERSONAL = ("state.", "jobs.toml", "locks")
 

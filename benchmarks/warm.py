@@ -15,8 +15,8 @@ from benchmarks.bulk import sanity_vectorizer
 from benchmarks.harness import SHARED, referee_module, report, seconds
 from benchmarks.lists import pruned_and_exact
 from graphrec import Library
-from graphrec.records import Record
-from graphrec.settings import Settings
+from graphrec.model.records import Record
+from graphrec.model.settings import Settings
 
 LISTS, SVM_LISTS, EXACT_LISTS = 200, 5, 40
 SAMPLE = 30_000  # papers that the SVM's vocabulary comes from; all word pairs would fill 20 GB

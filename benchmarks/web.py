@@ -24,8 +24,8 @@ import psutil
 from benchmarks import harness
 from benchmarks.visiting import borrowed, store_env
 from graphrec import Library, synthetic
+from graphrec.model.settings import Settings
 from graphrec.scoring.corpus import wrote
-from graphrec.settings import Settings
 from graphrec.web import access
 from tools.neo4j_server import Server
 

@@ -17,12 +17,13 @@ from graphrec.lists.recommender import Recommender
 from graphrec.lists.subjects import Who, reader_subject
 from graphrec.lookup import neighborhoods, overview, papers, people, search
 from graphrec.lookup.counts import graph_counts
-from graphrec.progress import Progress, silent
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import Record, Source
+from graphrec.model.settings import Settings
 from graphrec.readers import marks as mark_log
 from graphrec.readers import tags as tag_log
 from graphrec.readers.registry import Readers, checked_name
 from graphrec.readers.taste import taste_of
-from graphrec.records import Record, Source
 from graphrec.results import (
     Author,
     AuthorNeighbors,
@@ -38,12 +39,11 @@ from graphrec.results import (
     Step,
     Taste,
 )
-from graphrec.settings import Settings
 
 if TYPE_CHECKING:
-    from graphrec.backup import Backup
-    from graphrec.browser import Browser
-    from graphrec.curator import Curator
+    from graphrec.backup.backup import Backup
+    from graphrec.browser.browser import Browser
+    from graphrec.curation.curator import Curator
     from graphrec.evaluation.evaluator import Evaluator
     from graphrec.fetching.fetcher import Fetcher
     from graphrec.graph.neo4j.store import Neo4jStore, TakeOverPlan
@@ -353,7 +353,7 @@ class Library:
     @cached_property
     def curate(self) -> "Curator":
         """Merging, splitting and removing papers, authors and sources."""
-        from graphrec.curator import Curator
+        from graphrec.curation.curator import Curator
 
         return Curator(self)
 
@@ -381,14 +381,14 @@ class Library:
     @cached_property
     def browser(self) -> "Browser":
         """Publishing to, and links into, Neo4j Browser."""
-        from graphrec.browser import Browser
+        from graphrec.browser.browser import Browser
 
         return Browser(self)
 
     @cached_property
     def backup(self) -> "Backup":
         """Export and import of the whole home."""
-        from graphrec.backup import Backup
+        from graphrec.backup.backup import Backup
 
         return Backup(self)
 

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 
 Ints = NDArray[np.integer[Any]]
 

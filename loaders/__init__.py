@@ -17,7 +17,7 @@ The clients in services/ give their replies to the same formats.
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from graphrec.records import Source
+from graphrec.model.records import Source
 
 
 def read(paths: Iterable[Path], encoding: str | None = None) -> Iterator[Source]:

@@ -11,7 +11,7 @@ from typing import Any
 from graphrec.loaders import text
 from graphrec.loaders.dates import month_number, parse_date
 from graphrec.loaders.values import find_dois, kind_of, link, many, prefixed, scalar, split, year_in
-from graphrec.records import Citation, Person, Record, Skipped
+from graphrec.model.records import Citation, Person, Record, Skipped
 
 Getter = Callable[[Any], Any]
 Cleaner = Callable[[str], str]

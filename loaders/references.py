@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from graphrec.ids import canonical
 from graphrec.loaders import text
 from graphrec.loaders.values import ARXIV_MENTION, find_dois, year_in
-from graphrec.records import Citation
+from graphrec.model.ids import canonical
+from graphrec.model.records import Citation
 
 Cited = str | Citation | None
 

@@ -11,7 +11,7 @@ from graphrec.loaders.fields import convert
 from graphrec.loaders.formats import plain, pubmed, scopus, wos, zotero
 from graphrec.loaders.tabular import Header
 from graphrec.loaders.textfile import Reader, TextFile
-from graphrec.records import Record, Skipped
+from graphrec.model.records import Record, Skipped
 
 Mapper = Callable[[dict[str, str]], Record]
 

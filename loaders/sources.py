@@ -8,7 +8,7 @@ from pathlib import Path
 from graphrec.errors import InputError
 from graphrec.loaders.recognition import opens_with_records, recognise
 from graphrec.loaders.textfile import DAMAGED, NoPapers, TextFile
-from graphrec.records import Record, Skipped, Source
+from graphrec.model.records import Record, Skipped, Source
 
 Items = Iterator[Record | Skipped]
 

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from graphrec.errors import InputError
 from graphrec.loaders import encodings
-from graphrec.records import Record, Skipped
+from graphrec.model.records import Record, Skipped
 
 MAX_RECORD = 16 << 20  # characters in one line or record
 MAX_INFLATION = 250  # bibliographic text shrinks about 5 to 15 times

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from graphrec.ids import canonical, namespace
 from graphrec.loaders import text
+from graphrec.model.ids import canonical, namespace
 
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
 _YEAR_AS_NUMBER = re.compile(r"(\d)(?:[,.'\s](\d{3})(?:[.,]0+)?|(?:[.,](\d{1,3})0*)?[eE]\+?0?3)")

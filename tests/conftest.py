@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import graphrec
 from graphrec import synthetic
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 
 pytest_plugins = ["tests.neo4j_fixtures"]
 

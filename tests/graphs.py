@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from graphrec.catalogue import Catalogue
-from graphrec.records import Person, Record, Source
+from graphrec.model.records import Person, Record, Source
 from tests.neo4j_fixtures import run_cypher
 from tests.support import paper
 

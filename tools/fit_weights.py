@@ -18,7 +18,7 @@ from benchmarks.harness import referee_module
 from graphrec import loaders
 from graphrec.index.build import corpus_of
 from graphrec.index.embeddings import embed
-from graphrec.records import Record
+from graphrec.model.records import Record
 from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit, untrained
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.vectors import one_thread

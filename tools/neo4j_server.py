@@ -19,7 +19,7 @@ from typing import Self
 import click
 import platformdirs
 
-from graphrec.settings import Neo4jSettings
+from graphrec.model.settings import Neo4jSettings
 from tools.neo4j_release import RELEASES, Release, ServerError, run
 
 HOST = "127.0.0.1"

@@ -1,4 +1,4 @@
-// Replace a reader's marks. A reader's digest only says that graphrec wrote the node.
+// Replace a reader's marks. A reader's checksum only says that graphrec wrote the node.
 MERGE (reader:Reader {name: $name, graphrec_digest: 0})
 WITH reader
 CALL (reader) { MATCH (reader)-[old:MARKED]->(:Paper) DELETE old }

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec import names
 from graphrec.catalogue import columns, mentions, namesakes
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.name_evidence import Context
+from graphrec.model import names
 
 _COMMON = 0.2  # of the uses of a person's commonest spelling; rarer ones may be slips
 
@@ -63,7 +63,7 @@ def identify(
 
 def new_id(name: str, seed: str) -> str:
     """An id for a person who came without one, such as "ada-example-3f2a1c9b"."""
-    return "-".join([*names.words(names.display(name))[:6], columns.digest(seed)[:8]])
+    return "-".join([*names.words(names.display(name))[:6], columns.stable_hash(seed)[:8]])
 
 
 def _told_links(keys: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from graphrec.catalogue import manifest
 from graphrec.catalogue.manifest import SourceInfo
 from graphrec.catalogue.report import LoadReport
-from graphrec.files import DamageError, code_stamp
-from graphrec.progress import Progress, silent
-from graphrec.records import Source
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import Source
+from graphrec.system.files import DamageError, code_stamp
 
 if TYPE_CHECKING:
     from graphrec.catalogue.contents import Contents
-    from graphrec.tables import Tables
+    from graphrec.model.tables import Tables
 
 
 class Catalogue:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import polars as pl
 
-from graphrec import names
 from graphrec.catalogue import authors, columns, matching, titles
 from graphrec.catalogue.descriptions import DISTINCTIVE, Description, describe
 from graphrec.catalogue.intake import Problems
 from graphrec.errors import InputError
-from graphrec.records import Skipped
+from graphrec.model import names
+from graphrec.model.records import Skipped
 
 _WAYS_OUT = (
     "Use --namespace NAME to keep this file's ids apart, or --overwrite if it corrects them."

@@ -24,7 +24,7 @@ _SPELLED = {letter: unicodedata.name(letter).split()[-1].lower() for letter in _
 
 
 def namespace(key: pl.Expr) -> pl.Expr:
-    """`graphrec.ids.namespace`, for a column."""
+    """`graphrec.model.ids.namespace`, for a column."""
     prefix = key.str.extract(r"^([A-Za-z][\w-]*):").fill_null("")
     return pl.when(is_doi(key)).then(pl.lit("doi")).otherwise(prefix)
 
@@ -46,7 +46,7 @@ def folded(text: pl.Expr) -> pl.Expr:
     return pl.when(key != "").then(key)
 
 
-def digest(text: str) -> str:
+def stable_hash(text: str) -> str:
     """A hash that no upgrade changes, for ids."""
     return xxhash.xxh3_64_hexdigest(text.encode())
 

@@ -12,7 +12,7 @@ from graphrec.catalogue import papers, storage, versions
 from graphrec.catalogue.manifest import Corrections, Manifest
 from graphrec.catalogue.merge import Merged, merge
 from graphrec.catalogue.schema import RECORDS
-from graphrec.files import code_stamp
+from graphrec.system.files import code_stamp
 
 
 class Contents:

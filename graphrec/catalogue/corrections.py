@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import polars as pl
 from msgspec.structs import replace
 
-from graphrec import ids
 from graphrec.catalogue import authors, columns, successors
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.manifest import AuthorSplit
 from graphrec.catalogue.sources import find_sources, sources_named
 from graphrec.errors import NotFoundError, UsageError
+from graphrec.model import ids
 
 
 class _Nodes:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec import ids
 from graphrec.catalogue import people, retractions
 from graphrec.catalogue.columns import DERIVED
+from graphrec.model import ids
 
 # One paper may have many ids in these, such as an item in each reader's library.
 LOOSE_SPACES = (DERIVED, "zotero")

@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from graphrec import ids
 from graphrec.catalogue import columns
 from graphrec.catalogue.report import MAX_LISTED
 from graphrec.catalogue.schema import FIELDS, LISTS, OWN_FORMAT
 from graphrec.errors import InputError
-from graphrec.progress import Progress
-from graphrec.records import Record, Skipped, Source
+from graphrec.model import ids
+from graphrec.model.progress import Progress
+from graphrec.model.records import Record, Skipped, Source
 
 LOCAL = "local:"
 _BATCH = 10_000
@@ -212,7 +212,7 @@ def _identified(records: pl.DataFrame) -> pl.DataFrame:
             )
         )
     )
-    prints = [f"{columns.DERIVED}:{columns.digest(text)}" for text in content.to_series()]
+    prints = [f"{columns.DERIVED}:{columns.stable_hash(text)}" for text in content.to_series()]
     fingerprint = pl.repeat(None, records.height, dtype=pl.String, eager=True)
     fingerprint.scatter(unnamed.arg_true(), pl.Series(prints, dtype=pl.String))
     return records.with_columns(fingerprint=fingerprint).with_columns(

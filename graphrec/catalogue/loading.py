@@ -12,8 +12,8 @@ from graphrec.catalogue.merge import Merged
 from graphrec.catalogue.report import LoadReport
 from graphrec.catalogue.schema import RECORDS
 from graphrec.errors import UsageError
-from graphrec.progress import Progress
-from graphrec.records import Source
+from graphrec.model.progress import Progress
+from graphrec.model.records import Source
 
 _RESERVED = (*columns.REGISTRIES, columns.DERIVED, "local", "cited", "zotero")
 

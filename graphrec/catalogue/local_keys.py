@@ -4,7 +4,7 @@ import polars as pl
 
 from graphrec.catalogue import columns
 from graphrec.catalogue.intake import LOCAL, Problems
-from graphrec.records import Skipped
+from graphrec.model.records import Skipped
 
 
 def resolve(records: pl.DataFrame, problems: Problems) -> pl.DataFrame:
@@ -33,7 +33,7 @@ def resolve(records: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     firsts = in_file.unique("source", keep="first").iter_rows()
     seeds = {source: key + handle for source, key, handle in firsts}
     scope = columns.mapped(
-        records["source"], lambda name: f"local-{columns.digest(seeds.get(name, name))[:8]}:"
+        records["source"], lambda name: f"local-{columns.stable_hash(seeds.get(name, name))[:8]}:"
     )
     records = records.with_columns(scope=scope)
 

@@ -9,7 +9,7 @@ import xxhash
 from msgspec import Meta, Struct
 
 from graphrec.errors import StoreError
-from graphrec.files import DamageError, digest, last_change, replacing
+from graphrec.system.files import DamageError, checksum, last_change, replacing
 
 FORMAT = 2  # 1 had no checksums, and gets them when it is next merged
 NAME = "manifest.json"
@@ -82,37 +82,37 @@ def check_file(folder: Path, manifest: Manifest, name: str) -> None:
     path = folder / name
     if not (change := last_change(path)):
         raise damage(path, "is missing")
-    if name in manifest.checksums and _digest(path, change) != manifest.checksums[name]:
+    if name in manifest.checksums and _file_checksum(path, change) != manifest.checksums[name]:
         raise damage(path, "has been altered")
 
 
 def write(folder: Path, manifest: Manifest) -> None:
     document = msgspec.to_builtins(manifest)
     if manifest.format > 1:
-        document["checksum"] = _checksum(document)
+        document["checksum"] = _own_checksum(document)
     with replacing(folder / NAME) as scratch:
         scratch.write_bytes(msgspec.json.format(msgspec.json.encode(document)))
 
 
 @lru_cache(maxsize=1024)
-def _digest(path: Path, _change: object) -> str:
-    return digest(path)
+def _file_checksum(path: Path, _change: object) -> str:
+    return checksum(path)
 
 
 @lru_cache(maxsize=2)
 def _decoded(path: Path, text: bytes) -> Manifest:
     document = msgspec.json.decode(text, type=dict[str, Any])
-    found, checksum = document.get("format"), document.pop("checksum", None)
-    altered = checksum != _checksum(document)
-    if isinstance(found, int) and found > FORMAT and not (checksum and altered):
+    found, stated = document.get("format"), document.pop("checksum", None)
+    altered = stated != _own_checksum(document)
+    if isinstance(found, int) and found > FORMAT and not (stated and altered):
         raise StoreError(
             f"{path} was written by a newer graphrec (catalogue format {found}; this one reads"
             f" {FORMAT}). Upgrade graphrec; nothing was changed."
         )
-    if altered and (checksum or found != 1):
+    if altered and (stated or found != 1):
         raise ValueError("its checksum is wrong")
     return msgspec.convert(document, Manifest)
 
 
-def _checksum(document: dict[str, Any]) -> str:
+def _own_checksum(document: dict[str, Any]) -> str:
     return xxhash.xxh3_64_hexdigest(msgspec.json.encode(document, order="sorted"))

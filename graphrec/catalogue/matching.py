@@ -5,10 +5,10 @@ The merge, reloads, uploads and searches of a service all ask here.
 
 from rapidfuzz import fuzz
 
-from graphrec import ids, names
 from graphrec.catalogue import titles
 from graphrec.catalogue.columns import REGISTRIES
 from graphrec.catalogue.descriptions import Description
+from graphrec.model import ids, names
 
 _PREPRINT_YEARS = 5
 _STANDALONE = {"thesis", "book", "dataset", "software"}

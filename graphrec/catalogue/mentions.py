@@ -6,7 +6,7 @@ import polars as pl
 
 from graphrec.catalogue import columns, people
 from graphrec.catalogue.manifest import AuthorSplit
-from graphrec.records import MAX_COAUTHORS
+from graphrec.model.records import MAX_COAUTHORS
 
 # Merits of a person's ids, beside `columns.registry_rank`; the lowest is the public id.
 OWN, SPLIT, DERIVED, LOST = 0, 60, 100, 101

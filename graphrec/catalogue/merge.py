@@ -16,8 +16,8 @@ from graphrec.catalogue import (
     versions,
 )
 from graphrec.catalogue.manifest import Corrections
-from graphrec.records import MAX_COAUTHORS
-from graphrec.tables import SCHEMAS, Tables
+from graphrec.model.records import MAX_COAUTHORS
+from graphrec.model.tables import SCHEMAS, Tables
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,9 @@ def _coauthored(wrote: pl.DataFrame, years: pl.Series) -> pl.DataFrame:
 
 
 def _revision(frames: dict[str, pl.DataFrame]) -> str:
-    digest = xxhash.xxh3_128()
+    checksum = xxhash.xxh3_128()
     for name, frame in frames.items():
-        digest.update(f"{name} {frame.height}".encode())
+        checksum.update(f"{name} {frame.height}".encode())
         texts = frame.with_columns(pl.col(pl.List(pl.String)).list.join("\n"))
-        digest.update(np.ascontiguousarray(texts.hash_rows().to_numpy()).data)
-    return digest.hexdigest()
+        checksum.update(np.ascontiguousarray(texts.hash_rows().to_numpy()).data)
+    return checksum.hexdigest()

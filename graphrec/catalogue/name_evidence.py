@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from graphrec.catalogue import columns, people
-from graphrec.records import MAX_COAUTHORS
+from graphrec.model.records import MAX_COAUTHORS
 
 _OWN_FILE_POINTS, _COAUTHOR_POINTS, _COMMON_COAUTHOR_POINTS, _VENUE_POINTS = 4, 3, 2, 1
 _RARE = 12  # the most given names that a rare family name comes with
@@ -128,7 +128,7 @@ def _evidence(
     return rows.select(
         "mention",
         "block",
-        token=pl.col(shared).hash(int(columns.digest(shared)[:8], 16)),
+        token=pl.col(shared).hash(int(columns.stable_hash(shared)[:8], 16)),
         points=points.cast(pl.Int32),
         chance=chance.clip(upper_bound=1),
         blurred=blurred,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from graphrec import names
+from graphrec.model import names
 
 _PARTICLES = re.compile("al|d[aeiou]|d[ao]s|del|della|de[nr]|el|l[ae]|te[nr]|v[ao]n")
 _SUFFIXES = frozenset(["jr", "sr", "ii", "iii"])

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from graphrec import ids
 from graphrec.catalogue import columns, matching
 from graphrec.catalogue.descriptions import Description, describe
 from graphrec.catalogue.intake import LOCAL
 from graphrec.catalogue.schema import RECORDS
-from graphrec.records import Record
+from graphrec.model import ids
+from graphrec.model.records import Record
 
 _COMPARED = ("title", "abstract", "year", "venue", "volume", "pages", "kind")
 

@@ -66,7 +66,7 @@ def _described(papers: Papers) -> tuple[pl.DataFrame, pl.DataFrame]:
     )
     cited = cited.with_columns(clue=clue).drop_nulls("clue")
     cited = cited.with_columns(
-        key=columns.mapped(cited["clue"], lambda text: f"cited:{columns.digest(text)}")
+        key=columns.mapped(cited["clue"], lambda text: f"cited:{columns.stable_hash(text)}")
     )
     return cited.select("source", "key"), _matches(cited, papers)
 

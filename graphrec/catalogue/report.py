@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graphrec.records import Skipped
+from graphrec.model.records import Skipped
 
 MAX_LISTED = 100  # skipped entries of each kind that a report names; all are counted
 _ENOUGH = 0.5  # below this share, a signal is missing for most papers

@@ -7,7 +7,7 @@ Many sources have no field for either. The words count only where they stand as 
 import polars as pl
 
 from graphrec.catalogue import columns
-from graphrec.records import NOTICE, SAYS_WITHDRAWN
+from graphrec.model.records import NOTICE, SAYS_WITHDRAWN
 
 _BREAK = r"(?:\s*[:.—]|\s+[-–])"  # between a label and a title; a hyphen in a word is none
 _END = rf"(?:{_BREAK}|\s*$)"

@@ -10,7 +10,7 @@ from graphrec.catalogue import manifest as manifests
 from graphrec.catalogue import storage
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.manifest import Manifest
-from graphrec.files import DamageError
+from graphrec.system.files import DamageError
 
 
 def salvage(folder: Path, target: Path) -> list[str]:

@@ -11,7 +11,7 @@ from graphrec.catalogue import manifest as manifests
 from graphrec.catalogue.manifest import Manifest, SourceInfo
 from graphrec.catalogue.schema import ISSUED, RECORDS
 from graphrec.errors import StoreError
-from graphrec.files import NoSpaceError, digest, flush_to_disk, out_of_space
+from graphrec.system.files import NoSpaceError, checksum, flush_to_disk, out_of_space
 
 PART_ROWS = 100_000  # the most that a change to one record rewrites
 SMALL_PART = 10_000  # parts below this are folded into the next, so daily loads leave few files
@@ -82,7 +82,7 @@ def commit(
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(_write, [folder / name for name in files], files.values()))
         flush_to_disk(folder)
-        sums = {n: manifest.checksums.get(n) or digest(folder / n) for n in manifest.files}
+        sums = {n: manifest.checksums.get(n) or checksum(folder / n) for n in manifest.files}
         manifest = replace(manifest, checksums=sums)
         manifests.write(folder, manifest)
     except (OSError, pl.exceptions.PolarsError) as error:

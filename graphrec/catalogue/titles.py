@@ -5,7 +5,7 @@ import re
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Levenshtein
 
-from graphrec import names
+from graphrec.model import names
 
 _MIN_MISSPELT = 5  # letters; in a shorter word, one letter turns rats into bats
 _MAX_SLIPS = 2

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from graphrec.errors import GraphrecError, UsageError
-from graphrec.text import printable
+from graphrec.model.text import printable
 
 # Section → command → (module:function, summary)
 SECTIONS = {

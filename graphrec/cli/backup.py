@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from graphrec.cli.common import open_library, say
-from graphrec.text import plural
+from graphrec.model.text import plural
 
 if TYPE_CHECKING:
-    from graphrec.backup import Summary
+    from graphrec.backup.backup import Summary
 
 
 def _described(summary: "Summary") -> str:

@@ -47,7 +47,7 @@ def browse(
       graphrec browse "Ada Example" --query coauthor_rings
       graphrec browse --kit ~/Desktop
     """
-    from graphrec import browser
+    from graphrec.browser import browser
 
     if list_:
         for name, text in browser.queries().items():

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from graphrec.model.settings import Settings
+from graphrec.model.text import printable
 from graphrec.scoring import options as scoring
-from graphrec.settings import Settings
-from graphrec.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from graphrec.cli.common import emit, open_library, say
-from graphrec.text import plural, printable
+from graphrec.model.text import plural, printable
 
 if TYPE_CHECKING:
     from graphrec.catalogue.manifest import SourceInfo
-    from graphrec.curator import Kind
+    from graphrec.curation.curator import Kind
 
 _kind_option = click.option(
     "--kind",

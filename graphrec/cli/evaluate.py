@@ -11,7 +11,7 @@ from graphrec.cli.common import emit, emit_json, format_option, open_library, sa
 from graphrec.evaluation import plots
 from graphrec.evaluation.plan import AUTHOR_SPLITS, DEFAULT_BASELINE, DEFAULT_SAMPLE, SPLITS
 from graphrec.evaluation.results import ALPHA, METRICS, Evaluation, Measure, Result
-from graphrec.text import plural
+from graphrec.model.text import plural
 
 _FEW = 20
 _HIDDEN = {

@@ -10,8 +10,8 @@ from graphrec.cli import tables
 from graphrec.cli.common import emit, emit_json, format_option, open_library, say
 from graphrec.cli.tables import facts, heading, papers_table, plain, table
 from graphrec.lists.output import as_csv
+from graphrec.model.text import plural
 from graphrec.results import Paper, PaperNeighbors
-from graphrec.text import plural
 
 
 @click.command()

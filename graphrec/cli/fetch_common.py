@@ -8,7 +8,7 @@ import click
 
 from graphrec.cli.common import say
 from graphrec.fetching import specs
-from graphrec.text import plural
+from graphrec.model.text import plural
 
 if TYPE_CHECKING:
     from graphrec.fetching.report import FetchReport

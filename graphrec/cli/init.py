@@ -11,8 +11,8 @@ from graphrec.cli import common
 from graphrec.cli.common import open_library, say
 from graphrec.cli.encodings import encoding_option
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report, say_some
-from graphrec.ids import canonical, namespace
-from graphrec.text import plural
+from graphrec.model.ids import canonical, namespace
+from graphrec.model.text import plural
 
 if TYPE_CHECKING:
     from graphrec.fetching.report import FirstList

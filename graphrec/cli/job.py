@@ -13,7 +13,7 @@ import click
 from graphrec.cli import common
 from graphrec.cli.common import open_library, say
 from graphrec.errors import GraphrecError
-from graphrec.text import plural, printable
+from graphrec.model.text import plural, printable
 
 if TYPE_CHECKING:
     from graphrec.jobs import Jobs

@@ -8,7 +8,7 @@ import click
 from graphrec.cli import common
 from graphrec.cli.common import open_library, say
 from graphrec.cli.encodings import encoding_option
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 
 DEMO_PAPERS = 2000
 DEMO_AUTHOR = "invented-8"
@@ -65,7 +65,7 @@ def demo() -> None:
 
     from graphrec import synthetic
     from graphrec.cli.tables import print_list
-    from graphrec.records import Source
+    from graphrec.model.records import Source
 
     home = platformdirs.user_cache_path("graphrec") / "demo"
     library = open_library(Settings(home))

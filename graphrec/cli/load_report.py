@@ -3,7 +3,7 @@
 from graphrec.catalogue import LoadReport
 from graphrec.cli.common import say
 from graphrec.cli.encodings import say_encoding
-from graphrec.text import plural
+from graphrec.model.text import plural
 
 
 def print_report(report: LoadReport) -> None:

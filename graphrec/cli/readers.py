@@ -10,8 +10,8 @@ import click
 from graphrec.cli import common
 from graphrec.cli.common import F, emit_json, format_option, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
-from graphrec.readers import MARKS
-from graphrec.text import plural
+from graphrec.model.readers import MARKS
+from graphrec.model.text import plural
 
 
 @click.group()

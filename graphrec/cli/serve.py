@@ -5,8 +5,8 @@ from contextlib import suppress
 import click
 
 from graphrec.cli.common import emit, emit_json, format_option, open_library, progress_bar, say
-from graphrec.progress import silent
-from graphrec.text import plural
+from graphrec.model.progress import silent
+from graphrec.model.text import plural
 from graphrec.web.site import DEFAULT_HOST, DEFAULT_PORT, Site, checked_url
 
 _url_option = click.option(
@@ -34,7 +34,7 @@ def serve(host: str, port: int, url: str | None) -> None:
     Example:
       graphrec serve --port 8000
     """
-    from graphrec.heap import share_heap
+    from graphrec.system.heap import share_heap
     from graphrec.web.access import owner_token
     from graphrec.web.server import listen, server_for
 

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from graphrec.cli.common import print_note, progress_bar
 from graphrec.lists.output import byline
+from graphrec.model.text import printable
 from graphrec.results import Paper, Recommendations
-from graphrec.text import printable
 
 PIPE_WIDTH = 100_000  # into a file or a pipe, lines are not folded
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphrec.errors import UsageError
 from graphrec.evaluation.results import METRICS, Evaluation, Measure, Sweep
-from graphrec.files import replacing
+from graphrec.system.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

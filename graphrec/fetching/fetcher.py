@@ -21,7 +21,7 @@ from graphrec.loaders.services.http import Pace, Service
 from graphrec.loaders.services.openalex import Entity, OpenAlex, SpentError
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.loaders.services.zotero import Zotero
-from graphrec.progress import Progress
+from graphrec.model.progress import Progress
 from graphrec.readers.registry import checked_name
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from graphrec.errors import ServiceError
 from graphrec.fetching.report import FetchReport
 from graphrec.fetching.state import read_state, write_state
 from graphrec.loaders.services.http import LimitError
-from graphrec.progress import Progress
-from graphrec.records import Record, Skipped, Source
+from graphrec.model.progress import Progress
+from graphrec.model.records import Record, Skipped, Source
 
 if TYPE_CHECKING:
     from graphrec.library import Library

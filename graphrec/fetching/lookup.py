@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from graphrec.catalogue.recognition import best_matches
 from graphrec.errors import AmbiguousError, NotFoundError, UsageError
 from graphrec.fetching.haul import Haul
-from graphrec.ids import canonical, namespace
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import (
     MAX_PHRASE,
@@ -19,8 +18,9 @@ from graphrec.loaders.services.openalex import (
     ids_of,
     known_ids,
 )
-from graphrec.names import words
-from graphrec.records import Record
+from graphrec.model.ids import canonical, namespace
+from graphrec.model.names import words
+from graphrec.model.records import Record
 
 Chooser = Callable[[str, Sequence[Entity]], Sequence[Entity]]  # a name, and what it may mean
 

@@ -11,9 +11,9 @@ from graphrec.errors import GraphrecError, InputError, NotFoundError, ServiceErr
 from graphrec.fetching.haul import like
 from graphrec.fetching.related import common_author
 from graphrec.fetching.report import FetchReport
-from graphrec.readers import LIKED
+from graphrec.model.readers import LIKED
+from graphrec.model.records import Record, Skipped
 from graphrec.readers.registry import MAX_NAME, checked_name
-from graphrec.records import Record, Skipped
 from graphrec.results import Author
 
 if TYPE_CHECKING:

@@ -15,10 +15,10 @@ from graphrec.index.words import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, SpentError, ids_of
 from graphrec.lookup.papers import as_record
-from graphrec.readers import LIKED
-from graphrec.records import Record
+from graphrec.model.readers import LIKED
+from graphrec.model.records import Record
+from graphrec.model.text import plural
 from graphrec.results import Paper
-from graphrec.text import plural
 
 SEEDS = "your papers"
 MIN_OWN = 5

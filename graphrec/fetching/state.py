@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from graphrec.errors import StoreError
-from graphrec.files import replacing
+from graphrec.system.files import replacing
 
 FORMAT = 2
 ASK_AGAIN_DAYS = 30

@@ -1,4 +1,4 @@
-"""How the merged tables lie in a store: labels, relationship types and a digest on each node."""
+"""How the merged tables lie in a store: labels, relationship types and a checksum on each node."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from graphrec.graph.store import DIGEST
-from graphrec.tables import Tables
+from graphrec.graph.store import CHECKSUM
+from graphrec.model.tables import Tables
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Layout:
     revision: str
     nodes: dict[str, pl.DataFrame]  # by label
     edges: list[Edges]
-    covering: tuple[str, ...]  # the labels whose digests cover their edges
+    covering: tuple[str, ...]  # the labels whose checksums cover their edges
 
     @classmethod
     def of(cls, tables: Tables, covering: tuple[str, ...] = ("Paper", "Author")) -> "Layout":
@@ -61,7 +61,7 @@ class Layout:
         return edges.between(self.nodes[edges.source]["id"], self.nodes[edges.target]["id"])
 
     @cached_property
-    def digested(self) -> dict[str, pl.DataFrame]:
+    def checksummed(self) -> dict[str, pl.DataFrame]:
         """The nodes, each with a hash of its properties and outgoing edges, but not of its row.
 
         A paper's covers its byline too, and so all that the index reads of it.
@@ -79,6 +79,6 @@ class Layout:
                 hashes = edges.between(ids[edges.source], ids[edges.target]).hash_rows(seed=seed)
                 np.add.at(sums[label], edges.rows[end].to_numpy(), hashes.to_numpy())
         return {
-            label: frame.with_columns(pl.Series(DIGEST, sums[label].view(np.int64)))
+            label: frame.with_columns(pl.Series(CHECKSUM, sums[label].view(np.int64)))
             for label, frame in self.nodes.items()
         }

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from graphrec.progress import Progress
+from graphrec.model.progress import Progress
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from graphrec.tables import Tables
+    from graphrec.model.tables import Tables
 
 Row = dict[str, Any]
 
-DIGEST = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
+CHECKSUM = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
 
 
 class Store(Protocol):

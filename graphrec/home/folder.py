@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from graphrec.errors import StoreError
-from graphrec.files import NoSpaceError, out_of_space
-from graphrec.progress import Progress
+from graphrec.model.progress import Progress
+from graphrec.system.files import NoSpaceError, out_of_space
 
 _OURS = (
     *("catalogue", "state.db*", "weights.json", "fetch.json", "jobs.toml", "digests", "id"),

@@ -20,15 +20,15 @@ from filelock import Timeout
 
 from graphrec.catalogue import Catalogue
 from graphrec.errors import StoreError
-from graphrec.files import DamageError, NoSpaceError, WriteError, replacing
 from graphrec.graph import embedded
 from graphrec.graph.store import Store
 from graphrec.home.folder import Folder
 from graphrec.home.indexes import Indexes
 from graphrec.home.originals import Originals
 from graphrec.index import Index
-from graphrec.progress import Progress
-from graphrec.settings import Settings
+from graphrec.model.progress import Progress
+from graphrec.model.settings import Settings
+from graphrec.system.files import DamageError, NoSpaceError, WriteError, replacing
 
 RETRY_SECONDS = 300  # before a reader tries again to catch up, after a failure
 _AFTER_FULL_DISK = "the papers are stored, and `graphrec sync` finishes the work once there is room"

@@ -10,11 +10,11 @@ import xxhash
 
 import graphrec.scoring.methods  # noqa: F401  (registers the derived arrays)
 from graphrec.errors import StoreError
-from graphrec.files import NoSpaceError, code_stamp, out_of_space
 from graphrec.graph.store import Store
 from graphrec.index import Index
 from graphrec.index.files import CONTENTS, open_index, save
-from graphrec.progress import Progress
+from graphrec.model.progress import Progress
+from graphrec.system.files import NoSpaceError, code_stamp, out_of_space
 
 
 class Indexes:

@@ -6,8 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from graphrec.catalogue import Catalogue, manifest
-from graphrec.files import DamageError, flush_to_disk
-from graphrec.readers.state import State
+from graphrec.state.database import State
+from graphrec.system.files import DamageError, flush_to_disk
 
 
 class Originals:

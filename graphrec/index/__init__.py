@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from graphrec.ids import canonical
 from graphrec.index.strings import Strings
+from graphrec.model.ids import canonical
 from graphrec.scoring.corpus import Corpus, Mask, Matrix, Rows
 
 
@@ -55,7 +55,7 @@ class Index:
     stubs: Ids  # stub i is column `len(papers) + i` of `corpus.references`
     authors: Ids
     author_names: Strings
-    name_words: Strings  # sorted, as `graphrec.names.words` gives them
+    name_words: Strings  # sorted, as `graphrec.model.names.words` gives them
     named: Matrix  # name words × authors
     stems: Strings  # sorted; the columns of `corpus.terms`
     keyword_ids: Strings
@@ -63,7 +63,7 @@ class Index:
     venue_names: Strings
     retracted: Mask
     notices: Mask  # errata, retraction notes and the like
-    digests: NDArray[np.int64]  # the papers' in the graph, which tell what a load has changed
+    checksums: NDArray[np.int64]  # the papers' in the graph, which tell what a load has changed
 
     def cited_id(self, column: int) -> str:
         """The id of a column of `corpus.references`."""

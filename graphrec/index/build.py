@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec.structs import asdict
 
-from graphrec import names
-from graphrec.heap import trim_heap
 from graphrec.index import Ids, Index
 from graphrec.index.exports import TEXT, TEXTS, Export, batches, rows_among, to_strings
 from graphrec.index.rows import PaperRows
 from graphrec.index.strings import Strings
-from graphrec.progress import Progress, silent
-from graphrec.records import NOTICE, Record
+from graphrec.model import names
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import NOTICE, Record
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
+from graphrec.system.heap import trim_heap
 
 Embed = Callable[[list[str]], Floats]
 
@@ -75,7 +75,7 @@ def build(
         venue_names=to_strings(venues),
         retracted=papers["retracted"].fill_null(False).to_numpy(),
         notices=pc.equal(papers["kind"], NOTICE).fill_null(False).to_numpy(),
-        digests=papers["digest"].to_numpy(),
+        checksums=papers["checksum"].to_numpy(),
     )
 
 
@@ -143,7 +143,7 @@ def corpus_of(records: Iterable[Record]) -> Index:
             for id_, ends in lists.items()
         ]
 
-    loaded = [{**asdict(paper), "stub": False, "digest": 0} for paper in papers.values()]
+    loaded = [{**asdict(paper), "stub": False, "checksum": 0} for paper in papers.values()]
     rows = {
         "export_papers": loaded + [{"id": id_, "stub": True} for id_ in stubs],
         "export_texts": loaded,

@@ -16,7 +16,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from graphrec.errors import GraphrecError, InputError, ServiceError, StoreError
-from graphrec.progress import Progress, silent
+from graphrec.model.progress import Progress, silent
 
 Vectors = NDArray[np.float32]
 

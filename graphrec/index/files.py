@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from graphrec.files import flush_to_disk, intact, replacing, seal
 from graphrec.index import Ids, Index
 from graphrec.index.strings import Strings
-from graphrec.progress import Progress, silent
+from graphrec.model.progress import Progress, silent
 from graphrec.scoring.corpus import DERIVATIONS, Corpus, Matrix
+from graphrec.system.files import flush_to_disk, intact, replacing, seal
 
 Entry = dict[str, Any]  # of the list: a value, or where to find it
 Mapper = Callable[..., memoryview]  # from an array entry's "file" to its bytes
@@ -109,8 +109,8 @@ def _share_ones(contents: Entry, folder: Path) -> None:
 
 def _mapper(folder: Path) -> Mapper:
     @cache
-    def mapped(name: str, header: int, size: int, changed: int, digest: str) -> memoryview:
-        if not intact(folder / name, (size, changed, digest)):
+    def mapped(name: str, header: int, size: int, changed: int, checksum: str) -> memoryview:
+        if not intact(folder / name, (size, changed, checksum)):
             raise ValueError(f"{name} is damaged")
         # `np.load` parses the header with `ast`, which in Python 3.11.5 to 3.11.7 fails in threads.
         with (folder / name).open("rb") as file:

@@ -1,6 +1,6 @@
 """The papers' rows of each matrix: kept from the previous index, or made from an export.
 
-A paper's digest covers its text and its edges, so only papers with a new digest are exported.
+A paper's checksum covers its text and its edges, so only papers with a new checksum are exported.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from graphrec.index.exports import TEXT, Export, batches, from_strings, rows_amo
 from graphrec.index.splicing import spliced
 from graphrec.index.strings import Strings
 from graphrec.index.terms import Counts, TermCounter
-from graphrec.progress import Progress
+from graphrec.model.progress import Progress
 from graphrec.scoring.corpus import Earlier, Matrix, Rows, compact, positions_in
 
 TEXTS_AT_ONCE = 400_000
@@ -23,8 +23,8 @@ MOST_CHOSEN = 0.2  # of the papers; past that, a store exports all of them faste
 
 class PaperRows:
     def __init__(self, papers: pa.Table, export: Export, previous: Index | None) -> None:
-        known = previous.digests if previous else np.empty(0, np.int64)
-        self._kept = positions_in(known, papers["digest"].to_numpy())
+        known = previous.checksums if previous else np.empty(0, np.int64)
+        self._kept = positions_in(known, papers["checksum"].to_numpy())
         self._previous = previous if (self._kept >= 0).any() else None
         self._fresh = papers["id"].filter(self._kept < 0)
         self._export = export

@@ -9,7 +9,7 @@ from graphrec.home import Home
 from graphrec.index import Index
 from graphrec.jobs.config import Job
 from graphrec.jobs.results import Run
-from graphrec.readers import Filters
+from graphrec.model.readers import Filters
 from graphrec.readers.filters import passing
 from graphrec.scoring.corpus import Mask, Rows
 

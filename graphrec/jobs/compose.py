@@ -12,8 +12,8 @@ from graphrec.jobs.config import Job
 from graphrec.jobs.ledger import Ledger, Past
 from graphrec.jobs.results import Digest, Run
 from graphrec.lists.subjects import Who, has_start, reader_subject
+from graphrec.model.text import plural
 from graphrec.results import Entry
-from graphrec.text import plural
 
 if TYPE_CHECKING:
     from graphrec.library import Library

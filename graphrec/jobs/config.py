@@ -19,7 +19,7 @@ from msgspec import Meta, Struct
 
 from graphrec.errors import InputError, NotFoundError, UsageError
 from graphrec.fetching.specs import Spec
-from graphrec.readers import FILTERS, Filters
+from graphrec.model.readers import FILTERS, Filters
 from graphrec.readers.filters import checked
 from graphrec.scoring.options import Options
 from graphrec.web.site import checked_url

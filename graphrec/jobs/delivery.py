@@ -7,13 +7,13 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from graphrec.files import replacing
 from graphrec.jobs import render
 from graphrec.jobs.audience import PUBLISH, Audience
 from graphrec.jobs.channel import Channel, DownError
 from graphrec.jobs.config import Config
 from graphrec.jobs.ledger import Ledger, Owed
 from graphrec.jobs.results import Digest, Run
+from graphrec.system.files import replacing
 
 if TYPE_CHECKING:
     from graphrec.library import Library

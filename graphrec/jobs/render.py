@@ -13,9 +13,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from graphrec import text
 from graphrec.jobs.results import EMPTY, Digest
 from graphrec.lists import output
+from graphrec.model import text
 from graphrec.results import Entry
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from graphrec.model.text import plural
 from graphrec.results import Entry, Recommendations
-from graphrec.text import plural
 
 EMPTY = {  # why a digest has no papers
     "nothing-new": "nothing new",

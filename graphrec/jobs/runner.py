@@ -20,7 +20,7 @@ from graphrec.jobs.delivery import MESSAGES, Courier
 from graphrec.jobs.history import History
 from graphrec.jobs.ledger import Ledger
 from graphrec.jobs.results import Digest, Fetched, Run
-from graphrec.text import plural, printable
+from graphrec.model.text import plural, printable
 
 if TYPE_CHECKING:
     from graphrec.library import Library

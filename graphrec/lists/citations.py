@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from graphrec import names
+from graphrec.model import names
 from graphrec.results import Paper
 
 Listed = Iterable[tuple[Paper, str | None]]  # each paper with a note, such as why it is listed

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from graphrec import text
+from graphrec.model import text
 from graphrec.results import Entry, Paper, Recommendations
 
 Lists = Iterable[Recommendations]

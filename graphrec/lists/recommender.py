@@ -16,7 +16,8 @@ from graphrec.lists.subjects import Resolved, Who, has_start, resolve
 from graphrec.lookup.neighborhoods import coauthors_of
 from graphrec.lookup.papers import describe, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
-from graphrec.readers import FILTERS, Filters
+from graphrec.model.readers import FILTERS, Filters
+from graphrec.model.text import plural
 from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
@@ -25,7 +26,6 @@ from graphrec.scoring.corpus import Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import OWNERS, Options
-from graphrec.text import plural
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5

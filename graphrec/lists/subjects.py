@@ -12,7 +12,8 @@ from graphrec.index import Index
 from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
-from graphrec.readers import LIKED, Filters, Reader, marks, tags
+from graphrec.model.readers import LIKED, Filters, Reader
+from graphrec.readers import marks, tags
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Subject, no_rows
 from graphrec.scoring.corpus import Rows, columns_of, wrote

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote, urlencode
 
 from graphrec.graph.store import Row
-from graphrec.ids import namespace
+from graphrec.model.ids import namespace
 
 _ADDRESSES = {
     "arxiv": "https://arxiv.org/abs/",

@@ -5,17 +5,17 @@ from functools import cache, partial
 
 import numpy as np
 
-from graphrec import names
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.graph.store import Row
 from graphrec.home import Home
-from graphrec.ids import canonical
 from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.lookup.links import best_link, resolver_link
 from graphrec.lookup.people import LISTED, author_at, called
 from graphrec.lookup.words import title_lengths, titled, using
-from graphrec.records import Person, Record
+from graphrec.model import names
+from graphrec.model.ids import canonical
+from graphrec.model.records import Person, Record
 from graphrec.results import Author, Paper
 from graphrec.scoring.base import best, no_rows
 from graphrec.scoring.corpus import Floats, Rows, cited_by, columns_of, row_of, wrote

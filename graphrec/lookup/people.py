@@ -4,14 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from graphrec import names
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.index import Index
 from graphrec.lookup.words import per_index
+from graphrec.model import names
+from graphrec.model.text import plural
 from graphrec.results import Author, AuthorMatch
 from graphrec.scoring.base import no_rows
 from graphrec.scoring.corpus import Rows, columns_of, row_of, wrote
-from graphrec.text import plural
 
 LISTED = 10  # candidates in a message
 MAX_NAME_WORDS = 5  # longer text is no misspelt name

@@ -9,10 +9,10 @@ from itertools import chain
 import numpy as np
 
 from graphrec.index import Index
-from graphrec.readers import LIKED
-from graphrec.readers.state import State
+from graphrec.model.readers import LIKED
 from graphrec.scoring.blend.community import FEWEST_READERS
 from graphrec.scoring.corpus import Matrix, compact, ones
+from graphrec.state.database import State
 
 Stamp = tuple[int, int, int, str]  # a reader, their newest mark, their number of marks, the person
 _STAMPS = """

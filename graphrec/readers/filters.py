@@ -10,7 +10,7 @@ from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.loaders.dates import parse_date
 from graphrec.lookup.words import using
-from graphrec.readers import Filters
+from graphrec.model.readers import Filters
 from graphrec.scoring.corpus import Mask
 
 

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from graphrec.errors import InputError, UsageError
-from graphrec.ids import canonical
 from graphrec.index import Index
 from graphrec.lookup.papers import column_of
-from graphrec.readers import MARKS, Reader
+from graphrec.model.ids import canonical
+from graphrec.model.readers import MARKS, Reader
 from graphrec.readers.registry import checked_name, find, insert, stored
 from graphrec.results import Mark
 

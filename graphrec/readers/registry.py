@@ -13,7 +13,7 @@ from graphrec.errors import GraphrecError, NotFoundError, StoreError, UsageError
 from graphrec.home import Home
 from graphrec.index import Index
 from graphrec.lookup.people import get_author
-from graphrec.readers import FILTERS, Reader
+from graphrec.model.readers import FILTERS, Reader
 from graphrec.readers.community import Likes
 from graphrec.readers.filters import checked
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from graphrec.records import MAX_COAUTHORS
+from graphrec.model.records import MAX_COAUTHORS
 
 Rows = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from graphrec.records import MAX_COAUTHORS
+from graphrec.model.records import MAX_COAUTHORS
 from graphrec.scoring.base import Subject, no_rows
 from graphrec.scoring.blend.arrays import term_weights
 from graphrec.scoring.corpus import (

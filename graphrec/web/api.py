@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from graphrec import results
 from graphrec.jobs.results import Digest
-from graphrec.readers import Reader
+from graphrec.model.readers import Reader
 from graphrec.readers.registry import MAX_NAME
 from graphrec.scoring.options import METHODS
 from graphrec.web import uploads

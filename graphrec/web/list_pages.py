@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Header, Query, Request
 from starlette.responses import Response
 
 from graphrec.errors import NotFoundError, UsageError
-from graphrec.readers import LIKED, MARKS
+from graphrec.model.readers import LIKED, MARKS
 from graphrec.results import Paper
 from graphrec.scoring.options import METHODS
 from graphrec.web import cookies

@@ -14,8 +14,8 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
-from graphrec import text
 from graphrec.errors import StoreError
+from graphrec.model import text
 from graphrec.web import cookies
 from graphrec.web.visitor import label_of
 

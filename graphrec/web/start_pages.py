@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from starlette.responses import Response
 
 from graphrec.errors import InputError
-from graphrec.text import plural
+from graphrec.model.text import plural
 from graphrec.web import uploads
 from graphrec.web.choices import MAX_TEXT, Words
 from graphrec.web.list_pages import has_start

@@ -10,8 +10,8 @@ from fastapi import UploadFile
 
 from graphrec import loaders
 from graphrec.errors import InputError
-from graphrec.records import Record, Skipped, Source
-from graphrec.text import plural, printable
+from graphrec.model.records import Record, Skipped, Source
+from graphrec.model.text import plural, printable
 from graphrec.web.visitor import Visitor
 
 MAX_MEGABYTES = 20

@@ -12,7 +12,7 @@ from fastapi import Depends, Query, Request
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.library import Library
 from graphrec.lookup.people import author_at
-from graphrec.readers import Reader
+from graphrec.model.readers import Reader
 from graphrec.readers.registry import MAX_NAME
 from graphrec.results import Author
 from graphrec.web import cookies

@@ -7,7 +7,7 @@ from graphrec.loaders import tabular, tagged, text
 from graphrec.loaders.fields import Fields, converted, id_at
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import split
-from graphrec.records import Record, Skipped
+from graphrec.model.records import Record, Skipped
 
 _LINE = re.compile(r"\s*(id|author|title|venue|year) ?= ?(.*)")
 

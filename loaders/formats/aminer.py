@@ -8,7 +8,7 @@ from graphrec.loaders import tagged
 from graphrec.loaders.fields import Fields, at, converted, id_at, kind_at, parts_of
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import eprints, many, orcids, prefixed, uninverted
-from graphrec.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record, Skipped
 
 _LINE = re.compile(r"#(index|year|conf|citation|arnetid|[*@tco%!])(.*)")
 

@@ -10,7 +10,7 @@ from graphrec.loaders.fields import Fields, at, convert
 from graphrec.loaders.textfile import NoPapers, TextFile
 from graphrec.loaders.values import many, person, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
-from graphrec.records import SAYS_WITHDRAWN, Record, Skipped
+from graphrec.model.records import SAYS_WITHDRAWN, Record, Skipped
 
 _ANNOUNCEMENT = re.compile(r"^arXiv:\S+\s+Announce Type: \S+\s+Abstract:")
 _OLD_FEED_TITLE = re.compile(r"\. \(arXiv:[^()]*\)$")

@@ -13,7 +13,7 @@ from graphrec.loaders.fields import Fields, at, converted, kind_at
 from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 from graphrec.loaders.values import eprints, noted_ids, prefixed, registry_id
-from graphrec.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record, Skipped
 
 MAX_MACRO = 10_000  # characters that a @string may expand to
 MAX_SIGNS = 500_000  # braces, commas, quotes and lines in one entry

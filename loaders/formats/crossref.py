@@ -6,7 +6,7 @@ from graphrec.loaders import references
 from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
 from graphrec.loaders.formats import csl
 from graphrec.loaders.values import find_dois, many, registry_id, scalar, year_in
-from graphrec.records import Record
+from graphrec.model.records import Record
 
 _NO_PAPERS = (
     *("journal", "journal-volume", "journal-issue", "component"),

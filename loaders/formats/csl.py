@@ -13,7 +13,7 @@ from graphrec.loaders.values import (
     prefixed,
     scalar,
 )
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 
 _ZOTERO_ID = re.compile(r"(?:https?://zotero\.org/.*/items|\d+)/([A-Z0-9]{8})")
 

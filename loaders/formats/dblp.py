@@ -9,7 +9,7 @@ from graphrec.loaders.fields import Fields, NotAPaper, converted
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import eprints, kind_of, prefixed, registry_id
 from graphrec.loaders.xmlrecords import content, texts
-from graphrec.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record, Skipped
 
 _RECORDS = (
     *("article", "inproceedings", "proceedings", "book", "incollection"),

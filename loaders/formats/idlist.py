@@ -7,7 +7,7 @@ from graphrec.loaders import tabular, text
 from graphrec.loaders.fields import converted
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import registry_id
-from graphrec.records import Record, Skipped
+from graphrec.model.records import Record, Skipped
 
 _REGISTRIES = ("doi", "arxiv", "pmid", "openalex")
 _BULLET = re.compile(r"^(?:[-*•]|\d{1,5}[.)])\s+")

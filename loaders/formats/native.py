@@ -14,7 +14,7 @@ from graphrec.loaders.dates import parse_date
 from graphrec.loaders.fields import Fields, at, convert, converted
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import many, person, scalar, split, year_in
-from graphrec.records import Citation, Person, Record, Skipped
+from graphrec.model.records import Citation, Person, Record, Skipped
 
 _Id = Annotated[str, Meta(min_length=1)]
 _Link = Annotated[str, Meta(pattern=r'^https?://[^\s<>"]+$')]

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from graphrec.ids import canonical
 from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
 from graphrec.loaders.values import eprints, many, orcids, registry_id, uninverted
-from graphrec.records import Person, Record
+from graphrec.model.ids import canonical
+from graphrec.model.records import Person, Record
 
 # The top-level fields that `work` reads, for a request's `select`.
 SELECT = (

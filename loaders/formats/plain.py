@@ -8,7 +8,7 @@ from graphrec.loaders.fields import NotAPaper
 from graphrec.loaders.formats import native
 from graphrec.loaders.tabular import Header
 from graphrec.loaders.values import kind_of, prefixed, registry_id, scalar, split
-from graphrec.records import Citation, Record
+from graphrec.model.records import Citation, Record
 
 # Each field's columns. The first name that the table has wins.
 _PAPER_COLUMNS = {

@@ -10,7 +10,7 @@ from graphrec.loaders.fields import Fields, converted, id_at
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import orcids, person, prefixed, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
-from graphrec.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record, Skipped
 
 _LINE = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *- ?(.*)")
 _INITIALS = re.compile(r" ([A-Z]{1,4})( Jr| Sr| \d[a-z]{2})?$")

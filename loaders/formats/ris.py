@@ -9,7 +9,7 @@ from graphrec.loaders.fields import Fields, at, converted, kind_at
 from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import eprints, find_dois, many, prefixed, registry_id, scalar, split
-from graphrec.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record, Skipped
 
 Entry = dict[str, list[str]]
 

@@ -5,7 +5,7 @@ import re
 from graphrec.loaders import references
 from graphrec.loaders.fields import Fields, NotAPaper, kind_at
 from graphrec.loaders.values import prefixed, split
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 
 _EID = re.compile(r"(?:^|eid=)2-s2\.0-(\d+)")
 _FULL_NAME = re.compile(r"(.*?)(?: \((\d+)\))?")

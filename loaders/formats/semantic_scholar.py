@@ -5,7 +5,7 @@ from typing import Any
 from graphrec.loaders import references
 from graphrec.loaders.fields import Fields, NotAPaper, at, id_at
 from graphrec.loaders.values import kind_of, many, prefixed, scalar, year_in
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 
 _REGISTRIES = {"ArXiv": "arxiv", "PubMed": "pmid", "DBLP": "dblp", "ACL": "acl"}
 _external = at("externalIds|externalids")

@@ -9,7 +9,7 @@ from graphrec.loaders import references, tagged
 from graphrec.loaders.fields import Fields, at, converted, kind_at
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import prefixed, registry_id, scalar, split, year_in
-from graphrec.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record, Skipped
 
 _LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)")
 _ITEMISED = {"AU", "AF", "CA", "BE", "CR"}

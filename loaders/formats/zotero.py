@@ -4,7 +4,7 @@ from typing import Any
 
 from graphrec.loaders.fields import Fields, NotAPaper, id_at, kind_at
 from graphrec.loaders.values import eprints, many, noted_ids, person, prefixed, split
-from graphrec.records import Record
+from graphrec.model.records import Record
 
 _NO_PAPERS = ("note", "attachment", "annotation")
 _NO_AUTHORS = {

@@ -8,8 +8,8 @@ from graphrec.errors import InputError
 from graphrec.loaders.formats import arxiv
 from graphrec.loaders.services.http import Pace, Page, PassingError, RefusedError, Reply, Service
 from graphrec.loaders.services.settings import ServiceSettings
-from graphrec.progress import Progress, silent
-from graphrec.records import Record, Skipped
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import Record, Skipped
 
 PAGE = 500
 MAX_WINDOW = 8_000  # results; offsets fail at about 10,000, so a fuller window is narrowed

@@ -13,8 +13,8 @@ import httpx
 import msgspec
 
 from graphrec.errors import ServiceError, UsageError
-from graphrec.progress import Progress, silent
-from graphrec.records import Record, Skipped
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import Record, Skipped
 
 ATTEMPTS = 5
 MAX_REDIRECTS = 5

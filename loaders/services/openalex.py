@@ -14,7 +14,6 @@ import msgspec
 from msgspec import Struct
 
 from graphrec.errors import ServiceError
-from graphrec.ids import canonical, namespace
 from graphrec.loaders import fields
 from graphrec.loaders.formats import openalex
 from graphrec.loaders.services.http import (
@@ -30,8 +29,9 @@ from graphrec.loaders.services.http import (
 )
 from graphrec.loaders.services.openalex_paging import PAGE, Position
 from graphrec.loaders.services.settings import ServiceSettings
-from graphrec.progress import Progress, silent
-from graphrec.records import Record, Skipped
+from graphrec.model.ids import canonical, namespace
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import Record, Skipped
 
 MAX_VALUES = 100  # in one filter
 MAX_PHRASE = 80  # characters; a search may have only three longer phrases

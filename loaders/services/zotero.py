@@ -13,8 +13,8 @@ from graphrec.loaders import fields
 from graphrec.loaders.formats import zotero
 from graphrec.loaders.services.http import Parameters, PassingError, RefusedError, Reply, Service
 from graphrec.loaders.services.settings import ServiceSettings
-from graphrec.progress import Progress, silent
-from graphrec.records import Record, Skipped
+from graphrec.model.progress import Progress, silent
+from graphrec.model.records import Record, Skipped
 
 PAGE = 100
 MAX_ITEMS = 1_000_000

@@ -7,7 +7,7 @@ import pytest
 
 from graphrec import synthetic
 from graphrec.index.build import corpus_of
-from graphrec.records import Record
+from graphrec.model.records import Record
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend import Blend, scorer
 from graphrec.scoring.blend.community import FEWEST_READERS, likes_of

@@ -1,6 +1,6 @@
 """Builders of records, and plain views of merged tables."""
 
-from graphrec.records import Person, Record, Source
+from graphrec.model.records import Person, Record, Source
 
 TITLE = "Tidal mixing under antarctic ice shelves"
 

@@ -9,7 +9,7 @@ import pytest
 
 import graphrec
 from graphrec.errors import InputError, UsageError
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 from tests.support import paper, write_jsonl
 
 PAPERS = [

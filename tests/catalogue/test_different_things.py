@@ -8,7 +8,7 @@ import pytest
 from graphrec.catalogue import people
 from graphrec.catalogue.recognition import best_matches
 from graphrec.errors import InputError
-from graphrec.records import Record
+from graphrec.model.records import Record
 from tests.catalogue.support import TITLE, bib, cites, own, papers, record, resolve, written
 
 BURDEN = "Global burden of {} and its risk factors: a systematic analysis"

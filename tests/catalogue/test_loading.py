@@ -6,8 +6,8 @@ from graphrec import loaders
 from graphrec.catalogue import Catalogue
 from graphrec.catalogue.report import MAX_LISTED
 from graphrec.errors import InputError, UsageError
-from graphrec.records import MAX_COAUTHORS, Record, Skipped, Source
-from graphrec.tables import SCHEMAS
+from graphrec.model.records import MAX_COAUTHORS, Record, Skipped, Source
+from graphrec.model.tables import SCHEMAS
 from tests.catalogue.support import TITLE, bib, cites, own, papers, record, resolve, written
 
 

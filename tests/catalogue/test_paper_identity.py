@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from graphrec import loaders, synthetic
 from graphrec.catalogue import Catalogue
-from graphrec.records import Citation, Person, Source
+from graphrec.model.records import Citation, Person, Source
 from tests.catalogue.support import TITLE, bib, cites, own, papers, record
 
 DOI, ARXIV = ("10.1000/a",), ("arxiv:2101.00001",)

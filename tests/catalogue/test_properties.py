@@ -7,8 +7,8 @@ import pytest
 
 from graphrec.catalogue import Catalogue
 from graphrec.errors import UsageError
-from graphrec.ids import canonical
-from graphrec.records import Citation, Person, Record, Source
+from graphrec.model.ids import canonical
+from graphrec.model.records import Citation, Person, Record, Source
 from tests.catalogue.support import TITLE
 
 TITLES = [TITLE, TITLE.upper(), f"{TITLE} II", "Introduction", "Kelp forests", "海冰", "?"]

@@ -19,7 +19,7 @@ import itertools, os, resource, signal, sys
 from pathlib import Path
 from graphrec import synthetic
 from graphrec.catalogue import Catalogue
-from graphrec.records import Source
+from graphrec.model.records import Source
 
 folder, fault, limit = sys.argv[1:]
 flushes, fsync = itertools.count(1), os.fsync

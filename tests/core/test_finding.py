@@ -5,15 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphrec import names, synthetic
+from graphrec import synthetic
 from graphrec.errors import AmbiguousError, NotFoundError
-from graphrec.ids import canonical
 from graphrec.index.build import corpus_of
 from graphrec.lookup import people
 from graphrec.lookup.papers import find_papers
 from graphrec.lookup.people import get_author
 from graphrec.lookup.words import using
-from graphrec.records import Person, Record
+from graphrec.model import names
+from graphrec.model.ids import canonical
+from graphrec.model.records import Person, Record
 from graphrec.scoring.blend.arrays import postings
 from tests.support import paper, write_jsonl
 

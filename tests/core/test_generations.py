@@ -13,8 +13,8 @@ from graphrec.errors import StoreError
 from graphrec.graph.embedded import audit, writer
 from graphrec.graph.embedded import store as embedded
 from graphrec.graph.embedded.bulk import connected
-from graphrec.progress import silent
-from graphrec.records import Person, Record, Source
+from graphrec.model.progress import silent
+from graphrec.model.records import Person, Record, Source
 from tests.graphs import expected, held_embedded, random_tables, tables_of
 
 
@@ -140,7 +140,7 @@ def test_the_audit_sees_any_one_wrong_edge(tmp_path):
                 other = ((pl.col(column).fill_null(0) + 1) % 5).cast(edges.rows[column].dtype)
                 rows = edges.rows.with_columns(pl.when(first).then(other).otherwise(column))
                 wrong = replace(layout, edges=layout.edges.copy())
-                vars(wrong)["digested"] = layout.digested
+                vars(wrong)["checksummed"] = layout.checksummed
                 wrong.edges[place] = replace(edges, rows=rows)
                 assert not audit.holds_exactly(connection, wrong), (edges.type, column)
 

@@ -7,9 +7,9 @@ import pytest
 
 from graphrec import Library, Who, synthetic
 from graphrec.errors import NotFoundError, UsageError
-from graphrec.records import Record, Source
+from graphrec.model.records import Record, Source
+from graphrec.model.settings import Settings
 from graphrec.scoring.options import METHODS
-from graphrec.settings import Settings
 from tests.support import paper, write_jsonl
 
 

@@ -2,7 +2,7 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphrec import ids
+from graphrec.model import ids
 
 SPELLED = st.from_regex(ids._ANY, fullmatch=True, alphabet=st.characters(max_codepoint=127))
 

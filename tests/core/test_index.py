@@ -11,7 +11,7 @@ from graphrec.index.build import build, corpus_of
 from graphrec.index.strings import Strings
 from graphrec.index.terms import TermCounter
 from graphrec.index.words import stems
-from graphrec.records import Record
+from graphrec.model.records import Record
 from graphrec.scoring.corpus import DERIVATIONS
 from tests.core.conftest import ids
 from tests.support import paper, write_jsonl

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from graphrec import Library, synthetic
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 
 
 def open_home(home):

@@ -13,8 +13,8 @@ import pytest
 from graphrec.errors import StoreError
 from graphrec.graph import embedded
 from graphrec.graph.embedded import memory, writer
-from graphrec.progress import silent
-from graphrec.records import Record
+from graphrec.model.progress import silent
+from graphrec.model.records import Record
 from tests.faults import victims
 from tests.faults.conftest import open_home, snapshot
 from tests.graphs import expected, held_embedded, tables_of
@@ -57,7 +57,8 @@ def test_a_snapshot_of_a_running_home_keeps_the_marks_in_its_log(scene, home, tm
 FULL_DISK = """
 import shutil, subprocess, sys
 from pathlib import Path
-from graphrec import GraphrecError, Library
+from graphrec import GraphrecError
+from graphrec import Library
 
 source, file, disk = map(Path, sys.argv[1:])
 subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "none", disk], check=True)

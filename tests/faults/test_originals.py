@@ -149,8 +149,8 @@ def test_a_lost_catalogue_does_not_empty_the_graph(store, library, scene, home):
 def test_a_running_server_notices_damage_and_reads_no_file_twice(scene, home, monkeypatch):
     from graphrec.catalogue import manifest
 
-    read, digest = [], manifest.digest
-    monkeypatch.setattr(manifest, "digest", lambda path: read.append(path) or digest(path))
+    read, checksum = [], manifest.checksum
+    monkeypatch.setattr(manifest, "checksum", lambda path: read.append(path) or checksum(path))
     with open_home(scene.copy(home)) as library:
         assert library.jobs.status().problems == library.jobs.status().problems == ()
         assert len(read) == len(set(read)) == 2

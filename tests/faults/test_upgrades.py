@@ -38,7 +38,7 @@ def append(path, text):
 
 def test_the_stamp_covers_every_file_wherever_it_lies(code):
     def stamp(folder=code.parent):
-        call = [sys.executable, "-c", "from graphrec.files import *; print(code_stamp())"]
+        call = [sys.executable, "-c", "from graphrec.system.files import *; print(code_stamp())"]
         return subprocess.check_output(call, cwd=folder, env=os.environ | {"PYTHONPATH": ""})
 
     stamps = [stamp()]

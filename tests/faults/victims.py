@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from graphrec import GraphrecError, Library
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 
 CONTEXT = multiprocessing.get_context("forkserver")
 # Nothing here may run a Polars query on import: its threads do not survive a fork.

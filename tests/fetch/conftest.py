@@ -7,7 +7,7 @@ import pytest
 from graphrec import synthetic
 from graphrec.loaders.services import http
 from graphrec.loaders.services.settings import ServiceSettings
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 from tests.servers import ArxivServer, OpenAlexServer, ZoteroServer
 
 ORCID = "0000-0002-1825-0097"  # ORCID's own fictitious researcher

@@ -10,7 +10,7 @@ from graphrec.errors import UsageError
 from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.arxiv_query import search_query
 from graphrec.loaders.services.http import Pace
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 from tests.fetch.conftest import settings
 from tests.servers import arxiv_query
 

@@ -13,7 +13,7 @@ from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.http import LimitError, Pace
 from graphrec.loaders.services.openalex import OpenAlex, Query, batches
 from graphrec.loaders.services.zotero import Zotero
-from graphrec.records import Record
+from graphrec.model.records import Record
 from tests.fetch.conftest import settings, work
 from tests.servers import arxiv as arxiv_faults
 from tests.servers.base import Response, as_json

@@ -11,7 +11,7 @@ import pytest
 from graphrec.cli import fetch_common
 from graphrec.errors import StoreError
 from graphrec.fetching import haul, specs
-from graphrec.records import Person, Record, Source
+from graphrec.model.records import Person, Record, Source
 from tests.fetch.conftest import ORCID, run, work
 from tests.servers import too_many, unavailable
 from tests.servers.base import as_json

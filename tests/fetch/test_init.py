@@ -11,7 +11,7 @@ from benchmarks import first_list, harness
 from graphrec.fetching import specs
 from graphrec.fetching.lookup import searchable
 from graphrec.fetching.related import common_author
-from graphrec.records import Person
+from graphrec.model.records import Person
 from tests.fetch.conftest import ME, ORCID, work
 from tests.servers import hang_up, unavailable
 from tests.servers import openalex as faults

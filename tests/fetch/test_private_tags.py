@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphrec.records import Record, Source
+from graphrec.model.records import Record, Source
 from tests.support import paper, write_jsonl
 
 BIB = "@article{k, title={Kelp forests}, author={Quill, Ada}, keywords={to-read, Sea otters}}"

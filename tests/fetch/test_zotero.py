@@ -8,7 +8,7 @@ import pytest
 
 from graphrec.fetching import specs
 from graphrec.loaders.services.zotero import Zotero
-from graphrec.records import Source
+from graphrec.model.records import Source
 from tests.fetch.conftest import run, settings, work
 from tests.servers import unavailable
 from tests.servers.base import as_json

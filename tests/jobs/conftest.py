@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import graphrec
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 from tests.jobs.servers import PASSWORD, MailServer, SlackServer
 from tests.jobs.support import reef, star, write_jobs
 from tests.support import paper, write_jsonl

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from graphrec.jobs.history import BusyError, History
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 from tests.jobs.support import MONDAY, body, day, ids, linked, reef, star, write_jobs
 from tests.servers import ArxivServer, unavailable
 

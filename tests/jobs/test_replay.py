@@ -14,8 +14,8 @@ import pytest
 from msgspec.structs import replace
 
 from graphrec import synthetic
-from graphrec.ids import canonical
-from graphrec.records import Record, Source
+from graphrec.model.ids import canonical
+from graphrec.model.records import Record, Source
 from tests.jobs.servers import PASSWORD
 from tests.jobs.support import linked
 from tests.servers import ArxivServer, too_many

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 import graphrec
-from graphrec.settings import Settings
+from graphrec.model.settings import Settings
 from graphrec.web import access
 from tests.jobs.support import MONDAY, body, day, linked, reef, star
 from tests.web.conftest import serve  # noqa: F401  (a fixture)

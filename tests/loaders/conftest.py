@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from graphrec import loaders
-from graphrec.records import Record, Skipped
+from graphrec.model.records import Record, Skipped
 
 
 @dataclass

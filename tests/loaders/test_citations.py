@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import graphrec
-from graphrec import names
 from graphrec.lists import citations
 from graphrec.loaders import text
+from graphrec.model import names
+from graphrec.model.settings import Settings
 from graphrec.results import Author, Paper
-from graphrec.settings import Settings
 from tests.loaders import samples
 
 WRITERS = [citations.bibtex, citations.ris]

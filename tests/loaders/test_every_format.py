@@ -8,11 +8,11 @@ import re
 import msgspec
 import pytest
 
-from graphrec import names
 from graphrec.errors import InputError
 from graphrec.loaders import jsonvalues, xmlrecords
 from graphrec.loaders.formats import bibtex
-from graphrec.records import Record
+from graphrec.model import names
+from graphrec.model.records import Record
 from tests.loaders import samples
 
 NO_ABSTRACT = {"dblp.xml", "acl-metadata.txt"}

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from graphrec.loaders.formats import native
-from graphrec.records import Person, Record
+from graphrec.model.records import Person, Record
 from tests.loaders import samples
 
 

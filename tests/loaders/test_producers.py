@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphrec.records import Citation, Person, Record
+from graphrec.model.records import Citation, Person, Record
 from tests.loaders import samples
 from tests.loaders.samples import SICI
 

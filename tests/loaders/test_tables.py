@@ -4,7 +4,7 @@ import pytest
 
 from graphrec.errors import InputError
 from graphrec.loaders.tabular import read_lines, read_table
-from graphrec.records import Citation, Person, Record
+from graphrec.model.records import Citation, Person, Record
 
 MARKS = {"reader": ["user"], "paper": ["paper id"]}
 

@@ -5,7 +5,7 @@ import pytest
 from graphrec.loaders import references, text
 from graphrec.loaders.dates import parse_date
 from graphrec.loaders.formats import native
-from graphrec.records import Citation
+from graphrec.model.records import Citation
 from tests.loaders.samples import SICI
 
 

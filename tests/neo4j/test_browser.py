@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from graphrec import browser
+from graphrec.browser import browser
 from tools.neo4j_server import HOST
 
 PATIENCE = 60_000  # milliseconds

@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qs, urlsplit
 
-from graphrec import browser
+from graphrec.browser import browser
 from tests.neo4j_fixtures import run_cypher
 
 VALUES = {"author": "Ada Ash", "other": "Gus O'Gum", "paper": "p5", "reader": "ada"}

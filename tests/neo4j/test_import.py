@@ -11,7 +11,7 @@ import pytest
 
 from graphrec.graph.neo4j.bulk_import import write_files
 from graphrec.graph.neo4j.store import Neo4jStore
-from graphrec.settings import Neo4jSettings
+from graphrec.model.settings import Neo4jSettings
 from tests.graphs import expected, held, random_tables
 from tests.neo4j_fixtures import RELEASE, run_cypher
 from tools.neo4j_server import HOST, ServerError, free_port

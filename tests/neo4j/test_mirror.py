@@ -13,8 +13,8 @@ from graphrec.graph.neo4j import mirror as neo4j_mirror
 from graphrec.graph.neo4j.connection import Connection, UnknownOutcomeError
 from graphrec.graph.neo4j.mirror import MAX_ID_BYTES
 from graphrec.graph.neo4j.stamp import Lease
-from graphrec.progress import silent
-from graphrec.records import Person, Record
+from graphrec.model.progress import silent
+from graphrec.model.records import Person, Record
 from tests.graphs import expected, held, random_tables, tables_of
 from tests.neo4j_fixtures import run_cypher
 

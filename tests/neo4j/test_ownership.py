@@ -6,7 +6,7 @@ import pytest
 
 from graphrec import Library
 from graphrec.errors import StoreError
-from graphrec.progress import silent
+from graphrec.model.progress import silent
 from tests.graphs import expected, held, random_tables
 from tests.neo4j_fixtures import run_cypher
 from tests.support import paper, write_jsonl

@@ -3,8 +3,8 @@
 from fnmatch import fnmatchcase
 from xml.sax.saxutils import escape, quoteattr
 
-from graphrec.ids import canonical
-from graphrec.names import display, words
+from graphrec.model.ids import canonical
+from graphrec.model.names import display, words
 from tests.servers import arxiv_query
 from tests.servers.base import Response, Server, as_text
 

@@ -11,8 +11,8 @@ from functools import cache
 
 from xxhash import xxh64_intdigest
 
-from graphrec.ids import canonical, namespace
-from graphrec.names import display, words
+from graphrec.model.ids import canonical, namespace
+from graphrec.model.names import display, words
 from tests.servers.base import Response, Server, as_json
 
 SITE = "https://openalex.org/"

@@ -2,8 +2,8 @@
 
 import re
 
-from graphrec.ids import canonical, namespace
-from graphrec.names import display
+from graphrec.model.ids import canonical, namespace
+from graphrec.model.names import display
 from tests.servers.base import Server, as_json, as_text
 
 USER = 4711

@@ -5,7 +5,7 @@ import json
 import sqlite3
 from contextlib import closing
 
-from graphrec.readers.state import MIGRATIONS
+from graphrec.state.database import MIGRATIONS
 from graphrec.web import access
 from tests.web.conftest import marks_of, serving
 from tests.web.test_pages import texts

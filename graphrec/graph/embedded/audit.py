@@ -11,7 +11,7 @@ import polars as pl
 
 from graphrec.graph.embedded.bulk import execute, held_nodes
 from graphrec.graph.layout import Layout
-from graphrec.graph.store import DIGEST
+from graphrec.graph.store import CHECKSUM
 
 
 def check_counts(connection: ladybug.Connection, layout: Layout) -> None:
@@ -26,12 +26,12 @@ def holds_exactly(connection: ladybug.Connection, layout: Layout) -> bool:
     """Whether every property of every node is there, and every edge, from both of its ends."""
     check_counts(connection, layout)
     places = {}
-    for label, nodes in layout.digested.items():
+    for label, nodes in layout.checksummed.items():
         properties = [f"n.{column}" for column in nodes.columns]
         if not _agree(connection, nodes, [f"MATCH (n:{label})"], properties):
             return False
         held = held_nodes(connection, label)
-        places[label] = nodes.select(DIGEST).join(held, DIGEST, maintain_order="left")["place"]
+        places[label] = nodes.select(CHECKSUM).join(held, CHECKSUM, maintain_order="left")["place"]
     for edges in layout.edges:
         match = f"MATCH (a:{edges.source})-[r:{edges.type}]->(b:{edges.target})"
         walks = [f"{match} HINT (a JOIN r) JOIN b", f"{match} HINT (b JOIN r) JOIN a"]

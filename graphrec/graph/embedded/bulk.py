@@ -40,6 +40,6 @@ def execute(
 
 
 def held_nodes(connection: ladybug.Connection, label: str) -> pl.DataFrame:
-    """Each node's `id`, its digest, and its `place` in the file."""
+    """Each node's `id`, its checksum, and its `place` in the file."""
     with execute(connection, cypher.labelled("write/held_nodes", "ladybug", label)) as result:
         return pl.DataFrame(result.get_as_arrow(EXPORT_BATCH))

@@ -4,7 +4,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from graphrec.files import flush_to_disk
+from graphrec.system.files import flush_to_disk
 
 
 class Spare:

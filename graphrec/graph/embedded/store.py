@@ -19,7 +19,12 @@ import xxhash
 
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
-from graphrec.files import (
+from graphrec.graph.embedded.memory import explained, reservations
+from graphrec.graph.embedded.spare import Spare
+from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
+from graphrec.graph.store import CHECKSUM, Row
+from graphrec.model.progress import Progress
+from graphrec.system.files import (
     NoSpaceError,
     WriteError,
     flush_to_disk,
@@ -28,16 +33,11 @@ from graphrec.files import (
     replacing,
     seal,
 )
-from graphrec.graph.embedded.memory import explained, reservations
-from graphrec.graph.embedded.spare import Spare
-from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
-from graphrec.graph.store import DIGEST, Row
-from graphrec.progress import Progress
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from graphrec.tables import Tables
+    from graphrec.model.tables import Tables
 
 EXPORT_BATCH = 20_000
 MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
@@ -263,5 +263,5 @@ def _plain(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if "_LABEL" in value:
-        return {k: v for k, v in value.items() if k[0] != "_" and k != DIGEST and v is not None}
+        return {k: v for k, v in value.items() if k[0] != "_" and k != CHECKSUM and v is not None}
     return {key.lower() if key[:1] == "_" else key: _plain(item) for key, item in value.items()}

@@ -18,9 +18,9 @@ from graphrec.graph.embedded.bulk import connected, execute, held_nodes
 from graphrec.graph.embedded.memory import outgrown
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.layout import Layout
-from graphrec.graph.store import DIGEST
-from graphrec.progress import Progress
-from graphrec.tables import Tables
+from graphrec.graph.store import CHECKSUM
+from graphrec.model.progress import Progress
+from graphrec.model.tables import Tables
 
 Masks = dict[str, pl.Series]  # some rows of each label
 
@@ -59,10 +59,12 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
     progress("Comparing with the graph")
     stale, new = {}, {}
     with connected(spare.original, read_only=True) as connection:
-        for label, wanted in layout.digested.items():
+        for label, wanted in layout.checksummed.items():
             held = held_nodes(connection, label)
-            stale[label] = held.filter(~held[DIGEST].is_in(wanted[DIGEST].implode())).select("id")
-            new[label] = ~wanted[DIGEST].is_in(held[DIGEST].implode())
+            stale[label] = held.filter(~held[CHECKSUM].is_in(wanted[CHECKSUM].implode())).select(
+                "id"
+            )
+            new[label] = ~wanted[CHECKSUM].is_in(held[CHECKSUM].implode())
     changed = sum(max(len(stale[label]), int(new[label].sum())) for label in new)
     if changed > MOST_AMENDED * sum(map(len, new.values())):
         return False
@@ -99,7 +101,7 @@ def _copy(
 
 def bulk_tables(layout: Layout, only: Masks | None = None) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each of Ladybug's tables: whole, or `only` some nodes and the edges that touch them."""
-    for label, nodes in layout.digested.items():
+    for label, nodes in layout.checksummed.items():
         yield label, nodes.filter(only[label]) if only else nodes
     for edges in layout.edges:
         rows = edges.rows

@@ -9,7 +9,7 @@ from graphrec.errors import StoreError, UsageError
 from graphrec.graph.layout import Layout
 from graphrec.graph.neo4j.mirror import checked_layout
 from graphrec.graph.neo4j.stamp import FORMAT
-from graphrec.tables import Tables
+from graphrec.model.tables import Tables
 
 ARGUMENTS = "import.args"
 _SEPARATOR = "\x1f"  # between the items of a list; the usual semicolon occurs in DOIs
@@ -45,7 +45,7 @@ def _frames(layout: Layout, owner: str) -> Iterator[tuple[str, str, pl.DataFrame
     """Nodes are numbered through, which spares the importer the search for each edge's ends."""
     stamp = {"id": "graph", "format": FORMAT, "owner": owner, "imported": layout.revision}
     first, count = {}, 0
-    for label, frame in (layout.digested | {"GraphrecStamp": pl.DataFrame([stamp])}).items():
+    for label, frame in (layout.checksummed | {"GraphrecStamp": pl.DataFrame([stamp])}).items():
         first[label] = count
         count += len(frame)
         numbers = pl.int_range(first[label], count).alias(":ID")

@@ -13,7 +13,7 @@ from neo4j import exceptions
 from graphrec import cypher
 from graphrec.errors import StoreError
 from graphrec.graph.store import Row
-from graphrec.settings import Neo4jSettings
+from graphrec.model.settings import Neo4jSettings
 
 T = TypeVar("T")
 Transaction = neo4j.ManagedTransaction

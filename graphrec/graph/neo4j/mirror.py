@@ -1,6 +1,6 @@
 """Making a Neo4j graph equal to the merged tables, by writing only what differs.
 
-Digests show which nodes changed, and only those nodes' edges are compared. After a load that was
+Checksums show which nodes changed, and only their edges are compared. After a load that was
 cut short, or when the totals come out wrong, all edges are. No state is kept outside the graph.
 """
 
@@ -19,9 +19,9 @@ from graphrec.errors import StoreError
 from graphrec.graph.layout import Edges, Layout
 from graphrec.graph.neo4j.connection import UnknownOutcomeError, rows
 from graphrec.graph.neo4j.stamp import Lease, Ownership
-from graphrec.graph.store import DIGEST, Row
-from graphrec.progress import Progress
-from graphrec.tables import Tables
+from graphrec.graph.store import CHECKSUM, Row
+from graphrec.model.progress import Progress
+from graphrec.model.tables import Tables
 
 T = TypeVar("T")
 
@@ -91,36 +91,36 @@ class _Pass:
 
     def run(self, all_edges: bool) -> None:
         self.progress("Comparing with Neo4j")
-        held = {label: self._held_digests(label) for label in self.layout.nodes}
+        held = {label: self._held_checksums(label) for label in self.layout.nodes}
         if any(map(len, held.values())):
             # A first load makes the constraints last, as indexing in bulk is faster.
             self.ownership.constrain(*_CONSTRAINTS)
         created, updated = {}, {}
-        for label, digests in held.items():
-            created[label], updated[label] = self._write_nodes(label, digests)
+        for label, checksums in held.items():
+            created[label], updated[label] = self._write_nodes(label, checksums)
         for edges in self.layout.edges:
             new = created[edges.source]
             compared = ~new if all_edges else updated[edges.source]
             wanted = edges.rows.filter((new | compared).gather(edges.rows["source"]))
             self._create_edges(edges, self._delete_unwanted(edges, wanted, compared.arg_true()))
 
-    def _held_digests(self, label: str) -> pl.Series:
-        (row,) = self._run("digests", label)
-        return pl.Series(row["digests"], dtype=pl.Int64)
+    def _held_checksums(self, label: str) -> pl.Series:
+        (row,) = self._run("checksums", label)
+        return pl.Series(row["checksums"], dtype=pl.Int64)
 
     def _write_nodes(self, label: str, held: pl.Series) -> tuple[pl.Series, pl.Series]:
         """Delete, update and create nodes. Returns masks of the created and the updated rows."""
-        frame = self.layout.digested[label]
-        outdated = held.filter(~held.is_in(frame[DIGEST].implode()))
+        frame = self.layout.checksummed[label]
+        outdated = held.filter(~held.is_in(frame[CHECKSUM].implode()))
         stale = pl.DataFrame(schema={"id": pl.String, "element": pl.String})
         if len(outdated):
-            (row,) = self._run("nodes_by_digest", label, digests=outdated.to_list())
+            (row,) = self._run("nodes_by_checksum", label, checksums=outdated.to_list())
             stale = pl.DataFrame(row, stale.schema)
         gone = stale.join(frame.select("id"), on="id", how="anti")
         self._delete("delete_nodes", label, gone, DELETE_BATCH)
 
         updated = frame["id"].is_in(stale["id"].implode())
-        created = ~frame[DIGEST].is_in(held.implode()) & ~updated
+        created = ~frame[CHECKSUM].is_in(held.implode()) & ~updated
         for query, mask in (("update_nodes", updated), ("create_nodes", created)):
             write = partial(self._send_nodes, query, label)
             written = self._in_batches(f"Writing :{label}", frame.filter(mask), NODE_BATCH, write)

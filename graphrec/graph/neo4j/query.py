@@ -10,7 +10,7 @@ from neo4j import exceptions, graph
 from graphrec.errors import UsageError
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
 from graphrec.graph.neo4j.connection import Connection, Transaction, one_line
-from graphrec.graph.store import DIGEST, Row
+from graphrec.graph.store import CHECKSUM, Row
 
 # Steps of a plan that a read transaction allows, though they reach beyond the graph.
 _OUTSIDE_STEPS = ("LoadCSV", "ProcedureCall", "Show", "Terminate")
@@ -58,7 +58,7 @@ def _plain(value: object) -> object:
         case None | bool() | int() | float() | str():
             return value
         case graph.Entity() | dict():
-            return {key: _plain(item) for key, item in value.items() if key != DIGEST}
+            return {key: _plain(item) for key, item in value.items() if key != CHECKSUM}
         case graph.Path():
             return {"nodes": _plain(list(value.nodes)), "rels": _plain(list(value.relationships))}
         case list():

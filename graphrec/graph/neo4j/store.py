@@ -13,13 +13,13 @@ from graphrec.graph.neo4j.publishing import Publication
 from graphrec.graph.neo4j.query import query
 from graphrec.graph.neo4j.stamp import Ownership
 from graphrec.graph.store import Row
-from graphrec.progress import Progress
-from graphrec.settings import Neo4jSettings
+from graphrec.model.progress import Progress
+from graphrec.model.settings import Neo4jSettings
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from graphrec.tables import Tables
+    from graphrec.model.tables import Tables
 
 EXPORT_BATCH = 20_000
 

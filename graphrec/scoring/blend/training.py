@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from graphrec.progress import Progress, silent
+from graphrec.model.progress import Progress, silent
 from graphrec.scoring.base import Subject
 from graphrec.scoring.blend.arrays import links
 from graphrec.scoring.blend.community import Community, likes_of

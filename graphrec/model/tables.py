@@ -40,7 +40,7 @@ class Tables:
     repeats or loops. `coauthored` holds each pair once, the smaller row first.
     """
 
-    revision: str  # a hex digest of the content: equal graphs have equal revisions
+    revision: str  # a checksum of the content: equal graphs have equal revisions
     papers: pl.DataFrame
     authors: pl.DataFrame
     keywords: pl.DataFrame

@@ -76,13 +76,13 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-Seal = tuple[int, int, str]  # size, time of change, digest
+Seal = tuple[int, int, str]  # size, time of change, checksum
 
 
 def seal(path: Path) -> Seal:
     """What `intact` needs to notice later that a finished file was damaged."""
     status = path.stat()
-    return status.st_size, status.st_mtime_ns, digest(path)
+    return status.st_size, status.st_mtime_ns, checksum(path)
 
 
 def intact(path: Path, sealed: Seal) -> bool:
@@ -90,12 +90,14 @@ def intact(path: Path, sealed: Seal) -> bool:
     size, changed, summed = sealed
     try:
         status = path.stat()
-        return status.st_size == size and (status.st_mtime_ns == changed or digest(path) == summed)
+        return status.st_size == size and (
+            status.st_mtime_ns == changed or checksum(path) == summed
+        )
     except FileNotFoundError:
         return False
 
 
-def digest(path: Path) -> str:
+def checksum(path: Path) -> str:
     """A checksum of the file's content."""
     summed = xxhash.xxh3_64()
     with path.open("rb") as file:
@@ -115,17 +117,17 @@ def last_change(path: Path) -> tuple[int, ...]:
 
 @cache
 def code_stamp() -> str:
-    """A digest of every file of graphrec, wherever it lies: what made a merge or an index.
+    """A checksum of every file of graphrec, wherever it lies: what made a merge or an index.
 
     No list of the modules that matter could be trusted to stay complete.
     """
     specs = map(find_spec, ("graphrec", "graphrec.cypher", "graphrec.loaders"))
-    digests = set()
+    checksums = set()
     for top in (Path(spec.origin).parent for spec in specs if spec and spec.origin):
         for folder, below, names in os.walk(top):
             below[:] = (name for name in below if name[0] != "." and name != "__pycache__")
             for name in names:
                 if name[0] != ".":
                     with open(f"{folder}/{name}", "rb", 0) as file:  # noqa: PTH123  (Path is slow)
-                        digests.add(xxhash.xxh3_64_digest(file.read()))
-    return xxhash.xxh3_64_hexdigest(b"".join(sorted(digests)))
+                        checksums.add(xxhash.xxh3_64_digest(file.read()))
+    return xxhash.xxh3_64_hexdigest(b"".join(sorted(checksums)))

@@ -1,6 +1,6 @@
 """What loaders yield: one source's account of one paper, before any merging.
 
-Ids are written in any spelling that `graphrec.ids.canonical` accepts. An id that means something
+Ids are written in any spelling that `ids.canonical` accepts. An id that means something
 only inside a file (a BibTeX key, a row number) is written `local:KEY`; it joins nothing outside
 the load that it came with.
 """

@@ -18,9 +18,9 @@ from msgspec.structs import asdict
 
 from graphrec.catalogue import Catalogue
 from graphrec.errors import InputError, StoreError, UsageError
-from graphrec.files import DamageError, NoSpaceError, flush_to_disk, out_of_space, replacing
-from graphrec.readers.state import MIGRATIONS, State, migrate
-from graphrec.tables import SCHEMAS, Tables
+from graphrec.model.tables import SCHEMAS, Tables
+from graphrec.state.database import MIGRATIONS, State, migrate
+from graphrec.system.files import DamageError, NoSpaceError, flush_to_disk, out_of_space, replacing
 
 if TYPE_CHECKING:
     from graphrec.library import Library

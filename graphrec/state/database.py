@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from graphrec.errors import StoreError
-from graphrec.files import DamageError, NoSpaceError, last_change, out_of_space, replacing
+from graphrec.system.files import DamageError, NoSpaceError, last_change, out_of_space, replacing
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 BUSY_SECONDS = 60

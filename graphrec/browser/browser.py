@@ -14,10 +14,10 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
-from graphrec.files import replacing
 from graphrec.index import Index
 from graphrec.readers import marks as mark_log
 from graphrec.results import Recommendations
+from graphrec.system.files import replacing
 
 if TYPE_CHECKING:
     from graphrec.graph.neo4j.publishing import Publication

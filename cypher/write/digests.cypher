@@ -1,3 +1,0 @@
-// The digest of every node with one label.
-MATCH (n:Source)
-RETURN collect(n.graphrec_digest) AS digests

@@ -1,0 +1,1 @@
+"""Neo4j Browser: ready queries, links into it, and what is published for it."""

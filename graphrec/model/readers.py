@@ -1,0 +1,31 @@
+"""Readers: named interests, with their filters and marks."""
+
+from dataclasses import dataclass, field, fields
+
+MARKS = ("relevant", "serendipitous", "irrelevant", "known", "none")
+LIKED = ("relevant", "serendipitous")
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which papers a list may hold. An empty field lets everything through."""
+
+    words: tuple[str, ...] = ()  # title or abstract holds every word of one of these phrases
+    without: tuple[str, ...] = ()  # …and of none of these
+    venues: tuple[str, ...] = ()  # the venue's name contains one of these
+    since: str | None = None  # YYYY, YYYY-MM or YYYY-MM-DD, inclusive
+    until: str | None = None
+
+
+FILTERS = frozenset(each.name for each in fields(Filters))
+
+
+@dataclass(frozen=True)
+class Reader:
+    name: str
+    person: str  # whose interest it is; one person may have several readers
+    authors: tuple[str, ...] = ()  # ids of the person's own author records
+    followed: tuple[str, ...] = ()  # authors whose papers are favoured
+    muted: tuple[str, ...] = ()  # authors whose papers are hidden
+    filters: Filters = field(default_factory=Filters)
+    publish: bool = False  # copy marks and lists to Neo4j, where every database user sees them

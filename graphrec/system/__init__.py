@@ -1,0 +1,1 @@
+"""What graphrec needs of the operating system: safe files, and memory given back."""
