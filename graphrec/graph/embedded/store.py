@@ -75,6 +75,7 @@ class _Generation:
 
 class EmbeddedStore:
     dialect = "ladybug"
+    server = None  # nobody else can connect to it
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
