@@ -26,7 +26,6 @@ from benchmarks.visiting import borrowed, store_env
 from graphrec import Library, synthetic
 from graphrec.model.settings import Settings
 from graphrec.scoring.corpus import wrote
-from graphrec.web import access
 from tools.neo4j_server import Server
 
 READERS = 20
@@ -98,7 +97,7 @@ def measure(settings: Settings, memory: int | None = None) -> None:
         index = library.home.index()
         active = np.flatnonzero(np.diff(wrote(index.corpus).indptr) >= OWN_PAPERS)
         authors = [index.authors[row] for row in np.random.default_rng(0).choice(active, READERS)]
-        tokens = [access.issue(library, f"person-{n}")[1] for n in range(READERS)]
+        tokens = [library.access.issue(f"person-{n}")[1] for n in range(READERS)]
         if memory:
             stack.enter_context(harness.only_free(memory))
         address, pid = stack.enter_context(serving(library.settings))

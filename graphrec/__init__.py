@@ -19,6 +19,6 @@ if not Path(__file__).with_name("loaders").exists():
 
 def __getattr__(name: str) -> object:
     # Imported on first use, so that `graphrec --help` does not wait for NumPy.
-    if name in ("Library", "Who"):
-        return getattr(import_module("graphrec.library"), name)
+    if module := {"Library": "library", "Who": "lists.subjects"}.get(name):
+        return getattr(import_module(f"graphrec.{module}"), name)
     raise AttributeError(f"module 'graphrec' has no attribute {name!r}")

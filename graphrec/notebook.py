@@ -6,7 +6,7 @@ For reading: change papers and marks through `Library`, whose catalogue is the o
 from typing import TYPE_CHECKING, Any
 
 from graphrec import cypher
-from graphrec.errors import GraphrecError, StoreError
+from graphrec.errors import GraphrecError
 
 try:
     from py2neo import Graph, Node, Relationship, Subgraph
@@ -73,11 +73,8 @@ class Notebook:
     """A library's Neo4j database as a py2neo `graph`, and as a `repository` of the models."""
 
     def __init__(self, library: "Library") -> None:
-        if not (settings := library.settings.neo4j):
-            raise StoreError(
-                "py2neo needs the graph in Neo4j; set NEO4J_URI and run `graphrec sync`"
-            )
-        library.home.store.revision()  # a clear error if the server is away or refuses us
+        settings = library.browser.server().settings
+        library.query("RETURN 1")  # a clear error if the server is away or refuses us
         self._library = library
         auth = (settings.username, settings.password)
         self.graph = Graph(settings.uri, auth=auth, name=settings.database)

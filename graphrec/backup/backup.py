@@ -2,14 +2,12 @@
 
 import hashlib
 import shutil
-import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Container, Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import msgspec
 import polars as pl
@@ -18,17 +16,15 @@ from msgspec.structs import asdict
 
 from graphrec.catalogue import Catalogue
 from graphrec.errors import InputError, StoreError, UsageError
+from graphrec.home.home import Home
 from graphrec.model.tables import SCHEMAS, Tables
-from graphrec.state.database import MIGRATIONS, State, migrate
+from graphrec.state import copies
+from graphrec.state.database import MIGRATIONS, State
 from graphrec.system.files import DamageError, NoSpaceError, flush_to_disk, out_of_space, replacing
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
 
 FORMAT = 1
 SUMMARY = "backup.json"
 _HOME_FILES = ("weights.json", "fetch.json")
-_CREDENTIALS = ("link_keys", "sign_in_links")  # tables of state.db that no backup holds
 # The node table whose rows each column of an edge table names.
 _ENDS = {
     "cites": {"source": "papers", "target": "papers"},
@@ -63,9 +59,8 @@ class Repaired(Struct, frozen=True):
 
 
 class Backup:
-    def __init__(self, library: "Library") -> None:
-        self._library = library
-        self._home = library.home
+    def __init__(self, home: Home) -> None:
+        self._home = home
 
     def export(self, path: str | Path) -> Summary:
         """Write a new folder, or a zip file. It appears only when it is complete."""
@@ -98,7 +93,9 @@ class Backup:
         with self._home.locked(), _scratch(self._home.path) as scratch:
             folder = _unpacked(Path(path), scratch / "backup")
             summary = _checked(folder, Path(path))
-            readers = _read_state(folder / "readers", summary.state_format, scratch / "state.db")
+            readers = copies.read_tables(
+                folder / "readers", summary.state_format, scratch / "state.db"
+            )
             try:
                 (papers := Catalogue(folder / "catalogue")).check()
             except DamageError as error:
@@ -123,7 +120,7 @@ class Backup:
                         catalogue.restore(papers)
                     self._restore_files(folder)
                 if "readers" not in (*kept, *damaged):
-                    self._restore_readers(readers)
+                    copies.restore(readers, self._home.state)
                 del catalogue, papers  # frees their tables before indexing
         return Restored(**asdict(summary), replaced=tuple(damaged), kept=kept, aside=aside)
 
@@ -138,9 +135,9 @@ class Backup:
             if "papers" in damaged:
                 losses += Catalogue(home.path / "catalogue").salvage_to(new["papers"])
             if "readers" in damaged:
-                losses += _salvage_state(home.state, new["readers"])
+                losses += copies.salvage(home.state, new["readers"])
             aside = home.originals.replace({part: new[part] for part in damaged})
-            self._library.sync()
+            home.sync()
         return Repaired(tuple(losses), str(aside))
 
     def _write(self, folder: Path) -> Summary:
@@ -153,9 +150,7 @@ class Backup:
             for name in _HOME_FILES:
                 if (home.path / name).exists():
                     shutil.copyfile(home.path / name, folder / name)
-            with home.state.reading() as db:
-                _write_state(db, folder / "readers")
-                readers = _count_readers(db)
+            readers = copies.write_tables(home.state, folder / "readers")
         checksums = {
             file.relative_to(folder).as_posix(): _checksum(file)
             for file in sorted(folder.rglob("*"))
@@ -176,8 +171,7 @@ class Backup:
             ours = home.catalogue
             other += ["papers"] if ours.sources() and not ours.same_as(papers) else []
         if "readers" not in damaged:
-            with home.state.reading() as db, readers.reading() as saved:
-                other += ["readers"] if _count_readers(db) and not _same_readers(db, saved) else []
+            other += ["readers"] if copies.holds_other_readers(home.state, readers) else []
         return tuple(other)
 
     def _restore_files(self, folder: Path) -> None:
@@ -185,14 +179,6 @@ class Backup:
             if (folder / name).exists() and not (self._home.path / name).exists():
                 with replacing(self._home.path / name) as scratch:
                     shutil.copyfile(folder / name, scratch)
-
-    def _restore_readers(self, readers: State) -> None:
-        with self._home.state.writing() as db, readers.reading() as saved:
-            if not _count_readers(db):
-                db.execute("PRAGMA defer_foreign_keys = ON")
-                for table in _state_tables(db):
-                    db.execute(f'DELETE FROM "{table}"')
-                    _insert(db, table, map(dict, saved.execute(f'SELECT * FROM "{table}"')))
 
 
 def _checksum(path: Path) -> str:
@@ -275,117 +261,3 @@ def _write_graph(tables: Tables, folder: Path) -> None:
         # As `text.cell` does: no spreadsheet may run a title as a formula.
         inert = pl.col(pl.String).str.replace(r"^(\s*[=+\-@])", "'${1}")
         texts.with_columns(inert).sink_csv(folder / f"{name}.csv")
-
-
-def _count_readers(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM readers").fetchone()[0])
-
-
-def _state_tables(db: sqlite3.Connection) -> list[str]:
-    """SQLite's counters come last, as restoring the other tables moves them."""
-    found = db.execute(
-        "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name = 'sqlite_sequence'"
-    )
-    return [name for (name,) in found if name not in _CREDENTIALS]
-
-
-def _write_state(db: sqlite3.Connection, folder: Path) -> None:
-    folder.mkdir()
-    for table in _state_tables(db):
-        with (folder / f"{table}.jsonl").open("wb") as file:
-            rows = db.execute(f'SELECT * FROM "{table}"')
-            file.writelines(msgspec.json.encode(dict(row)) + b"\n" for row in rows)
-
-
-def _same_readers(one: sqlite3.Connection, other: sqlite3.Connection) -> bool:
-    queries = "SELECT id, name FROM readers ORDER BY id", "SELECT * FROM marks ORDER BY id"
-    return all(one.execute(q).fetchall() == other.execute(q).fetchall() for q in queries)
-
-
-@contextmanager
-def _new_state(path: Path, format_: int) -> Iterator[sqlite3.Connection]:
-    """A state.db of an earlier format to fill, which is then migrated like any other."""
-    path.touch(0o600)
-    try:
-        with closing(sqlite3.connect(path)) as db:
-            db.row_factory = sqlite3.Row
-            migrate(db, format_)
-            with db:
-                yield db
-            migrate(db)
-    except sqlite3.Error as error:
-        if out_of_space(error, path.parent):
-            raise NoSpaceError(path.parents[1]) from error
-        raise StoreError(f"cannot restore the readers: {error}") from error
-
-
-def _insert(db: sqlite3.Connection, table: str, rows: Iterable[dict[str, Any]]) -> None:
-    """Column names come from our own schema, never from the rows."""
-    columns = [row["name"] for row in db.execute(f'PRAGMA table_info("{table}")')]
-    for row in rows:
-        given = [column for column in columns if column in row]
-        names, slots = '", "'.join(given), ", ".join("?" * len(given))
-        db.execute(f'INSERT INTO "{table}" ("{names}") VALUES ({slots})', [row[c] for c in given])
-
-
-def _read_state(folder: Path, format_: int, target: Path) -> State:
-    """A backup's reader data, as a new state.db at `target`."""
-    decode = msgspec.json.Decoder(dict[str, str | int | float | None]).decode
-    number = 0
-
-    def rows(lines: Iterable[bytes]) -> Iterator[dict[str, Any]]:
-        nonlocal number
-        for number, line in enumerate(lines, 1):  # noqa: B007  (an error names it)
-            yield decode(line)
-
-    with _new_state(target, format_) as db:
-        for table in _state_tables(db):
-            if (path := folder / f"{table}.jsonl").exists():
-                db.execute(f'DELETE FROM "{table}"')
-                try:
-                    with path.open("rb") as file:
-                        _insert(db, table, rows(file))
-                except (msgspec.DecodeError, sqlite3.IntegrityError) as error:
-                    raise InputError(f"readers/{path.name}, line {number}: {error}") from error
-        if orphan := db.execute("PRAGMA foreign_key_check").fetchone():
-            raise InputError(f"readers/{orphan[0]}.jsonl names a row that {orphan[2]} lacks")
-    return State(target)
-
-
-def _salvage_state(damaged: State, target: Path) -> list[str]:
-    """Copy each table as far as it can be read to `target`; returns the losses, in words."""
-    copy = target.with_name("damaged.db")  # SQLite may write to what it opens
-    for file, suffix in zip(damaged.files, ("", "-wal"), strict=False):
-        with suppress(FileNotFoundError):
-            shutil.copyfile(file, f"{copy}{suffix}")
-    with closing(sqlite3.connect(copy)) as old:
-        old.row_factory, format_, partial = sqlite3.Row, 0, set()
-        with suppress(sqlite3.Error):
-            old.execute("PRAGMA writable_schema = ON")  # lets a file that was cut short be read
-            format_ = old.execute("PRAGMA user_version").fetchone()[0]
-        if not 0 < format_ <= len(MIGRATIONS):
-            with _new_state(target, len(MIGRATIONS)):
-                return ["all readers, marks, job history and sign-in links"]
-        with _new_state(target, format_) as db:
-            for table in _state_tables(db):
-                db.execute(f'DELETE FROM "{table}"')
-                try:
-                    _insert(db, table, map(dict, old.execute(f'SELECT * FROM "{table}"')))
-                except (sqlite3.Error, UnicodeError):
-                    partial.add(table)
-            partial |= _drop_orphans(db)
-    partial.discard("sqlite_sequence")
-    lost = [f"some or all {table.replace('_', ' ')}" for table in sorted(partial)]
-    return [*lost, "sign-in links, and the links in old mails"]
-
-
-def _drop_orphans(db: sqlite3.Connection) -> set[str]:
-    """Delete the rows that refer to lost ones, and name their tables."""
-    touched = set()
-    while tables := {row[0] for row in db.execute("PRAGMA foreign_key_check")}:
-        touched |= tables
-        for table in tables:
-            for key in db.execute(f'PRAGMA foreign_key_list("{table}")').fetchall():
-                column, parent = key["from"], f'SELECT {key["to"] or "rowid"} FROM "{key["table"]}"'
-                db.execute(f'DELETE FROM "{table}" WHERE "{column}" NOT IN ({parent})')
-    return touched

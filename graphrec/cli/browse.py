@@ -47,13 +47,13 @@ def browse(
       graphrec browse "Ada Example" --query coauthor_rings
       graphrec browse --kit ~/Desktop
     """
-    from graphrec.browser import browser
+    from graphrec.browser import queries
 
     if list_:
-        for name, text in browser.queries().items():
+        for name, text in queries.queries().items():
             emit(f"{name:<21}{text.splitlines()[1].removeprefix('// ')}\n")
     elif kit:
-        emit("".join(f"{path}\n" for path in browser.write_kit(kit)))
+        emit("".join(f"{path}\n" for path in queries.write_kit(kit)))
         say("Drop each file on Neo4j Browser's window.")
     else:
         link = open_library().browser.link(

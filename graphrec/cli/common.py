@@ -23,11 +23,12 @@ class ProgressBar:
     """Shows the current stage on a terminal's standard error, and leaves no trace."""
 
     def __init__(self) -> None:
+        self._shown = sys.stderr.isatty()
         self._bar: Progress | None = None
         self._task: tuple[str, TaskID] | None = None
 
     def __call__(self, stage: str, done: int = 0, total: int | None = None) -> None:
-        if not sys.stderr.isatty():
+        if not self._shown:
             return
         bar = self._bar = self._bar or self._start()
         if not self._task or self._task[0] != stage:
@@ -41,6 +42,11 @@ class ProgressBar:
         if self._bar:
             self._bar.stop()
         self._bar = self._task = None
+
+    def retire(self) -> None:
+        """Stop, and show nothing from now on."""
+        self._shown = False
+        self.stop()
 
     def _start(self) -> "Progress":
         from rich import progress

@@ -16,8 +16,8 @@ from graphrec.errors import GraphrecError
 from graphrec.model.text import plural, printable
 
 if TYPE_CHECKING:
-    from graphrec.jobs import Jobs
-    from graphrec.jobs.results import JobStatus, Run
+    from graphrec.jobs.jobs import Jobs
+    from graphrec.model.jobs import JobStatus, Run
 
 file_option = click.option(
     "--file",

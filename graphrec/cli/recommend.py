@@ -96,7 +96,7 @@ def recommend(
             say("There are no readers; add one with `graphrec reader add`.")
     else:
         whos = [Who(author, reader, like + more_papers)]
-    ranked = _ids_in(among, encoding, library.get_loaded_id) if among else None
+    ranked = _ids_in(among, encoding, library.lookup.get_loaded_id) if among else None
     details = format_ != "trec" or publish
     lists = library.recommend_many(whos, among=ranked, details=details, **options)
     if publish:

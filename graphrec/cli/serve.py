@@ -5,9 +5,9 @@ from contextlib import suppress
 import click
 
 from graphrec.cli.common import emit, emit_json, format_option, open_library, progress_bar, say
-from graphrec.model.progress import silent
+from graphrec.model.settings import checked_url
 from graphrec.model.text import plural
-from graphrec.web.site import DEFAULT_HOST, DEFAULT_PORT, Site, checked_url
+from graphrec.web.site import DEFAULT_HOST, DEFAULT_PORT, Site
 
 _url_option = click.option(
     "--url",
@@ -35,16 +35,14 @@ def serve(host: str, port: int, url: str | None) -> None:
       graphrec serve --port 8000
     """
     from graphrec.system.heap import share_heap
-    from graphrec.web.access import owner_token
     from graphrec.web.server import listen, server_for
 
     share_heap()
     with listen(host, port) as listener:
         library = open_library()
-        site, token = Site(host, url), owner_token(library)
-        papers = len(library.home.index().papers)
-        progress_bar().stop()
-        library.home.progress = silent  # requests run in threads, and have no terminal
+        site, token = Site(host, url), library.access.owner_token()
+        papers = library.lookup.paper_count()
+        progress_bar().retire()  # requests run in threads, and have no terminal
         server = server_for(library, site)
         address = site.address(listener.getsockname()[1])
         say(f"Serving {plural(papers, 'paper')} at {address} (Ctrl-C stops)")
@@ -75,9 +73,7 @@ def owner(url: str | None, bare: bool, renew: bool) -> None:
     Example:
       graphrec access owner --token
     """
-    from graphrec.web.access import owner_token
-
-    token = owner_token(open_library(), renew)
+    token = open_library().access.owner_token(renew)
     emit(f"{token if bare else _link(url, token)}\n")
 
 
@@ -94,9 +90,7 @@ def add(person: str, url: str | None, loads: bool) -> None:
     Example:
       graphrec access add ada
     """
-    from graphrec.web.access import issue
-
-    sign_in, token = issue(open_library(), person, loads)
+    sign_in, token = open_library().access.issue(person, loads)
     emit(f"{_link(url, token)}\n")
     say(f"Whoever holds this link is {sign_in.person}. It is not stored, so pass it on now.")
 
@@ -111,10 +105,9 @@ def list_(format_: str) -> None:
       graphrec access list
     """
     from graphrec.cli import tables
-    from graphrec.web.access import listed
 
     library = open_library()
-    links = listed(library)
+    links = library.access.listed()
     if format_ == "json":
         emit_json(links)
     elif links:
@@ -122,7 +115,7 @@ def list_(format_: str) -> None:
         tables.show(tables.table(["person", "issued", "loads"], rows))
     else:
         say("No one but the owner has a link; `graphrec access add NAME` makes one.")
-    if revoked := library.readers.revoked_people():
+    if revoked := library.access.revoked_people():
         say(f"Revoked, and sent no digests: {', '.join(sorted(revoked))}")
 
 
@@ -135,8 +128,6 @@ def revoke(person: str) -> None:
     Example:
       graphrec access revoke ada
     """
-    from graphrec.web.access import revoke as revoke_all
-
-    ended = revoke_all(open_library(), person)
+    ended = open_library().access.revoke(person)
     say(f"Revoked {plural(ended, 'sign-in link')}, and the links in mails sent so far.")
     say(f"Jobs deliver nothing more to {person}, until `graphrec access add` gives a new link.")

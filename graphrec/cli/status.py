@@ -26,7 +26,7 @@ def status(file: Path | None, format_: str) -> None:
         common.emit_json(found)
     else:
         papers = f"{found.papers:,}" + f", the newest of {found.newest}" * bool(found.newest)
-        known = {"home": library.home.path, "store": found.store, "index": found.index}
+        known = {"home": library.settings.home, "store": found.store, "index": found.index}
         known |= {"papers": found.papers and papers, "jobs": "" if found.jobs else "none"}
         show(facts(known), "")
         if found.jobs:

@@ -9,7 +9,7 @@ import click
 from graphrec.cli.common import emit, open_library, say
 
 if TYPE_CHECKING:
-    from graphrec.graph.neo4j.store import TakeOverPlan
+    from graphrec.graph.store import TakeOverPlan
 
 
 @click.command()
@@ -34,17 +34,17 @@ def sync(take_over: bool, yes: bool, import_files: Path | None) -> None:
         raise click.UsageError("--take-over and --import-files exclude each other")
     library = open_library()
     if import_files:
-        arguments = library.write_import_files(import_files)
+        arguments = library.ingest.write_import_files(import_files)
         say("Run this before Neo4j's first start; then start it and run `graphrec sync`:")
         emit(f"neo4j-admin database import full neo4j {shlex.quote(f'@{arguments}')}\n")
         return
-    plan = library.take_over_plan() if take_over else None
+    plan = library.ingest.take_over_plan() if take_over else None
     if plan:
         say(_described(plan))
         if not yes:
             click.confirm("Take it over?", abort=True, err=True)
-    library.sync(take_over=bool(plan))
-    say(f"The graph is up to date ({library.home.store.describe()}).")
+    store = library.sync(take_over=bool(plan))
+    say(f"The graph is up to date ({store}).")
 
 
 def _described(plan: "TakeOverPlan") -> str:

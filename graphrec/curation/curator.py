@@ -1,14 +1,13 @@
 """Correcting what was loaded: merging, splitting and removing. Corrections outlast reloads."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from graphrec.catalogue.manifest import SourceInfo
 from graphrec.catalogue.sources import find_sources
 from graphrec.errors import UsageError
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.home.home import Home
+from graphrec.lookup.lookup import Lookup
 
 Kind = Literal["paper", "author"]
 
@@ -16,8 +15,8 @@ Kind = Literal["paper", "author"]
 class Curator:
     """Papers go by id or title and authors by id or name; `kind` says which, if both could."""
 
-    def __init__(self, library: "Library") -> None:
-        self._library = library
+    def __init__(self, home: Home, lookup: Lookup) -> None:
+        self._home, self._lookup = home, lookup
 
     def merge(self, *what: str, kind: Kind | None = None) -> str:
         """Make papers, or authors, one. Returns its id; the other ids lead to it."""
@@ -28,10 +27,10 @@ class Curator:
             raise UsageError("a paper and an author cannot be merged; name only one kind")
         if "paper" in kinds:
             ids = self._paper_ids(what)
-            with self._library.home.changing() as catalogue:
+            with self._home.changing() as catalogue:
                 return catalogue.merge_papers(ids)
-        ids = [self._library.get_author(text).id for text in what]
-        with self._library.home.changing() as catalogue:
+        ids = [self._lookup.get_author(text).id for text in what]
+        with self._home.changing() as catalogue:
             return catalogue.merge_authors(ids)
 
     def split(self, what: str, *parts: str, kind: Kind | None = None) -> list[str]:
@@ -42,30 +41,30 @@ class Curator:
         """
         if self._kind(what, kind) == "paper":
             [id_] = self._paper_ids([what])
-            with self._library.home.changing() as catalogue:
+            with self._home.changing() as catalogue:
                 return catalogue.split_paper(id_, parts)
-        id_, papers = self._library.get_author(what).id, self._paper_ids(parts)
-        with self._library.home.changing() as catalogue:
+        id_, papers = self._lookup.get_author(what).id, self._paper_ids(parts)
+        with self._home.changing() as catalogue:
             return catalogue.split_author(id_, papers)
 
     def remove(self, *papers: str) -> int:
         """Delete papers, and count them. Those that others cite stay as stubs."""
         ids = self._paper_ids(papers)
-        with self._library.home.changing() as catalogue:
+        with self._home.changing() as catalogue:
             return catalogue.remove_papers(ids)
 
     def remove_source(self, name: str) -> int:
         """Delete, and count, the records of a service, a file, or the files in a folder."""
-        with self._library.home.changing() as catalogue:
+        with self._home.changing() as catalogue:
             return catalogue.remove_source(name)
 
     def sources(self, name: str | None = None) -> list[SourceInfo]:
         """Where records came from; with `name`, only the sources that `remove_source` takes."""
-        sources = self._library.home.catalogue.sources()
+        sources = self._home.catalogue.sources()
         return sources if name is None else find_sources(sources, name)
 
     def _kind(self, text: str, kind: Kind | None) -> Kind:
-        return kind or ("paper" if self._library.is_paper(text) else "author")
+        return kind or ("paper" if self._lookup.is_paper(text) else "author")
 
     def _paper_ids(self, papers: Sequence[str]) -> list[str]:
-        return [self._library.get_paper(text).id for text in papers]
+        return [self._lookup.get_paper(text).id for text in papers]

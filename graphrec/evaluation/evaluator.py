@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.evaluation import plots, trial
@@ -18,17 +17,16 @@ from graphrec.evaluation.plan import (
 )
 from graphrec.evaluation.results import Evaluation, Outcome
 from graphrec.evaluation.summary import summarise
+from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lists.subjects import reader_subject
 from graphrec.readers.filters import passing
+from graphrec.readers.registry import Readers
 from graphrec.scoring import splits
 from graphrec.scoring.base import Scorer, Subject
 from graphrec.scoring.blend import Weights, training
 from graphrec.scoring.blend.community import likes_of
 from graphrec.scoring.methods import scorer_for
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,8 @@ class _Round:
 class Evaluator:
     """Reads the home and changes nothing in it."""
 
-    def __init__(self, library: "Library") -> None:
-        self._library, self._progress = library, library.home.progress
+    def __init__(self, home: Home, readers: Readers) -> None:
+        self._home, self._readers, self._progress = home, readers, home.progress
 
     def run(
         self,
@@ -71,7 +69,7 @@ class Evaluator:
             raise UsageError(f"split must be one of {', '.join(SPLITS)}; got {split!r}")
         if years and split not in (None, *AUTHOR_SPLITS):
             raise UsageError(f"a year belongs to the time and feed splits, not to {split}")
-        index = self._library.home.index()
+        index = self._home.index()
         if not len(index.corpus):
             raise GraphrecError("no papers are loaded yet; add some with `graphrec load`")
         split = split or ("time" if years or _has_future(index) else "marks")
@@ -107,10 +105,10 @@ class Evaluator:
         plots.plot(evaluation, Path(path))
 
     def _held_out(self, index: Index, two: bool, sample: int, seed: int) -> _Round:
-        everyone = self._library.readers.all()
+        everyone = self._readers.all()
         allowed = cache(partial(passing, index))
         subjects = [
-            replace(reader_subject(self._library.home, index, r), allowed=allowed(r.filters))
+            replace(reader_subject(self._home, index, r), allowed=allowed(r.filters))
             for r in everyone
         ]
         split = splits.held_out_marks(

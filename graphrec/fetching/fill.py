@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from graphrec.fetching import lookup
-from graphrec.fetching.haul import Haul
+from graphrec.fetching import finding
+from graphrec.fetching.download import Download
 from graphrec.index import Ids, Index
 from graphrec.loaders.services.openalex import OpenAlex, known_ids
 from graphrec.scoring.corpus import cited_by
@@ -13,20 +13,20 @@ from graphrec.scoring.corpus import cited_by
 _AT_ONCE = 1_000  # papers; what they gave is noted before the next are asked for
 
 
-def fill(haul: Haul, client: OpenAlex, limit: int, restart: bool) -> None:
-    asked = haul.state.asked
+def fill(download: Download, client: OpenAlex, limit: int, restart: bool) -> None:
+    asked = download.bookmarks.asked
     if restart:
         asked.clear()
     # Under any of its ids, since filling gives a paper more of them.
-    due = [ids for ids in _gaps(haul.library.home.index()) if asked.keys().isdisjoint(ids)]
-    haul.report.waiting = len(due)
+    due = [ids for ids in _gaps(download.target.home.index()) if asked.keys().isdisjoint(ids)]
+    download.report.waiting = len(due)
     for start in range(0, min(limit, len(due)), _AT_ONCE):
         papers = {ids[0]: ids for ids in due[start : min(start + _AT_ONCE, limit)]}
-        found = lookup.papers_by_ids(haul, client, "papers", papers)
-        asked |= dict.fromkeys(found, haul.today)
-        haul.report.missing += [id_ for id_, work in found.items() if not work]
-        haul.report.waiting -= len(found)
-        if haul.report.partial:
+        found = finding.papers_by_ids(download, client, "papers", papers)
+        asked |= dict.fromkeys(found, download.today)
+        download.report.missing += [id_ for id_, work in found.items() if not work]
+        download.report.waiting -= len(found)
+        if download.report.partial:
             return
 
 

@@ -3,25 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graphrec import loaders
 from graphrec.catalogue import LoadReport
 from graphrec.errors import GraphrecError, InputError, NotFoundError, ServiceError
-from graphrec.fetching.haul import like
+from graphrec.fetching.download import Target
 from graphrec.fetching.related import common_author
 from graphrec.fetching.report import FetchReport
-from graphrec.model.readers import LIKED
+from graphrec.model.readers import LIKED, MAX_NAME, checked_name
 from graphrec.model.records import Record, Skipped
-from graphrec.readers.registry import MAX_NAME, checked_name
 from graphrec.results import Author
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
 
 
 def load_files(
-    library: "Library", files: list[Path], name: str | None, encoding: str | None
+    target: Target, files: list[Path], name: str | None, encoding: str | None
 ) -> tuple[str, LoadReport]:
     """Load the files and mark their papers. Returns the reader's name, too."""
     stubs: list[str] = []  # a list of DOIs has nothing else
@@ -36,23 +31,22 @@ def load_files(
         replace(source, items=noting_stubs(source.items), personal=True)
         for source in loaders.read(files, encoding)
     )
-    report = library.add(sources, train=False)
+    report = target.ingest.add(sources, train=False)
     if not (ids := [*report.papers, *stubs]):
         raise InputError(f"{', '.join(map(str, files))}: there are no papers to start from")
     if name is None:
         name = checked_name(Path(files[0].resolve().name.removesuffix(".gz")).stem[:MAX_NAME])
-        if name in library.readers:
-            marked = {mark.paper for mark in library.marks(name)}
-            shared = marked.intersection(paper.id for paper in library.find_papers(ids))
+        if name in target.readers:
+            marked = {mark.paper for mark in target.marks.of(name)}
+            shared = marked.intersection(paper.id for paper in target.lookup.find_papers(ids))
             if len(shared) * 2 < min(len(marked), len(ids)):
                 raise _taken(name)
-    like(library, name, ids)
-    library.tag(name, report.tags)
+    target.marks.mark_unmarked(name, ids, tags=report.tags)
     return name, report
 
 
 def tie_to_authors(
-    library: "Library",
+    target: Target,
     authors: Sequence[str],
     name: str | None,
     has_marks: bool,
@@ -62,7 +56,7 @@ def tie_to_authors(
     found = []
     for author in authors:
         try:
-            found.append(library.get_author(author))
+            found.append(target.lookup.get_author(author))
         except NotFoundError:
             if fetched is None:
                 raise NotFoundError(
@@ -76,27 +70,26 @@ def tie_to_authors(
         raise NotFoundError("OpenAlex lists no paper under that author; try a --library file")
     ids = [author.id for author in found]
     default, name = name is None, name or checked_name(found[0].name[:MAX_NAME] or ids[0])
-    if name not in library.readers:
-        return library.readers.add(name, authors=ids).name
-    index = library.home.index()
-    before = [index.authors[row] for row in index.authors.found(library.readers.get(name).authors)]
+    if name not in target.readers:
+        return target.readers.add(name, authors=ids).name
+    before = [author.id for author in target.lookup.find_authors(target.readers.get(name).authors)]
     if default and set(before).isdisjoint(ids):
         raise _taken(name)
-    return library.readers.edit(name, authors=[*before, *ids]).name
+    return target.readers.edit(name, authors=[*before, *ids]).name
 
 
-def tie_to_common_author(library: "Library", name: str) -> Author | None:
+def tie_to_common_author(target: Target, name: str) -> Author | None:
     """If the files are one person's publication list, make the reader that person.
 
     Otherwise their list would be full of their own other papers, and of those that they cite.
     """
-    liked = (mark.paper for mark in library.marks(name) if mark.mark in LIKED)
-    papers = library.find_papers(liked)
+    liked = (mark.paper for mark in target.marks.of(name) if mark.mark in LIKED)
+    papers = target.lookup.find_papers(liked)
     bylines = [[author.id for author in paper.authors] for paper in papers if paper.authors]
-    if library.readers.get(name).authors or not (author := common_author(bylines, len(papers))):
+    if target.readers.get(name).authors or not (author := common_author(bylines, len(papers))):
         return None
-    library.readers.edit(name, authors=[author])
-    return library.get_author(author)
+    target.readers.edit(name, authors=[author])
+    return target.lookup.get_author(author)
 
 
 def _taken(name: str) -> GraphrecError:

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from graphrec.errors import ServiceError, UsageError
-from graphrec.fetching import lookup
-from graphrec.fetching.haul import Haul
+from graphrec.fetching import finding
+from graphrec.fetching.download import Download
 from graphrec.index.words import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, SpentError, ids_of
@@ -38,40 +38,41 @@ YEARLY_DECAY = 0.85
 
 
 def fetch_for_reader(
-    haul: Haul, client: OpenAlex, reader: str | None, profiles: Sequence[str] = ()
+    download: Download, client: OpenAlex, reader: str | None, profiles: Sequence[str] = ()
 ) -> None:
     """`profiles` are OpenAlex author ids of the reader, who need not exist yet."""
-    library = haul.library
+    target = download.target
     own: list[Paper] = []
     liked: list[Paper] = []
-    if reader is not None and reader in library.readers:
-        haul.report.reader = reader
-        liked = library.find_papers(m.paper for m in library.marks(reader) if m.mark in LIKED)
-        authors = library.home.index().authors
-        for row in authors.found(library.readers.get(reader).authors):
-            author = library.author_profile(authors[row])
+    if reader is not None and reader in target.readers:
+        download.report.reader = reader
+        liked = target.lookup.find_papers(
+            m.paper for m in target.marks.of(reader) if m.mark in LIKED
+        )
+        for known in target.lookup.find_authors(target.readers.get(reader).authors):
+            author = target.lookup.author_profile(known.id)
             ids = [id_ for id_ in (author.id, *author.aliases) if id_.startswith("openalex:")]
             profiles = list(dict.fromkeys([*profiles, *_short(ids)]))
             own += author.papers
     if not (profiles or own or liked):
         raise UsageError(f"{reader} has no papers to start from; mark some as relevant")
-    works = _own_works(haul, client, profiles)
+    works = _own_works(download, client, profiles)
     have = {work.id for work in works}
     papers = {p.id: p for p in own + liked if have.isdisjoint([p.id, *p.aliases])}
     newest = sorted(papers.values(), key=lambda paper: -(paper.year or 9999))[:MAX_SEEDS]
-    matches = _find(haul, client, newest)
+    matches = _find(download, client, newest)
     # A match that the catalogue keeps apart must not come back as a recommendation.
     by_title = [
         p for p in liked if p.id in matches and ids_of(matches[p.id]).isdisjoint([p.id, *p.aliases])
     ]
-    haul.liked += filter(None, (matches[paper.id].id for paper in by_title))
+    download.liked += filter(None, (matches[paper.id].id for paper in by_title))
     bylines = [[person.id for person in work.authors] for work in matches.values()]
     if not profiles and (common := common_author(bylines, len(newest))):
         profiles = _short([common])
-        works = _own_works(haul, client, profiles)
+        works = _own_works(download, client, profiles)
     seeds = [*works, *matches.values()]
     unmatched = [as_record(paper) for paper in newest if paper.id not in matches]
-    _Neighborhood(haul, client, seeds).fetch(profiles, unmatched)
+    _Neighborhood(download, client, seeds).fetch(profiles, unmatched)
 
 
 def common_author(bylines: Sequence[Iterable[str | None]], papers: int) -> str | None:
@@ -82,38 +83,42 @@ def common_author(bylines: Sequence[Iterable[str | None]], papers: int) -> str |
     return author if first >= enough and first > second else None
 
 
-def _own_works(haul: Haul, client: OpenAlex, profiles: Sequence[str]) -> list[Record]:
+def _own_works(download: Download, client: OpenAlex, profiles: Sequence[str]) -> list[Record]:
     works: list[Record] = []
     query, position = Query({"author.id": "|".join(profiles)}, sort=NEWEST_FIRST), None
-    with haul.trying(SpentError):
+    with download.trying(SpentError):
         for _ in range(MAX_OWN_PAGES if profiles else 0):
             page = client.page(query, position)
-            works += haul.take(SEEDS, page.items, page.left)
+            works += download.take(SEEDS, page.items, page.left)
             if not (position := page.position):
                 break
     return works
 
 
-def _find(haul: Haul, client: OpenAlex, papers: list[Paper]) -> dict[str, Record]:
+def _find(download: Download, client: OpenAlex, papers: list[Paper]) -> dict[str, Record]:
     """The works of those papers that OpenAlex has: by id, or else by title."""
-    found = lookup.papers_by_ids(haul, client, SEEDS, {p.id: (p.id, *p.aliases) for p in papers})
+    found = finding.papers_by_ids(
+        download, client, SEEDS, {p.id: (p.id, *p.aliases) for p in papers}
+    )
     matches = {id_: work for id_, work in found.items() if work}
-    asked = haul.state.asked
+    asked = download.bookmarks.asked
     titled = [p for p in papers if p.id not in matches and p.title not in asked]
-    titled = [paper for paper in titled if lookup.searchable(paper.title)]
+    titled = [paper for paper in titled if finding.searchable(paper.title)]
     sought: set[str | None] = set()
-    with haul.trying(ServiceError):  # searches are refused sooner than filters
+    with download.trying(ServiceError):  # searches are refused sooner than filters
         share = (client.budget - client.credits) // 2
-        for paper, work in lookup.by_titles(haul, client, SEEDS, [*map(as_record, titled)], share):
+        for paper, work in finding.by_titles(
+            download, client, SEEDS, [*map(as_record, titled)], share
+        ):
             sought.add(paper.id)
             if work and paper.id:
                 matches[paper.id] = work
                 asked.pop(paper.title, None)
             else:
-                asked[paper.title] = haul.today
+                asked[paper.title] = download.today
         if left := len(titled) - len(sought):
             raise LimitError(f"the budget did not cover looking up {plural(left, 'title')}")
-    haul.report.missing += [
+    download.report.missing += [
         paper.title or paper.id
         for paper in papers
         if paper.id not in matches and (paper.title in asked if paper.title else paper.id in found)
@@ -122,8 +127,8 @@ def _find(haul: Haul, client: OpenAlex, papers: list[Paper]) -> dict[str, Record
 
 
 class _Neighborhood:
-    def __init__(self, haul: Haul, client: OpenAlex, seeds: list[Record]) -> None:
-        self.haul, self.client = haul, client
+    def __init__(self, download: Download, client: OpenAlex, seeds: list[Record]) -> None:
+        self.download, self.client = download, client
         self.seeds = list({seed.id: seed for seed in seeds}.values())
         self.newest = max((seed.year or 0 for seed in seeds), default=0)
         self.cited_nearby: Counter[str] = Counter()
@@ -142,7 +147,7 @@ class _Neighborhood:
         ]
         self._newest("their authors' other work", "author.id", ids)
         self._citers("papers with the same references", references)
-        with self.haul.trying(ServiceError):
+        with self.download.trying(ServiceError):
             self._search("recent papers on the same subjects", self.seeds + unmatched)
         often = {id_: count for id_, count in self.cited_nearby.items() if count > 1}
         self._by_ids("papers that all those often cite", often, MAX_CO_CITED)
@@ -157,8 +162,8 @@ class _Neighborhood:
         return weights
 
     def _by_ids(self, part: str, weights: Mapping[str, float], most: int) -> None:
-        new = {id_: weight for id_, weight in weights.items() if not self.haul.has(id_)}
-        found = lookup.by_ids(self.haul, self.client, part, _best(new, most), thorough=False)
+        new = {id_: weight for id_, weight in weights.items() if not self.download.has(id_)}
+        found = finding.by_ids(self.download, self.client, part, _best(new, most), thorough=False)
         self._note(filter(None, found.values()))
 
     def _citers(self, part: str, weights: Mapping[str, float]) -> None:
@@ -179,17 +184,17 @@ class _Neighborhood:
         phrases = _best(
             self._tally((paper, _phrases(paper.title)) for paper in papers), PHRASES * SEARCHES
         )
-        year = max((paper.year or 0 for paper in papers), default=0) or self.haul.today.year
+        year = max((paper.year or 0 for paper in papers), default=0) or self.download.today.year
         recent = {
-            "from_publication_date": f"{min(year, self.haul.today.year) - RECENT_YEARS}-01-01"
+            "from_publication_date": f"{min(year, self.download.today.year) - RECENT_YEARS}-01-01"
         }
         searches = [" OR ".join(phrases[i::SEARCHES]) for i in range(SEARCHES)]
         self._pages(part, [Query(recent, search) for search in searches if search])
 
     def _pages(self, part: str, queries: list[Query]) -> None:
         for done, page in enumerate(self.client.together(self.client.page, queries), 1):
-            new = [i for i in page.items if not (isinstance(i, Record) and self.haul.has(i.id))]
-            self._note(self.haul.take(part, new, (len(queries) - done) * len(new)))
+            new = [i for i in page.items if not (isinstance(i, Record) and self.download.has(i.id))]
+            self._note(self.download.take(part, new, (len(queries) - done) * len(new)))
 
     def _note(self, works: Iterable[Record]) -> None:
         self.cited_nearby.update(id_ for work in works for id_ in work.references)
@@ -197,9 +202,9 @@ class _Neighborhood:
 
 def _phrases(title: str) -> list[str]:
     """Quoted pairs of neighbouring words; the whole title if it has no such pair."""
-    text = lookup.searchable(title)
+    text = finding.searchable(title)
     pairs = [pair for pair in pairwise(text.split()) if STOP_WORDS.isdisjoint(pair)]
-    return [lookup.phrase(part) for part in dict.fromkeys(map(" ".join, pairs)) or [text] if part]
+    return [finding.phrase(part) for part in dict.fromkeys(map(" ".join, pairs)) or [text] if part]
 
 
 def _best(weights: Mapping[str, float], most: int) -> list[str]:

@@ -3,45 +3,53 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from graphrec.fetching.haul import Haul
-from graphrec.fetching.state import Pass
+from graphrec.fetching.bookmarks import Pass
+from graphrec.fetching.download import Download
 from graphrec.loaders.services.http import LimitError, Page, RefusedError
 
 Pages = Callable[[Pass, int], Page]  # the page at a pass's position, of at most so many items
 
 
-def walk(haul: Haul, key: str, pages: Pages, since: date | None, limit: int) -> None:
+def walk(download: Download, key: str, pages: Pages, since: date | None, limit: int) -> None:
     """Finish the unfinished pass over a query, or else make a new one."""
-    _finish(haul, key, pages, haul.state.unfinished.get(key) or Pass(haul.today, since), limit)
+    _finish(
+        download,
+        key,
+        pages,
+        download.bookmarks.unfinished.get(key) or Pass(download.today, since),
+        limit,
+    )
 
 
-def catch_up(haul: Haul, key: str, pages: Pages, days: int, overlap_days: int, limit: int) -> None:
+def catch_up(
+    download: Download, key: str, pages: Pages, days: int, overlap_days: int, limit: int
+) -> None:
     """Cover the last `days`, and every day since the last finished pass."""
 
     def cover(pass_: Pass) -> None:
-        _finish(haul, key, pages, pass_, limit)
+        _finish(download, key, pages, pass_, limit)
         first = pass_.since or pass_.day
-        earlier = haul.state.covered.get(key, (first,))[0]
-        haul.state.covered[key] = min(earlier, first), pass_.day
+        earlier = download.bookmarks.covered.get(key, (first,))[0]
+        download.bookmarks.covered[key] = min(earlier, first), pass_.day
 
-    if unfinished := haul.state.unfinished.get(key):
+    if unfinished := download.bookmarks.unfinished.get(key):
         cover(unfinished)
-    since = haul.today - timedelta(days)
-    if key in haul.state.covered:
-        first, last = haul.state.covered[key]
-        if first <= since and unfinished and last == haul.today:
+    since = download.today - timedelta(days)
+    if key in download.bookmarks.covered:
+        first, last = download.bookmarks.covered[key]
+        if first <= since and unfinished and last == download.today:
             return
-        resume = max(first, min(last, haul.today) - timedelta(overlap_days))
+        resume = max(first, min(last, download.today) - timedelta(overlap_days))
         since = resume if first <= since else since
-    cover(Pass(haul.today, since))
+    cover(Pass(download.today, since))
 
 
-def _finish(haul: Haul, key: str, pages: Pages, pass_: Pass, limit: int) -> None:
+def _finish(download: Download, key: str, pages: Pages, pass_: Pass, limit: int) -> None:
     resumed = pass_.position is not None
     while True:
         # Noted before the first request too: a window that failed at once is still owed.
-        haul.state.unfinished[key] = pass_
-        if (room := limit - haul.entries) <= 0:
+        download.bookmarks.unfinished[key] = pass_
+        if (room := limit - download.entries) <= 0:
             raise LimitError(f"the limit of {limit:,} papers is reached")
         try:
             page = pages(pass_, room)
@@ -51,8 +59,8 @@ def _finish(haul: Haul, key: str, pages: Pages, pass_: Pass, limit: int) -> None
             pass_, resumed = Pass(pass_.day, pass_.since), False  # the cursor has expired
             continue
         resumed = False
-        haul.take("papers", page.items, min(page.left, room - len(page.items)))
+        download.take("papers", page.items, min(page.left, room - len(page.items)))
         if page.position is None:
-            del haul.state.unfinished[key]
+            del download.bookmarks.unfinished[key]
             return
         pass_ = Pass(pass_.day, pass_.since, page.position)

@@ -1,10 +1,13 @@
 """What graphrec asks of a graph store: mirror the merged tables, and run Cypher."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
 from graphrec.model.progress import Progress
+from graphrec.model.settings import Neo4jSettings
+from graphrec.results import Entry, Mark
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,10 +19,55 @@ Row = dict[str, Any]
 CHECKSUM = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
 
 
+@dataclass(frozen=True)
+class TakeOverPlan:
+    """Whose graph it is, and how much of it a take-over and a sync would delete."""
+
+    owner: str
+    papers: int
+    authors: int
+    keywords: int
+    readers: int
+    recommendations: int
+
+
+class Publication(Protocol):
+    """One transaction's changes to what readers have published. Unknown papers are left out."""
+
+    def readers(self) -> set[str]: ...
+
+    def remove_reader(self, name: str) -> None: ...
+
+    def set_marks(self, reader: str, marks: Iterable[Mark]) -> None: ...
+
+    def set_list(self, kind: str, subject: str, entries: Iterable[Entry], run_: str) -> None:
+        """`kind` is "author" or "reader"."""
+
+
+class Server(Protocol):
+    """What a store offers when other programs and homes can reach it too."""
+
+    settings: Neo4jSettings
+
+    def publish(self, work: Callable[[Publication], None]) -> None:
+        """Change what is published, in one transaction. Only the owning home may."""
+
+    def browser_url(self) -> str:
+        """Neo4j Browser's address."""
+
+    def take_over_plan(self, tables: "Tables") -> TakeOverPlan | None:
+        """None if no other home owns the graph."""
+
+    def take_over(self) -> None:
+        """Become the owner, and delete what the other home published. `mirror` does the rest."""
+
+
 class Store(Protocol):
     """Safe to share between threads. Every failure is a `GraphrecError` of one line."""
 
-    dialect: str  # "neo4j" or "ladybug"
+    @property
+    def server(self) -> Server | None:
+        """None for a graph inside the home. A server is written only when a user asks."""
 
     def describe(self) -> str:
         """Where the graph is, for people; holds no secret."""

@@ -1,6 +1,8 @@
 """The home as a folder: who may read it, who may write now, and why a write failed."""
 
 import os
+import secrets
+import socket
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from graphrec.errors import StoreError
 from graphrec.model.progress import Progress
-from graphrec.system.files import NoSpaceError, out_of_space
+from graphrec.system.files import NoSpaceError, out_of_space, replacing
 
 _OURS = (
     *("catalogue", "state.db*", "weights.json", "fetch.json", "jobs.toml", "digests", "id"),
@@ -38,6 +40,17 @@ class Folder:
                 with suppress(OSError):
                     if (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
                         path.chmod(mode & ~0o077)
+
+    def owner(self) -> str:
+        """How Neo4j's stamp names this home: a random id, then where the home is."""
+        path = self.path / "id"
+        if not path.exists() and not self.read_only():
+            with self.locked():
+                if not path.exists():
+                    with replacing(path) as scratch:
+                        scratch.write_text(secrets.token_hex(8))
+        id_ = path.read_text() if path.exists() else "none"
+        return f"{id_} {socket.gethostname()}:{self.path}"
 
     @contextmanager
     def locked(self, wait: bool = True) -> Iterator[None]:

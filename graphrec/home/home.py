@@ -4,9 +4,7 @@ Whatever changes them holds one file lock. Readers take no lock unless they find
 where that work cannot be done they are served from what there is.
 """
 
-import secrets
 import shutil
-import socket
 import tempfile
 import threading
 import time
@@ -28,7 +26,7 @@ from graphrec.home.originals import Originals
 from graphrec.index import Index
 from graphrec.model.progress import Progress
 from graphrec.model.settings import Settings
-from graphrec.system.files import DamageError, NoSpaceError, WriteError, replacing
+from graphrec.system.files import DamageError, NoSpaceError, WriteError
 
 RETRY_SECONDS = 300  # before a reader tries again to catch up, after a failure
 _AFTER_FULL_DISK = "the papers are stored, and `graphrec sync` finishes the work once there is room"
@@ -53,7 +51,7 @@ class Home:
         if self.settings.neo4j:
             from graphrec.graph.neo4j.store import Neo4jStore
 
-            return Neo4jStore(self.settings.neo4j, self.owner())
+            return Neo4jStore(self.settings.neo4j, self.folder.owner())
         return embedded.open_store(self.path / "graph")
 
     @property
@@ -104,27 +102,21 @@ class Home:
             if sync:
                 with self._after_storing():
                     # Neo4j's stamp does not show a load that was cut short, so always compare rows.
-                    if self.settings.neo4j or self.store.revision() != stored:
+                    if self.store.server or self.store.revision() != stored:
                         self.store.mirror(catalogue.tables(), self.progress)
                     del catalogue  # its tables are large, and the index needs the memory
                     self._catch_up()
                 self._changed()
 
+    def sync(self) -> None:
+        """Bring the store and the index up to the catalogue."""
+        with self.changing():
+            pass
+
     def check(self) -> None:
         """Raise `DamageError` unless the catalogue and state.db are sound."""
         for error in self.originals.damage().values():
             raise error
-
-    def owner(self) -> str:
-        """How Neo4j's stamp names this home: a random id, then where the home is."""
-        path = self.path / "id"
-        if not path.exists() and not self.folder.read_only():
-            with self.locked():
-                if not path.exists():
-                    with replacing(path) as scratch:
-                        scratch.write_text(secrets.token_hex(8))
-        id_ = path.read_text() if path.exists() else "none"
-        return f"{id_} {socket.gethostname()}:{self.path}"
 
     def index_folder(self, revision: str) -> Path:
         return self._indexes.folder(revision)
@@ -137,7 +129,7 @@ class Home:
         """Whether the merge or the embedded graph is out of date. Neo4j is written when asked."""
         catalogue = self.catalogue
         self._merged = self._merged or not catalogue.outdated()
-        return not self._merged or (not self.settings.neo4j and revision != catalogue.revision())
+        return not self._merged or (not self.store.server and revision != catalogue.revision())
 
     def _catch_up_for_reader(self, revision: str | None) -> Index:
         if self.folder.read_only():
@@ -218,7 +210,7 @@ class Home:
     def _index_in_scratch(self) -> Index:
         """Use the home's graph and index, and make in a temporary folder whichever is unfit."""
         with self._scratch_lock:
-            if not (revision := self.store.revision()) and not self.settings.neo4j:
+            if not (revision := self.store.revision()) and not self.store.server:
                 store = embedded.open_store(self._scratch.root / "graph")
                 store.mirror(self.catalogue.tables(), self.progress)
                 self.store, revision = store, store.revision()

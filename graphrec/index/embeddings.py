@@ -4,9 +4,7 @@ Vectors are cached by the hash of the text, in one SQLite file for each model, s
 only what is new and an interrupted one goes on where it stopped.
 """
 
-import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
@@ -15,8 +13,9 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from graphrec.errors import GraphrecError, InputError, ServiceError, StoreError
+from graphrec.errors import GraphrecError, InputError, ServiceError
 from graphrec.model.progress import Progress, silent
+from graphrec.state.vectors import VectorCache, vector_cache
 
 Vectors = NDArray[np.float32]
 
@@ -41,40 +40,24 @@ def embed(texts: Sequence[str], model: str, cache: Path, progress: Progress = si
     path = cache / f"{identity}.{FORMAT}.db"
     cache.mkdir(parents=True, exist_ok=True)
     keys = [xxhash.xxh3_128_digest(text.encode()) for text in texts]
-    try:
-        with closing(sqlite3.connect(path, timeout=60)) as db:
-            db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
-            saved = {key for (key,) in db.execute("SELECT key FROM vectors")}
-            new = {key: text for key, text in zip(keys, texts, strict=True) if key not in saved}
-            if new:
-                _save(db, new, _Encoder(network, tokenizer), progress)
-            return _read(db, keys)
-    except sqlite3.Error as error:
-        raise StoreError(f"{path}: {error}; this file is a cache, and safe to delete") from error
+    with vector_cache(path) as stored:
+        saved = stored.keys()
+        if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in saved}:
+            _save(stored, new, _Encoder(network, tokenizer), progress)
+        vectors = np.frombuffer(b"".join(map(stored.get, keys)), "<f2").astype(np.float32)
+    return vectors.reshape(len(keys), -1 if keys else 0)
 
 
 def _save(
-    db: sqlite3.Connection, texts: dict[bytes, str], encoder: "_Encoder", progress: Progress
+    cache: VectorCache, texts: dict[bytes, str], encoder: "_Encoder", progress: Progress
 ) -> None:
     keys = sorted(texts, key=lambda key: len(texts[key]))  # like lengths make full batches
     for start in range(0, len(keys), SAVE_EVERY):
         progress("Embedding texts", start, len(keys))
         part = keys[start : start + SAVE_EVERY]
         vectors = encoder.encode([texts[key] for key in part])
-        rows = zip(part, (vector.astype("<f2").tobytes() for vector in vectors), strict=True)
-        with db:
-            db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        cache.add(zip(part, (vector.astype("<f2").tobytes() for vector in vectors), strict=True))
     progress("Embedding texts", len(keys), len(keys))
-
-
-def _read(db: sqlite3.Connection, keys: list[bytes]) -> Vectors:
-    vectors = np.empty((0, 0), np.float32)
-    for row, key in enumerate(keys):
-        (saved,) = db.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()
-        if not row:
-            vectors = np.empty((len(keys), len(saved) // 2), np.float32)
-        vectors[row] = np.frombuffer(saved, "<f2")
-    return vectors
 
 
 def _locate(model: str, progress: Progress) -> tuple[Path, Path]:

@@ -1,5 +1,1 @@
 """Digests on a schedule: fetch, list what is new, deliver it once."""
-
-from graphrec.jobs.jobs import Jobs
-
-__all__ = ["Jobs"]

@@ -5,13 +5,14 @@ from datetime import timedelta
 
 import numpy as np
 
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.jobs.config import Job
-from graphrec.jobs.results import Run
+from graphrec.model.jobs import Run
 from graphrec.model.readers import Filters
 from graphrec.readers.filters import passing
 from graphrec.scoring.corpus import Mask, Rows
+from graphrec.state.history import History
 
 _BEGUN = ""  # stands among a job's papers once it has looked, even at an empty library
 _UNSEEN = np.iinfo(np.int64).max
@@ -42,12 +43,9 @@ def look(home: Home, job: Job, run: Run, record: bool = True) -> Arrivals:
 
     fresh = dated_within(job.new_days) & (index.corpus.dates // 10_000 <= run.started.year + 1)
 
-    with home.state.reading() as db:
-        seen = dict(db.execute("SELECT paper, run FROM arrivals WHERE job = ?", (run.job,)))
-        start = (run.started - timedelta(job.new_days)).isoformat()
-        window = db.execute(
-            "SELECT min(id) FROM runs WHERE job = ? AND started >= ?", (run.job, start)
-        ).fetchone()[0]
+    history = History(home.state)
+    seen = history.arrivals(run.job)
+    window = history.first_since(run.job, run.started - timedelta(job.new_days))
     first_look = seen.pop(_BEGUN, None) is None
     ids = list(seen)
     rows, runs = index.papers.rows(ids), np.full(len(index.papers), _UNSEEN)
@@ -58,15 +56,7 @@ def look(home: Home, job: Job, run: Run, record: bool = True) -> Arrivals:
     unseen = np.flatnonzero(watched & (runs == _UNSEEN))
     runs[unseen] = fresh[unseen] * run.id if first_look else run.id
     if record:
-        added = [(index.papers[row], int(runs[row])) for row in unseen.tolist()]
+        added = {index.papers[row]: int(runs[row]) for row in unseen.tolist()}
         aged = np.flatnonzero(~np.append(watched, True)[rows])  # row -1, a removed paper, stays
-        with home.state.writing() as db:
-            db.executemany(
-                "INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?)",
-                [(run.job, *arrival) for arrival in [(_BEGUN, 0), *added]],
-            )
-            db.executemany(
-                "DELETE FROM arrivals WHERE job = ? AND paper = ?",
-                [(run.job, ids[position]) for position in aged.tolist()],
-            )
+        history.change_arrivals(run.job, {_BEGUN: 0} | added, [ids[n] for n in aged.tolist()])
     return Arrivals(index, np.where(watched, runs, 0), window or run.id)

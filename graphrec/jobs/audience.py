@@ -1,14 +1,10 @@
 """Whom a job serves, and on which channels."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from graphrec.errors import NotFoundError
 from graphrec.jobs.config import Job
-from graphrec.jobs.ledger import Ledger
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.jobs.services import Services
 
 PUBLISH = "neo4j"
 
@@ -22,14 +18,14 @@ class Audience:
     revoked: int = 0  # readers left out because their person's access was revoked
 
 
-def audience_of(library: "Library", job: Job) -> Audience:
-    audience, stopped = Audience(), Ledger(library).stopped()
-    readers = {reader.name: reader for reader in library.readers.all()}
-    revoked = library.readers.revoked_people()
+def audience_of(services: Services, job: Job) -> Audience:
+    audience, stopped = Audience(), services.ledger().stopped()
+    readers = {reader.name: reader for reader in services.readers.all()}
+    revoked = services.access.revoked_people()
 
     def known(name: str) -> str | None:
         try:
-            return name if name in readers else library.readers.get(name).name
+            return name if name in readers else services.readers.get(name).name
         except NotFoundError as error:
             if str(error) not in audience.faults:
                 audience.faults.append(str(error))
@@ -49,7 +45,7 @@ def audience_of(library: "Library", job: Job) -> Audience:
         if reader in readers and readers[reader].person in revoked:
             audience.revoked += 1
         elif routes := ({} if reader in stopped else messages.get(reader, {})) | job.folders:
-            publishes = library.settings.neo4j and reader in readers and readers[reader].publish
+            publishes = services.browser.available and reader in readers and readers[reader].publish
             audience.routes[reader] = routes | ({PUBLISH: ""} if publishes else {})
         elif reader in messages:
             audience.stopped += 1

@@ -4,26 +4,23 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from graphrec.errors import StoreError
 from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
-from graphrec.jobs.ledger import Ledger, Past
-from graphrec.jobs.results import Digest, Run
+from graphrec.jobs.services import Services
 from graphrec.lists.subjects import Who, has_start, reader_subject
+from graphrec.model.jobs import Digest, Run
 from graphrec.model.text import plural
 from graphrec.results import Entry
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.state.ledger import Ledger, Past
 
 BATCH = 1024  # readers entered in the ledger together; enough to be worth other cores
 
 
 @dataclass
 class Composer:
-    library: "Library"
+    services: Services
     ledger: Ledger
     job: Job
     run: Run
@@ -79,7 +76,7 @@ class Composer:
         entries = {}
         if whos := [Who(reader=reader, exclude=ids) for reader, ids in listed.items()]:
             within = self.arrivals.ids(first_run) if self.job.only_new else None
-            lists = self.library.recommend_many(
+            lists = self.services.lists.recommend_many(
                 whos, top=self.job.top, within=within, **self.job.choices()
             )
             entries = {reader: found.entries for reader, found in zip(listed, lists, strict=True)}
@@ -93,8 +90,8 @@ class Composer:
         )
 
     def _why_empty(self, reader: str) -> tuple[str, str]:
-        library = self.library
-        subject = reader_subject(library.home, self.arrivals.index, library.readers.get(reader))
+        services = self.services
+        subject = reader_subject(services.home, self.arrivals.index, services.readers.get(reader))
         if not has_start(subject):
             return "no-profile", "There is nothing to start from: mark a few papers as relevant."
         if outage := self._outage():

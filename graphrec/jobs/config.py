@@ -20,9 +20,9 @@ from msgspec import Meta, Struct
 from graphrec.errors import InputError, NotFoundError, UsageError
 from graphrec.fetching.specs import Spec
 from graphrec.model.readers import FILTERS, Filters
+from graphrec.model.settings import checked_url
 from graphrec.readers.filters import checked
 from graphrec.scoring.options import Options
-from graphrec.web.site import checked_url
 
 MAX_BYTES = 10 * 2**20
 MAX_TOP = 200

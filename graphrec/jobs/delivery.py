@@ -5,18 +5,15 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
 
 from graphrec.jobs import render
 from graphrec.jobs.audience import PUBLISH, Audience
 from graphrec.jobs.channel import Channel, DownError
 from graphrec.jobs.config import Config
-from graphrec.jobs.ledger import Ledger, Owed
-from graphrec.jobs.results import Digest, Run
+from graphrec.jobs.services import Services
+from graphrec.model.jobs import Digest, Run
+from graphrec.state.ledger import Ledger, Owed
 from graphrec.system.files import replacing
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
 
 MESSAGES = ("email", "webhook")  # sending these twice would show, unlike writing a file twice
 BATCH = 200
@@ -56,11 +53,11 @@ class _Files:
 
 @dataclass
 class _Publisher:
-    library: "Library"
+    services: Services
 
     def send(self, digest: Digest, place: str, slug: str) -> None:
         run = f"{digest.job} {digest.run}"
-        self.library.browser.publish_reader(digest.reader, digest.as_list(), run)
+        self.services.browser.publish_reader(digest.reader, digest.as_list(), run)
 
     def close(self) -> None:
         pass
@@ -68,7 +65,7 @@ class _Publisher:
 
 @dataclass
 class Courier:
-    library: "Library"
+    services: Services
     ledger: Ledger
     config: Config
     run: Run
@@ -92,13 +89,13 @@ class Courier:
         if name == "email":
             from graphrec.jobs.mail import Mailer
 
-            return Mailer(self.library, self.config)
+            return Mailer(self.services, self.config)
         if name == "webhook":
             from graphrec.jobs.webhook import Webhooks
 
             return Webhooks(self.stop)
         if name == PUBLISH:
-            return _Publisher(self.library)
+            return _Publisher(self.services)
         return _Files(name, self.config, self.ledger)
 
     def _send_all(self, channel: Channel, owed: list[Owed], slugs: dict[str, str]) -> None:
@@ -112,7 +109,7 @@ class Courier:
                 reader, digest = delivery.reader, digests.get(delivery.digest)
                 if self.stop.is_set() or reader in unreachable or not digest:
                     continue
-                if self.library.readers.is_revoked(reader):  # since this run began to deliver
+                if self.services.access.is_revoked(reader):  # since this run began to deliver
                     self.ledger.cancel([delivery])
                     continue
                 try:
@@ -130,4 +127,4 @@ class Courier:
                     done.append(delivery)
                 sent[name] = sent.get(name, 0) + 1
             self.ledger.settle(done)
-            self.library.home.progress(f"Delivering ({name})", start + len(batch), len(owed))
+            self.services.home.progress(f"Delivering ({name})", start + len(batch), len(owed))

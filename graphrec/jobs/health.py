@@ -3,31 +3,27 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graphrec.errors import GraphrecError
 from graphrec.jobs import config as jobs_file
 from graphrec.jobs.config import Config
-from graphrec.jobs.history import History, retry_time, scheduled_time
-from graphrec.jobs.ledger import Ledger
-from graphrec.jobs.results import JobStatus, Status
+from graphrec.jobs.schedule import retry_time, scheduled_time
+from graphrec.jobs.services import Services
 from graphrec.lists import training
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.model.jobs import JobStatus, Status
 
 GRACE = timedelta(hours=1)  # before a run that is due counts as missed
 LONGEST_RUN = timedelta(hours=6)
 ERRORS_SHOWN = 3
 
 
-def status_of(library: "Library", file: Path, required: bool, now: datetime) -> Status:
+def status_of(services: Services, file: Path, required: bool, now: datetime) -> Status:
     """`file` must exist if `required`. The other files that jobs last ran from are read too."""
-    problems = _damage(library)
-    store, index, papers, newest = _graph(library, now, problems)
+    problems = _damage(services)
+    store, index, papers, newest = _graph(services, now, problems)
     jobs: dict[str, JobStatus] = {}
     try:
-        ran = History(library.home).files()
+        ran = services.history.files()
     except GraphrecError as error:
         return Status(
             store, index, papers, newest, (), tuple(dict.fromkeys([*problems, str(error)]))
@@ -38,8 +34,8 @@ def status_of(library: "Library", file: Path, required: bool, now: datetime) -> 
                 config = jobs_file.read(path)
                 for name in config.jobs:
                     if name not in jobs:
-                        jobs[name] = job_status(library, config, name, now)
-                        found = _job_problems(library, config, jobs[name], now)
+                        jobs[name] = job_status(services, config, name, now)
+                        found = _job_problems(services, config, jobs[name], now)
                         problems += (f"job {name}: {problem}" for problem in found)
             except GraphrecError as error:
                 problems.append(str(error))
@@ -48,39 +44,39 @@ def status_of(library: "Library", file: Path, required: bool, now: datetime) -> 
     )
 
 
-def job_status(library: "Library", config: Config, name: str, now: datetime) -> JobStatus:
-    job, round_ = config.jobs[name], History(library.home).last_round(name)
+def job_status(services: Services, config: Config, name: str, now: datetime) -> JobStatus:
+    job, round_ = config.jobs[name], services.history.last_round(name)
     times = [scheduled_time(config, name, round_, now), job.schedule and retry_time(round_)]
     return JobStatus(
         name,
         job.schedule and f"{job.schedule} ({job.zone})",
         round_[-1] if round_ else None,
         min((time.astimezone(job.zone) for time in times if time), default=None),
-        len(Ledger(library).owed(name)),
+        len(services.ledger().owed(name)),
     )
 
 
-def _damage(library: "Library") -> list[str]:
+def _damage(services: Services) -> list[str]:
     """Files are read through once, and again only when they have changed."""
     problems: list[str] = []
     try:
-        problems += map(str, library.home.originals.damage().values())
-        training.weights(library.home)
+        problems += map(str, services.home.originals.damage().values())
+        training.weights(services.home)
     except (GraphrecError, OSError) as error:
         problems.append(str(error))
     return problems
 
 
 def _graph(
-    library: "Library", now: datetime, problems: list[str]
+    services: Services, now: datetime, problems: list[str]
 ) -> tuple[str, str, int, str | None]:
-    home, store, state = library.home, "unavailable", "unavailable"
+    home, store, state = services.home, "unavailable", "unavailable"
     index = None
     try:
         store = home.store.describe()
         index = home.index()  # rebuilds whatever is missing or damaged
         state = "as it was last built"
-        state = _index_state(library, problems)
+        state = _index_state(services, problems)
     except (GraphrecError, OSError) as error:
         problems.append(str(error))
     if not index:
@@ -91,8 +87,8 @@ def _graph(
     return store, state, len(index.papers), "-".join(parts) or None
 
 
-def _index_state(library: "Library", problems: list[str]) -> str:
-    home = library.home
+def _index_state(services: Services, problems: list[str]) -> str:
+    home = services.home
     index, catalogued = home.index(strict=True), home.catalogue.revision()
     if catalogued:  # a home without papers may read another's graph
         home.store.check_writable()
@@ -107,11 +103,11 @@ def _index_state(library: "Library", problems: list[str]) -> str:
 
 
 def _job_problems(
-    library: "Library", config: Config, status: JobStatus, now: datetime
+    services: Services, config: Config, status: JobStatus, now: datetime
 ) -> Iterator[str]:
     job, last = config.jobs[status.name], status.last
     running = last and last.outcome == "running"
-    history = History(library.home)
+    history = services.history
     due = scheduled_time(config, status.name, history.last_round(status.name), now)
     if due and now > due + GRACE and not running:
         yield (
@@ -128,7 +124,7 @@ def _job_problems(
         yield from last.report.errors[:ERRORS_SHOWN]
         if len(last.report.errors) > ERRORS_SHOWN:
             yield "there are more errors; see `graphrec job history`"
-    since = Ledger(library).last_with_papers(status.name)
+    since = services.ledger().last_with_papers(status.name)
     since = since or history.runs(status.name)[-1].started
     # A job with a schedule is judged by its runs, so that a monthly one is not stale between them.
     quiet = ((last.started if job.schedule else now) - since).days

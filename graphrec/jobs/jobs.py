@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING
 
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.fetching.specs import Zotero
@@ -17,13 +16,11 @@ from graphrec.jobs.channel import secret
 from graphrec.jobs.compose import Composer
 from graphrec.jobs.config import Config
 from graphrec.jobs.delivery import newest_file
-from graphrec.jobs.history import BusyError, History, retry_time, scheduled_time
-from graphrec.jobs.ledger import Ledger
-from graphrec.jobs.results import Destination, Digest, JobStatus, Report, Run, Status
 from graphrec.jobs.runner import Runner, described
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.jobs.schedule import retry_time, scheduled_time
+from graphrec.jobs.services import Services
+from graphrec.model.jobs import Destination, Digest, JobStatus, Report, Run, Status
+from graphrec.state.history import BusyError
 
 File = str | Path | None  # by default GRAPHREC_JOBS, or else jobs.toml in the home
 
@@ -31,9 +28,9 @@ File = str | Path | None  # by default GRAPHREC_JOBS, or else jobs.toml in the h
 class Jobs:
     """Wherever `now` is taken, it replaces the clock, as for a replay."""
 
-    def __init__(self, library: "Library") -> None:
-        self._library = library
-        self._history = History(library.home)
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._history = services.history
 
     # The file
 
@@ -42,7 +39,7 @@ class Jobs:
         path = self._path(file)
         if path.exists():
             raise GraphrecError(f"{path} exists already; it was left as it is")
-        self._library.home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._services.home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes((files("graphrec.jobs") / "templates" / "jobs.toml").read_bytes())
         return path
@@ -66,7 +63,7 @@ class Jobs:
         for name, job in found.jobs.items():
             # Before its first run, a Zotero source may still have its reader to create.
             if self.history(name, 1) or not any(isinstance(s, Zotero) for s in job.sources):
-                faults += (f"jobs.{name}: {f}" for f in audience_of(self._library, job).faults)
+                faults += (f"jobs.{name}: {f}" for f in audience_of(self._services, job).faults)
             for variable in found.variables(job):
                 attempt(
                     f"jobs.{name}",
@@ -74,20 +71,20 @@ class Jobs:
                     variable,
                 )
         if connect and found.smtp:
-            with closing(Mailer(self._library, found)) as mailer:
+            with closing(Mailer(self._services, found)) as mailer:
                 attempt("smtp", mailer.connect)
         return faults
 
     def all(self, file: File = None) -> list[JobStatus]:
         found = self.read(file)
-        return [health.job_status(self._library, found, name, _utc(None)) for name in found.jobs]
+        return [health.job_status(self._services, found, name, _utc(None)) for name in found.jobs]
 
     def destinations(self, job: str, file: File = None) -> list[Destination]:
         """Each reader's addresses and files."""
         found = self.read(file)
         folders = found.job(job).folders
-        routes = audience_of(self._library, found.job(job)).routes
-        slugs = Ledger(self._library).slugs(routes)
+        routes = audience_of(self._services, found.job(job)).routes
+        slugs = self._services.ledger().slugs(routes)
         return [
             Destination(
                 reader,
@@ -127,16 +124,16 @@ class Jobs:
 
     def preview(self, job: str, file: File = None, *, now: datetime | None = None) -> list[Digest]:
         """The digests that the papers loaded now would give. Nothing is fetched or recorded."""
-        library, settings = self._library, self.read(file).job(job)
-        audience = audience_of(library, settings)
+        services, settings = self._services, self.read(file).job(job)
+        audience = audience_of(services, settings)
         id_ = 1 + max((run.id for run in self.history(limit=1)), default=0)
         run = Run(id_, job, id_, _utc(now), "running", Report())
-        found = arrivals.look(library.home, settings, run, record=False)
+        found = arrivals.look(services.home, settings, run, record=False)
 
         def failed(what: str, error: Exception) -> None:
             raise error
 
-        composer = Composer(library, Ledger(library), settings, run, found, failed)
+        composer = Composer(services, services.ledger(), settings, run, found, failed)
         return [digest for batch in composer.batches(audience.routes) for digest in batch]
 
     def daemon(self, stop: Event, log: Callable[[Run | str], None], file: File = None) -> None:
@@ -173,37 +170,37 @@ class Jobs:
 
     def status(self, file: File = None, *, now: datetime | None = None) -> Status:
         """The store, the index and the jobs, and what needs attention."""
-        return health.status_of(self._library, self._path(file), file is not None, _utc(now))
+        return health.status_of(self._services, self._path(file), file is not None, _utc(now))
 
     def digests(self, reader: str, limit: int = 20) -> list[Digest]:
         """A reader's digests from all jobs, newest first."""
-        return Ledger(self._library).of_reader(reader, _positive(limit))
+        return self._services.ledger().of_reader(reader, _positive(limit))
 
     def feed(self, reader: str) -> str:
         """A reader's last digests as an Atom feed."""
-        name = self._library.readers.get(reader).name
-        slug = Ledger(self._library).slugs([name])[name]
+        name = self._services.readers.get(reader).name
+        slug = self._services.ledger().slugs([name])[name]
         return render.feed(name, slug, self.digests(name, render.FEED_DIGESTS))
 
     # Subscriptions
 
     def unsubscribe(self, reader: str) -> None:
         """Stop the reader's mails and webhooks from every job. Feeds and files go on."""
-        Ledger(self._library).set_stopped(reader, True)
+        self._services.ledger().set_stopped(reader, True)
 
     def resubscribe(self, reader: str) -> None:
-        found = self._library.readers.get(reader)
-        if self._library.readers.is_revoked(found.name):
+        found = self._services.readers.get(reader)
+        if self._services.access.is_revoked(found.name):
             raise GraphrecError(
                 f"the access of {found.person!r} was revoked; `graphrec access add` gives it back"
             )
-        Ledger(self._library).set_stopped(reader, False)
+        self._services.ledger().set_stopped(reader, False)
 
     def is_subscribed(self, reader: str) -> bool:
-        return self._library.readers.get(reader).name not in Ledger(self._library).stopped()
+        return self._services.readers.get(reader).name not in self._services.ledger().stopped()
 
     def _path(self, file: File) -> Path:
-        default = os.environ.get("GRAPHREC_JOBS") or self._library.home.path / "jobs.toml"
+        default = os.environ.get("GRAPHREC_JOBS") or self._services.home.path / "jobs.toml"
         return Path(file or default).expanduser().absolute()
 
     def _tend(self, found: Config, stop: Event, log: Callable[[Run], None]) -> Iterator[str]:
@@ -212,7 +209,7 @@ class Jobs:
             try:
                 if not stop.is_set() and (run := self._run(found, name, "due", None, stop)):
                     log(run)
-                due = health.job_status(self._library, found, name, _utc(None)).next
+                due = health.job_status(self._services, found, name, _utc(None)).next
                 yield f"{name}: next run {due:%Y-%m-%d %H:%M %Z}" if due else f"{name}: no schedule"
             except Exception as error:  # such as a full disk, which may pass
                 yield f"{name}: {described(error, found)}"
@@ -229,7 +226,7 @@ class Jobs:
                 earlier = []
             elif not retry or (when == "due" and retry > now):
                 return None
-            return Runner(self._library, found, name, now, earlier, stop or Event()).run()
+            return Runner(self._services, found, name, now, earlier, stop or Event()).run()
         return None
 
 

@@ -9,18 +9,15 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from graphrec.errors import ServiceError
 from graphrec.jobs import render
 from graphrec.jobs.channel import MAX_SILENCES, TIMEOUT_SECONDS, DownError, secret
 from graphrec.jobs.config import PORTS, Config, mailbox
-from graphrec.jobs.results import Digest
-from graphrec.web.links import mail_links
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.jobs.services import Services
+from graphrec.model.jobs import Digest
+from graphrec.readers.links import mail_links
 
 # Raw headers stay as they are: folding would turn a long List-Unsubscribe into encoded words.
 _POLICY = SMTP.clone(refold_source="none", cte_type="7bit")
@@ -28,9 +25,9 @@ _CLOSING = 421
 
 
 class Mailer:
-    def __init__(self, library: "Library", config: Config) -> None:
+    def __init__(self, services: Services, config: Config) -> None:
         assert config.smtp
-        self._library, self._config, self._smtp = library, config, config.smtp
+        self._services, self._config, self._smtp = services, config, config.smtp
         self._sender = mailbox(self._smtp.sender)
         self._reply_to = mailbox(self._smtp.reply_to or self._smtp.sender)
         self._connection: smtplib.SMTP | None = None
@@ -104,7 +101,7 @@ class Mailer:
 
     def _message(self, digest: Digest, recipient: Address, slug: str) -> EmailMessage:
         app_url = self._config.app_url
-        links = mail_links(self._library, app_url, digest.reader) if app_url else None
+        links = mail_links(self._services.access, app_url, digest.reader) if app_url else None
         message = EmailMessage(_POLICY)
         message["Subject"] = render.subject(digest).replace("=?", "= ?")  # no encoded word
         message["From"], message["To"] = self._sender, recipient

@@ -7,19 +7,16 @@ import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from graphrec.jobs.results import EMPTY, Digest
 from graphrec.lists import output
 from graphrec.model import text
+from graphrec.model.jobs import EMPTY, Digest
+from graphrec.readers.links import MailLinks
 from graphrec.results import Entry
-
-if TYPE_CHECKING:
-    from graphrec.web.links import MailLinks
 
 FEED_DIGESTS = 20
 CHAT_CHARACTERS = 39_000  # Slack cuts a message at 40,000
@@ -41,7 +38,7 @@ def page(digest: Digest) -> str:
     return _render("digest.html", digest=digest, mail=False, links=None)
 
 
-def mail_bodies(digest: Digest, links: "MailLinks | None") -> tuple[str, str]:
+def mail_bodies(digest: Digest, links: MailLinks | None) -> tuple[str, str]:
     """Text and HTML."""
     command = f"graphrec job unsubscribe {shlex.quote(digest.reader)}"
     values = {"digest": digest, "mail": True, "links": links, "stop_command": command}

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from threading import Event
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
@@ -17,13 +16,9 @@ from graphrec.jobs.audience import PUBLISH, Audience, audience_of
 from graphrec.jobs.compose import Composer
 from graphrec.jobs.config import Config
 from graphrec.jobs.delivery import MESSAGES, Courier
-from graphrec.jobs.history import History
-from graphrec.jobs.ledger import Ledger
-from graphrec.jobs.results import Digest, Fetched, Run
+from graphrec.jobs.services import Services
+from graphrec.model.jobs import Digest, Fetched, Run
 from graphrec.model.text import plural, printable
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
 
 MAX_ERRORS = 50  # kept for one run
 MAX_ERROR_LENGTH = 600
@@ -39,15 +34,15 @@ class Runner:
 
     def __init__(
         self,
-        library: "Library",
+        services: Services,
         config: Config,
         name: str,
         now: datetime,
         earlier: list[Run],
         stop: Event,
     ) -> None:
-        self._library, self._config, self._job = library, config, config.jobs[name]
-        self._history, self._ledger = History(library.home), Ledger(library)
+        self._services, self._config, self._job = services, config, config.jobs[name]
+        self._history, self._ledger = services.history, services.ledger()
         self._earlier, self._stop = earlier, stop
         self._run = self._history.begin(name, config.path, now, earlier[0].id if earlier else None)
         self._report = self._run.report
@@ -69,11 +64,11 @@ class Runner:
         return finished
 
     def _stages(self) -> None:
-        library, job = self._library, self._job
-        library.home.store.check_writable()
+        services, job = self._services, self._job
+        services.home.store.check_writable()
         self._release_orphans()
         if job.sources:
-            arrivals.look(library.home, job, self._run)  # so that all that is fetched is new
+            arrivals.look(services.home, job, self._run)  # so that all that is fetched is new
         fetched = {s.source: not s.failed for run in self._earlier for s in run.report.sources}
         for spec in job.sources:
             if not fetched.get(spec.describe()):
@@ -81,13 +76,13 @@ class Runner:
                 self._checkpoint()
         if job.train and job.method == "blend":
             with self._guard("training"):
-                library.train_if_due()
+                services.lists.train_if_due()
         with self._guard("listing"):
             self._compose(self._audience())
         self._checkpoint()
-        audience = audience_of(library, job)  # someone may have unsubscribed meanwhile
+        audience = audience_of(services, job)  # someone may have unsubscribed meanwhile
         Courier(
-            library, self._ledger, self._config, self._run, audience, self._stop, self._failed
+            services, self._ledger, self._config, self._run, audience, self._stop, self._failed
         ).deliver()
         self._checkpoint()
 
@@ -101,13 +96,13 @@ class Runner:
         def progress(stage: str, done: int = 0, total: int | None = None) -> None:
             if self._stop.is_set():
                 raise _Stopped
-            self._library.home.progress(stage, done, total)
+            self._services.home.progress(stage, done, total)
 
         label = spec.describe()
         counts = Fetched(label, failed=True)
         with self._guard(f"source {label}"):
             today = self._run.started.date()
-            report = self._library.fetch.run(spec, progress, today=today, train=False)
+            report = self._services.fetcher().run(spec, progress, today=today, train=False)
             counts = Fetched(label, report.fetched, report.new, report.failed)
             if report.failed:
                 raise ServiceError(report.stopped)
@@ -116,7 +111,7 @@ class Runner:
         self._report.sources.append(counts)
 
     def _audience(self) -> Audience:
-        audience = audience_of(self._library, self._job)
+        audience = audience_of(self._services, self._job)
         for fault in audience.faults:
             self._failed("readers", GraphrecError(fault))
         if audience.stopped:
@@ -129,10 +124,10 @@ class Runner:
         return audience
 
     def _compose(self, audience: Audience) -> None:
-        home, report = self._library.home, self._report
+        home, report = self._services.home, self._report
         found = arrivals.look(home, self._job, self._run)
         report.arrived = found.count(self._run.id)
-        composer = Composer(self._library, self._ledger, self._job, self._run, found, self._failed)
+        composer = Composer(self._services, self._ledger, self._job, self._run, found, self._failed)
         # One job lists at a time, or two could give a reader the same paper.
         with FileLock(home.path / "locks" / "ledger.lock"):
             for batch in composer.batches(audience.routes):

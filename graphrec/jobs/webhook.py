@@ -9,8 +9,8 @@ import httpx
 from graphrec.errors import ServiceError
 from graphrec.jobs import render
 from graphrec.jobs.channel import MAX_SILENCES, TIMEOUT_SECONDS, secret
-from graphrec.jobs.results import Digest
 from graphrec.loaders.services.http import Reply, retry_after
+from graphrec.model.jobs import Digest
 
 ATTEMPTS = 3
 MAX_WAIT_SECONDS = 60

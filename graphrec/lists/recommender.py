@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from graphrec.errors import UsageError
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.lists import reasons, training
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
 from graphrec.lists.subjects import Resolved, Who, has_start, resolve

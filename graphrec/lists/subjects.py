@@ -7,16 +7,18 @@ from datetime import datetime
 import numpy as np
 
 from graphrec.errors import UsageError
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
 from graphrec.model.readers import LIKED, Filters, Reader
-from graphrec.readers import marks, tags
+from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Subject, no_rows
 from graphrec.scoring.corpus import Rows, columns_of, wrote
+from graphrec.state import marks as stored_marks
+from graphrec.state import readers as stored_readers
 
 
 @dataclass(frozen=True)
@@ -76,10 +78,11 @@ def _muted(index: Index, reader: Reader) -> Rows:
 
 def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
     with home.state.reading() as db:
-        marked = marks.current(db, index, reader.name).values()
-        tagged = tags.of(db, reader.name)
+        id_ = stored_readers.get(db, reader.name)["id"]
+        marked, tagged = marks.current(db, index, id_).values(), stored_marks.tags(db, id_)
     liked, disliked, known = (
-        marks.with_mark(marked, *kinds) for kinds in (LIKED, ["irrelevant"], ["known"])
+        [mark for mark in marked if mark.mark in kinds]
+        for kinds in (LIKED, ["irrelevant"], ["known"])
     )
     rows = index.papers.rows([mark.paper for mark in liked])
     days = np.array([datetime.fromisoformat(mark.time).toordinal() for mark in liked], np.float32)

@@ -9,12 +9,12 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from graphrec.errors import StoreError
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.lists.subjects import reader_subject
-from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring import blend
 from graphrec.scoring.blend.weights import OtherSignalsError
+from graphrec.state import marks
 from graphrec.system.files import replacing
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from graphrec.errors import NotFoundError, UsageError
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.papers import columns_for, describe, newest_first, paper_at
 from graphrec.lookup.people import author_at

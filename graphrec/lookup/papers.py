@@ -7,7 +7,7 @@ import numpy as np
 
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.graph.store import Row
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.lookup.links import best_link, resolver_link

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field, fields
 
+from graphrec.errors import UsageError
+
+MAX_NAME = 100
 MARKS = ("relevant", "serendipitous", "irrelevant", "known", "none")
 LIKED = ("relevant", "serendipitous")
 
@@ -29,3 +32,16 @@ class Reader:
     muted: tuple[str, ...] = ()  # authors whose papers are hidden
     filters: Filters = field(default_factory=Filters)
     publish: bool = False  # copy marks and lists to Neo4j, where every database user sees them
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise UsageError(f"a name needs 1 to {MAX_NAME} printable characters; got {name[:120]!r}")
+    return name
+
+
+def checked_mark(mark: str) -> str:
+    if mark.strip().lower() not in MARKS:
+        raise UsageError(f"{mark!r} is no mark; use {', '.join(MARKS)}")
+    return mark.strip().lower()

@@ -3,8 +3,11 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import platformdirs
+
+from graphrec.errors import UsageError
 
 
 @dataclass(frozen=True)
@@ -42,3 +45,20 @@ class Settings:
             env.get("GRAPHREC_EMBEDDINGS"),
             env.get("GRAPHREC_CLUSTER"),
         )
+
+
+def checked_url(url: str) -> str:
+    """`url` as a browser would send it in Origin."""
+    scheme, _, rest = url.strip().lower().rstrip("/").partition("://")
+    if scheme not in ("http", "https") or not host_in(f"//{rest}") or set(rest) & set("/?#@ "):
+        raise UsageError(
+            f"the app's address is http(s)://NAME or http(s)://NAME:PORT, with no path; got {url!r}"
+        )
+    return f"{scheme}://{rest.removesuffix(':443' if scheme == 'https' else ':80')}"
+
+
+def host_in(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""

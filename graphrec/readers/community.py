@@ -12,14 +12,10 @@ from graphrec.index import Index
 from graphrec.model.readers import LIKED
 from graphrec.scoring.blend.community import FEWEST_READERS
 from graphrec.scoring.corpus import Matrix, compact, ones
+from graphrec.state import marks
 from graphrec.state.database import State
 
 Stamp = tuple[int, int, int, str]  # a reader, their newest mark, their number of marks, the person
-_STAMPS = """
-    SELECT reader, newest, number, json_extract(settings, '$.person')
-    FROM (SELECT reader, max(id) AS newest, count(*) AS number FROM marks GROUP BY reader)
-    JOIN readers ON readers.id = reader ORDER BY reader
-"""
 
 
 class Likes:
@@ -34,22 +30,16 @@ class Likes:
     def matrix(self, index: Index) -> Matrix | None:
         """People × papers; None if there are too few people for it to be used."""
         with self._lock, self._state.reading() as db:
-            stamps: list[Stamp] = [tuple(row) for row in db.execute(_STAMPS)]
+            stamps = marks.stamps(db)
             if len({stamp[-1] for stamp in stamps}) < FEWEST_READERS:
                 return None
             known = self._readers if self._revision == index.revision else {}
-            logs = {
-                stamp: db.execute(
-                    "SELECT paper, mark FROM marks WHERE reader = ? ORDER BY id", stamp[:1]
-                ).fetchall()
-                for stamp in stamps
-                if stamp not in known
-            }
+            logs = {stamp: marks.log(db, stamp[0]) for stamp in stamps if stamp not in known}
             rows = iter(
                 index.papers.rows([row[0] for log in logs.values() for row in log]).tolist()
             )
             for stamp, log in logs.items():
-                newest = {next(rows): mark for _, mark in log}
+                newest = {next(rows): mark for _, mark, _ in log}
                 known[stamp] = [row for row, mark in newest.items() if row >= 0 and mark in LIKED]
             self._revision, self._readers = index.revision, {s: known[s] for s in stamps}
         people: dict[str, list[int]] = {}

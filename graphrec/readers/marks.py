@@ -1,19 +1,21 @@
-"""Readers' marks: a log in state.db, read through today's ids."""
+"""Readers' marks and private tags, read through today's ids."""
 
-import sqlite3
-from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from graphrec.errors import InputError, UsageError
+from graphrec.home.home import Home
 from graphrec.index import Index
-from graphrec.lookup.papers import column_of
+from graphrec.lookup.papers import column_of, columns_for, get_paper
 from graphrec.model.ids import canonical
-from graphrec.model.readers import MARKS, Reader
-from graphrec.readers.registry import checked_name, find, insert, stored
+from graphrec.model.readers import Reader, checked_mark, checked_name
 from graphrec.results import Mark
+from graphrec.state import marks as stored
+from graphrec.state import readers
+from graphrec.state.database import Connection
 
-Marks = dict[str, dict[str, str]]  # reader → paper id → mark
+ByReader = dict[str, dict[str, str]]  # reader → paper id → mark
+
 LISTED_FAULTS = 10
 _COLUMNS = {
     "reader": ("user", "name"),
@@ -22,18 +24,97 @@ _COLUMNS = {
 }
 
 
-def checked_mark(mark: str) -> str:
-    if mark.strip().lower() not in MARKS:
-        raise UsageError(f"{mark!r} is no mark; use {', '.join(MARKS)}")
-    return mark.strip().lower()
+class Marks:
+    def __init__(self, home: Home, changed: Callable[[Iterable[str]], None]) -> None:
+        """`changed` is told the names of the readers whose marks have changed."""
+        self._home, self._changed = home, changed
+
+    def of(self, reader: str) -> list[Mark]:
+        """The reader's marks, newest first. A removed paper keeps its old id."""
+        index = self._home.index()
+        with self._home.state.reading() as db:
+            return list(reversed(current(db, index, readers.get(db, reader)["id"]).values()))
+
+    def mark(self, reader: str, which: str | Iterable[str], /, mark: str = "relevant") -> int:
+        """Mark papers for an existing reader; returns how many marks changed."""
+        home, index = self._home, self._home.index()
+        with home.state.reading() as db:
+            name = readers.get(db, reader)["name"]
+            ids = [
+                _markable_id(db, index, name, text) or index.cited_id(get_paper(home, index, text))
+                for text in ([which] if isinstance(which, str) else which)
+            ]
+        return self._record({name: dict.fromkeys(ids, checked_mark(mark))})
+
+    def mark_unmarked(
+        self,
+        reader: str,
+        ids: Iterable[str],
+        mark: str = "relevant",
+        tags: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        """Mark the known papers of which the reader, new or not, has no opinion yet.
+
+        `tags` replace the reader's private tags on the papers that they name.
+        """
+        index = self._home.index()
+        columns = columns_for(index, list(ids))
+        papers = map(index.cited_id, columns[columns >= 0].tolist())
+        self._record({reader: dict.fromkeys(papers, mark)}, overwrite=False)
+        if tags:
+            with self._home.state.writing() as db:
+                stored.set_tags(db, readers.get(db, reader)["id"], tags)
+
+    def mark_from(self, path: Path, encoding: str | None = None) -> int:
+        """Apply a table of reader, paper and mark. Any faulty row refuses the whole file."""
+        from graphrec.loaders.tabular import read_table
+
+        index, faults = self._home.index(), []
+        marks: ByReader = {}
+        with self._home.state.reading() as db:
+            for line, row in read_table(path, _COLUMNS, encoding=encoding):
+                try:
+                    reader = checked_name(row["reader"])
+                    if not (paper := _markable_id(db, index, reader, row["paper"])):
+                        raise UsageError(f"no paper has the id {row['paper']!r}")
+                    marks.setdefault(reader, {})[paper] = checked_mark(row["mark"])
+                except UsageError as error:
+                    faults.append(f"{path}, line {line}: {error}")
+        if faults:
+            summary = f"nothing was marked; rows to correct: {len(faults)}"
+            raise InputError("\n".join([*faults[:LISTED_FAULTS], summary]))
+        return self._record(marks)
+
+    def undo(self, reader: str) -> list[str]:
+        """Take back the reader's last marking; returns the ids of its papers."""
+        with self._home.state.writing() as db:
+            undone = stored.undo(db, readers.get(db, reader)["id"])
+        self._changed([reader])
+        return undone
+
+    def _record(self, marks: ByReader, overwrite: bool = True) -> int:
+        """Log and count the marks that change something, creating missing readers."""
+        index, count = self._home.index(), 0
+        with self._home.state.writing() as db:
+            for name, papers in marks.items():
+                if not readers.find(db, name):
+                    readers.save(db, Reader(name, person=name))
+                id_ = readers.get(db, name)["id"]
+                old = {paper: mark.mark for paper, mark in current(db, index, id_).items()}
+                changes = {
+                    paper: mark
+                    for paper, mark in papers.items()
+                    if old.get(paper, "none") != mark and (overwrite or paper not in old)
+                }
+                stored.append(db, id_, changes)
+                count += len(changes)
+        self._changed(marks)
+        return count
 
 
-def current(db: sqlite3.Connection, index: Index, reader: str) -> dict[str, Mark]:
-    """The newest mark on each paper, oldest first. A removed paper keeps its old id."""
-    log = db.execute(
-        "SELECT paper, mark, time FROM marks WHERE reader = ? ORDER BY id",
-        (stored(db, reader)["id"],),
-    ).fetchall()
+def current(db: Connection, index: Index, reader: int) -> dict[str, Mark]:
+    """The newest mark on each paper, oldest first."""
+    log = stored.log(db, reader)
     marks: dict[str, Mark] = {}
     unchanged = index.papers.ids.find_all([row[0] for row in log]) >= 0
     for (paper, mark, time), is_current in zip(log, unchanged.tolist(), strict=True):
@@ -45,83 +126,8 @@ def current(db: sqlite3.Connection, index: Index, reader: str) -> dict[str, Mark
     return marks
 
 
-def markable_id(db: sqlite3.Connection, index: Index, reader: str, id_: str) -> str | None:
+def _markable_id(db: Connection, index: Index, reader: str, id_: str) -> str | None:
     """Today's id of a paper, or that of a removed one which the reader has marked."""
     if (column := column_of(index, id_)) >= 0:
         return index.cited_id(column)
-    row = db.execute(
-        "SELECT paper FROM marks JOIN readers ON readers.id = reader"
-        " WHERE name = ? AND paper IN (?, ?)",
-        (reader, id_, canonical(id_)),
-    ).fetchone()
-    return row[0] if row else None
-
-
-def record(db: sqlite3.Connection, index: Index, reader: str, marks: Mapping[str, str]) -> int:
-    """Log, as one batch, the marks that change something, and count them."""
-    before = {paper: mark.mark for paper, mark in current(db, index, reader).items()}
-    id_ = stored(db, reader)["id"]
-    batch = (_last_batch(db, id_) or 0) + 1
-    time = datetime.now(UTC).isoformat(timespec="seconds")
-    changes = [(p, mark) for p, mark in marks.items() if before.get(p, "none") != mark]
-    db.executemany(
-        "INSERT INTO marks (reader, paper, mark, batch, time) VALUES (?, ?, ?, ?, ?)",
-        [(id_, paper, mark, batch, time) for paper, mark in changes],
-    )
-    return len(changes)
-
-
-def record_all(db: sqlite3.Connection, index: Index, marks: Marks) -> int:
-    """`record` for several readers, creating those that are missing."""
-    for name in marks:
-        if not find(db, name):
-            insert(db, Reader(name, person=name))
-    return sum(record(db, index, name, papers) for name, papers in marks.items())
-
-
-def undo(db: sqlite3.Connection, reader: str) -> list[str]:
-    """Take back the reader's last batch, and name its papers."""
-    id_ = stored(db, reader)["id"]
-    where, values = "FROM marks WHERE reader = ? AND batch = ?", (id_, _last_batch(db, id_))
-    papers = [row[0] for row in db.execute(f"SELECT paper {where} ORDER BY id", values)]
-    db.execute(f"DELETE {where}", values)
-    return papers
-
-
-def count(db: sqlite3.Connection) -> int:
-    """Marks in force, of all readers."""
-    newest = "SELECT mark, max(id) FROM marks GROUP BY reader, paper"
-    return int(db.execute(f"SELECT count(*) FROM ({newest}) WHERE mark != 'none'").fetchone()[0])
-
-
-def read_file(
-    db: sqlite3.Connection, index: Index, path: Path, encoding: str | None = None
-) -> Marks:
-    """The marks in a table of reader, paper and mark. Any faulty row refuses the whole file."""
-    from graphrec.loaders.tabular import read_table
-
-    marks: Marks = {}
-    faults = []
-    for line, row in read_table(path, _COLUMNS, encoding=encoding):
-        try:
-            reader = checked_name(row["reader"])
-            if not (paper := markable_id(db, index, reader, row["paper"])):
-                raise UsageError(f"no paper has the id {row['paper']!r}")
-            marks.setdefault(reader, {})[paper] = checked_mark(row["mark"])
-        except UsageError as error:
-            faults.append(f"{path}, line {line}: {error}")
-    if faults:
-        summary = f"nothing was marked; rows to correct: {len(faults)}"
-        raise InputError("\n".join([*faults[:LISTED_FAULTS], summary]))
-    return marks
-
-
-def with_mark(marks: Iterable[Mark], *kinds: str) -> list[Mark]:
-    return [mark for mark in marks if mark.mark in kinds]
-
-
-def _last_batch(db: sqlite3.Connection, reader: int) -> int | None:
-    batch: int | None = db.execute(
-        "SELECT max(batch) FROM marks WHERE reader = ?", (reader,)
-    ).fetchone()[0]
-    return batch
+    return next((old for old in (id_, canonical(id_)) if stored.was_marked(db, reader, old)), None)

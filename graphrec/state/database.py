@@ -15,6 +15,8 @@ from filelock import FileLock
 from graphrec.errors import StoreError
 from graphrec.system.files import DamageError, NoSpaceError, last_change, out_of_space, replacing
 
+Connection = sqlite3.Connection
+
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 BUSY_SECONDS = 60
 

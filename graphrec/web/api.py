@@ -8,9 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from graphrec import results
-from graphrec.jobs.results import Digest
-from graphrec.model.readers import Reader
-from graphrec.readers.registry import MAX_NAME
+from graphrec.model.jobs import Digest
+from graphrec.model.readers import MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
 from graphrec.web import uploads
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
@@ -154,7 +153,7 @@ def search(visitor: Visiting, q: Id, top: _Top = 10) -> results.SearchResults:
 @router.get("/paper")
 def paper(visitor: Visiting, id: Id) -> results.PaperNeighbors:
     """A paper, with the newest 200 of its references and of the papers that cite it."""
-    return visitor.library.paper_neighbors(id, MAX_NEIGHBORS)
+    return visitor.library.lookup.paper_neighbors(id, MAX_NEIGHBORS)
 
 
 @router.get("/paper/similar")
@@ -164,14 +163,14 @@ def similar_papers(visitor: Visiting, id: Id, top: _Top = 10) -> tuple[results.E
 
 @router.get("/author")
 def author(visitor: Visiting, id: Id) -> results.AuthorProfile:
-    return visitor.library.author_profile(id)
+    return visitor.library.lookup.author_profile(id)
 
 
 @router.get("/author/coauthors")
 def coauthors(
     visitor: Visiting, id: Id, depth: Annotated[int, Query(ge=1, le=RINGS)] = 1
 ) -> results.AuthorNeighbors:
-    return visitor.library.author_neighbors(id, depth)
+    return visitor.library.lookup.author_neighbors(id, depth)
 
 
 @router.get("/path")

@@ -7,7 +7,8 @@ from starlette.responses import Response
 
 from graphrec.errors import NotFoundError
 from graphrec.library import Library
-from graphrec.web import access, cookies, links
+from graphrec.readers import links
+from graphrec.web import cookies
 from graphrec.web.rendering import Notice, page, redirect
 from graphrec.web.status import status_for
 from graphrec.web.visitor import Visiting
@@ -21,14 +22,14 @@ def digests(request: Request, visitor: Visiting) -> Response:
         return redirect(request, "/start")
     library, name = visitor.library, visitor.reader.name
     base_url = request.app.state.site.url or str(request.base_url)
-    revoked = library.readers.is_revoked(name)  # only the owner can see such a reader
+    revoked = library.access.is_revoked(name)  # only the owner can see such a reader
     return page(
         request,
         "digests",
         digests=library.jobs.digests(name),
         subscribed=library.jobs.is_subscribed(name),
         revoked=revoked,
-        feed=None if revoked else links.mail_links(library, base_url, name).feed(),
+        feed=None if revoked else links.mail_links(library.access, base_url, name).feed(),
     )
 
 
@@ -70,7 +71,7 @@ def sign_in(request: Request, token: str) -> Response:
 
     Whoever has the owner's link would gain nothing by that, so it signs in at once.
     """
-    if not (found := access.find(request.app.state.library, token)):
+    if not (found := request.app.state.library.access.find([token]).get(token)):
         raise NotFoundError("this sign-in link is incomplete or has been revoked")
     if request.method != "POST" and not found.is_owner:
         return page(request, "sign_in", person=found.person)
@@ -88,13 +89,13 @@ def sign_out(request: Request) -> Response:
 def _signed_out(request: Request, but: str = "") -> Response:
     """A redirect that ends the browser's sign-ins to this home, and to no other."""
     response = redirect(request, "/")
-    for token in access.find_all(request.app.state.library, set(cookies.tokens(request)) - {but}):
+    for token in request.app.state.library.access.find(set(cookies.tokens(request)) - {but}):
         cookies.forget(request, response, token)
     return response
 
 
 def _grant(library: Library, token: str, feed: bool) -> links.Grant:
-    grant = links.grant_of(library, token)
+    grant = links.grant_of(library.access, token)
     if feed != (grant.action == links.FEED):
         raise NotFoundError("this link is for something else")
     return grant

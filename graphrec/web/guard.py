@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphrec.errors import StoreError
 from graphrec.library import Library
-from graphrec.web import access, cookies
+from graphrec.web import cookies
 from graphrec.web.rendering import failure, is_api, store_failure
 from graphrec.web.site import Site
 
@@ -81,7 +81,7 @@ class Guard:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         tokens = [bearer] if scheme.lower() == "bearer" else cookies.tokens(request)
         try:
-            found = await run_in_threadpool(access.find_all, self._library, tokens)
+            found = await run_in_threadpool(self._library.access.find, tokens)
         except StoreError as error:
             return store_failure(request, error)
         if found:

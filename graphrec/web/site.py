@@ -4,9 +4,8 @@ import socket
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from urllib.parse import urlsplit
 
-from graphrec.errors import UsageError
+from graphrec.model.settings import host_in
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 
@@ -18,7 +17,7 @@ class Site:
 
     def answers_to(self, host_header: str) -> bool:
         """Refusing unknown names stops a foreign page that points its own name at this server."""
-        name = _name_in(f"//{host_header}")
+        name = host_in(f"//{host_header}")
         return bool(_address(name) or name in self._names)
 
     def is_own_origin(self, origin: str, host_header: str) -> bool:
@@ -32,25 +31,8 @@ class Site:
 
     @cached_property
     def _names(self) -> set[str]:
-        names = {"localhost", self.host, socket.gethostname(), _name_in(self.url or "")}
+        names = {"localhost", self.host, socket.gethostname(), host_in(self.url or "")}
         return {name.lower() for name in names if name}
-
-
-def checked_url(url: str) -> str:
-    """`url` as a browser would send it in Origin."""
-    scheme, _, rest = url.strip().lower().rstrip("/").partition("://")
-    if scheme not in ("http", "https") or not _name_in(f"//{rest}") or set(rest) & set("/?#@ "):
-        raise UsageError(
-            f"the app's address is http(s)://NAME or http(s)://NAME:PORT, with no path; got {url!r}"
-        )
-    return f"{scheme}://{rest.removesuffix(':443' if scheme == 'https' else ':80')}"
-
-
-def _name_in(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
 
 
 def _address(name: str) -> IPv4Address | IPv6Address | None:

@@ -91,7 +91,7 @@ def _start_page(
             (match, library.author_overview(match.id, slice(1), 0).papers) for match in authors
         ],
         papers=library.search(topic, _FOUND).papers if topic else (),
-        loaded=len(library.home.index().papers),
+        loaded=library.lookup.paper_count(),
         ready=has_start(visitor),
         others=[] if visitor.reader else _other_readers(visitor),
         megabytes=uploads.MAX_MEGABYTES,

@@ -48,16 +48,14 @@ def take(visitor: Visitor, file: UploadFile) -> Upload:
         papers, new, unknown = list(report.papers), report.new, report.stubs
         tags = report.tags
     else:
-        found = library.recognize(records)
+        found = library.lookup.recognize(records)
         papers, unknown = list(dict.fromkeys(filter(None, found))), found.count(None)
         tags = {id_: record.keywords for id_, record in zip(found, records, strict=True) if id_}
     if not papers:
         entries = plural(len(records), "paper")
         advice = "; `graphrec fetch` gets papers by their ids" * visitor.may_load
         raise InputError(f"{name}: it names {entries}, but this server has none of them{advice}")
-    unmarked = [paper for paper in papers if paper not in visitor.marks]
-    library.mark(visitor.ensured().name, unmarked, "relevant")
-    library.tag(visitor.ensured().name, tags)
+    library.marking.mark_unmarked(visitor.ensured().name, papers, tags=tags)
     return Upload(len(records), len(papers), new, unknown, len(bad), tuple(bad[:_FAULTS_SHOWN]))
 
 

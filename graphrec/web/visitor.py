@@ -11,12 +11,10 @@ from fastapi import Depends, Query, Request
 
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.library import Library
-from graphrec.lookup.people import author_at
-from graphrec.model.readers import Reader
-from graphrec.readers.registry import MAX_NAME
+from graphrec.model.readers import MAX_NAME, Reader
 from graphrec.results import Author
+from graphrec.state.access import SignIn
 from graphrec.web import cookies
-from graphrec.web.access import SignIn
 
 OWNER = "me"  # the person whom the owner's first visit creates
 MAX_INTERESTS = 50
@@ -43,7 +41,7 @@ class Visitor:
 
     @cached_property
     def interests(self) -> list[Reader]:
-        return self.library.readers.of(self.person)
+        return self.library.readers.all(self.person)
 
     @cached_property
     def marks(self) -> dict[str, str]:
@@ -54,13 +52,12 @@ class Visitor:
     @cached_property
     def own(self) -> list[Author]:
         """The loaded authors who are the person of the interest in view."""
-        return list(filter(None, map(self.find_author, self.reader.authors if self.reader else ())))
+        return self.library.lookup.find_authors(self.reader.authors if self.reader else ())
 
     @cached_property
     def followed(self) -> list[Author]:
         """The loaded authors whom the interest in view follows."""
-        ids = self.reader.followed if self.reader else ()
-        return list(filter(None, map(self.find_author, ids)))
+        return self.library.lookup.find_authors(self.reader.followed if self.reader else ())
 
     def readers(self) -> list[Reader]:
         return self.library.readers.all() if self.sign_in.is_owner else self.interests
@@ -70,11 +67,6 @@ class Visitor:
         return (
             reader if reader and (self.sign_in.is_owner or reader.person == self.person) else None
         )
-
-    def find_author(self, id_: str) -> Author | None:
-        """By id alone, so that no namesake stands in for an author who was removed."""
-        index = self.library.home.index()
-        return author_at(index, row) if (row := index.authors.row(id_)) >= 0 else None
 
     def required(self) -> Reader:
         if not self.reader:
@@ -86,7 +78,7 @@ class Visitor:
         if self.reader:
             return self.reader
         with _creating:  # quick clicks on a first visit all find no reader
-            self.reader = next(iter(self.library.readers.of(self.person)), None)
+            self.reader = next(iter(self.library.readers.all(self.person)), None)
             return self.reader or self.create()
 
     def create(self, label: str = "", **settings: Any) -> Reader:
@@ -127,7 +119,7 @@ def _visitor(
 
 def _first(visitor: Visitor) -> Reader | None:
     """The person's first interest; for the owner, that of a home's only person will do."""
-    readers = visitor.library.readers.of(visitor.person) or visitor.readers()
+    readers = visitor.library.readers.all(visitor.person) or visitor.readers()
     return readers[0] if len({reader.person for reader in readers}) == 1 else None
 
 

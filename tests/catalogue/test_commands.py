@@ -53,10 +53,10 @@ def test_a_mark_follows_its_paper_through_a_merge_a_split_and_a_removal(store, c
 
 def test_authors_are_merged_and_split_by_name(cli, loaded):
     merged = cli("merge", "Ada Quill", "Ada Marsh").stdout.strip()
-    assert len(loaded.author_profile("ada-quill").papers) == 3
+    assert len(loaded.lookup.author_profile("ada-quill").papers) == 3
     kept, new = cli("split", merged, "Kelp forests").stdout.split()
-    assert {found.id for found in loaded.author_profile(kept).papers} == {"p1", "p2"}
-    assert [found.id for found in loaded.author_profile(new).papers] == ["p3"]
+    assert {found.id for found in loaded.lookup.author_profile(kept).papers} == {"p1", "p2"}
+    assert [found.id for found in loaded.lookup.author_profile(new).papers] == ["p3"]
 
 
 def test_removing_the_only_source_empties_the_graph(store, cli, loaded):

@@ -185,7 +185,7 @@ def test_an_upload_is_not_taken_for_a_namesake_paper(library):
         by("Deep Learning", "Ian Reed", 2015),
         by("DEEP LEARNING", "Quill, Y.", 2015),
     ]
-    assert library.recognize(asked) == [None, None, "10.1000/a"]
+    assert library.lookup.recognize(asked) == [None, None, "10.1000/a"]
 
 
 @pytest.mark.parametrize(

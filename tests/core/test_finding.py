@@ -109,7 +109,12 @@ def test_records_are_recognized_by_id_or_title(small):
         Record("OCEAN heat-waves"),
         Record("Heat, ocean"),
     ]
-    assert small.recognize([*records, Record("Waves of ocean heat")]) == ["p5", "p3", None, None]
+    assert small.lookup.recognize([*records, Record("Waves of ocean heat")]) == [
+        "p5",
+        "p3",
+        None,
+        None,
+    ]
 
 
 WORDS = st.lists(
@@ -153,10 +158,10 @@ def test_a_title_is_found_however_short_or_outranked(library, tmp_path):
 
 def test_an_overview_agrees_with_the_graph(generated):
     overview = generated.author_overview("invented-3", slice(2, 5), depth=3)
-    papers = generated.author_profile("invented-3").papers
+    papers = generated.lookup.author_profile("invented-3").papers
     assert (overview.papers, overview.author.papers) == (papers[2:5], len(papers))
     assert overview.years == tuple(sorted({paper.year for paper in papers}))
-    coauthors = generated.author_neighbors("invented-3", 3).coauthors
+    coauthors = generated.lookup.author_neighbors("invented-3", 3).coauthors
     assert sum(ring.size for ring in overview.rings) == len(coauthors) > 0
     together = Counter(author.id for paper in papers for author in paper.authors)
     for ring in overview.rings:

@@ -160,12 +160,12 @@ def test_state_from_a_newer_graphrec_is_refused_untouched(library, home):
 
 
 def test_training_is_due_after_growth_but_not_after_a_few_marks(small, tmp_path):
-    assert small.train_if_due() is not None
+    assert small._lists.train_if_due() is not None
     small.mark(small.readers.add("ada").name, ["p1", "p2"])
     small.load(write_jsonl(tmp_path / "one.jsonl", [paper("p8", "One more")]), train=False)
-    assert small.train_if_due() is None
+    assert small._lists.train_if_due() is None
     small.load(write_jsonl(tmp_path / "two.jsonl", [paper("p9", "Another")]), train=False)
-    assert small.train_if_due() is not None
+    assert small._lists.train_if_due() is not None
 
 
 def test_an_edit_keeps_another_that_came_meanwhile(small, monkeypatch):

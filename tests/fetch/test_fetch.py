@@ -10,7 +10,7 @@ import pytest
 
 from graphrec.cli import fetch_common
 from graphrec.errors import StoreError
-from graphrec.fetching import haul, specs
+from graphrec.fetching import download, specs
 from graphrec.model.records import Person, Record, Source
 from tests.fetch.conftest import ORCID, run, work
 from tests.servers import too_many, unavailable
@@ -85,7 +85,7 @@ def test_an_interrupt_keeps_what_came(library, openalex, monkeypatch):
         if done == 200:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(haul, "MAX_HELD", 100)
+    monkeypatch.setattr(download, "MAX_HELD", 100)
     openalex.publish(work(n, keywords=BEES) for n in range(250))
     with pytest.raises(KeyboardInterrupt):
         run(library, specs.Works(topics=BEES), progress=progress)

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import first_list, harness
 from graphrec.fetching import specs
-from graphrec.fetching.lookup import searchable
+from graphrec.fetching.finding import searchable
 from graphrec.fetching.related import common_author
 from graphrec.model.records import Person
 from tests.fetch.conftest import ME, ORCID, work
@@ -38,7 +38,7 @@ def test_from_an_orcid(openalex, papers, mine, cli, library, store):
     openalex.fail(hang_up(), after=3)
     result = cli("init", "--orcid", ORCID.replace("-", ""))
     [reader] = library.readers.all()
-    own = library.author_profile(reader.authors[0]).papers
+    own = library.lookup.author_profile(reader.authors[0]).papers
     assert {paper.title for paper in own} == {paper.title for paper in mine}
     found = library.recommend(reader=reader.name)
     assert len(found.entries) == 10 and found.entries[0].paper.title in result.stdout
@@ -61,7 +61,7 @@ def test_from_the_orcid_of_an_author_with_250_works(openalex, papers, cli, libra
     openalex.publish(work(n, references=cited, year=papers[-1].year) for n in range(10))
     result = cli("init", "--orcid", ORCID)
     [reader] = library.readers.all()
-    assert len(library.author_profile(reader.authors[0]).papers) == 250
+    assert len(library.lookup.author_profile(reader.authors[0]).papers) == 250
     entries = library.recommend(reader=reader.name).entries
     assert len(entries) == 10 and entries[0].paper.title in result.stdout
     assert "fewer papers" not in result.stderr
@@ -101,7 +101,7 @@ def test_a_publication_list_makes_the_reader_its_author(openalex, papers, mine, 
     openalex.publish(papers)
     bib = first_list.write_bib(tmp_path / "cv.bib", mine[-8:])
     first = library.fetch.init(files=[bib], top=100)
-    own = library.author_profile(first.taken_for.id).papers
+    own = library.lookup.author_profile(first.taken_for.id).papers
     assert {paper.title for paper in own} == {paper.title for paper in mine}
     assert {entry.paper.id for entry in first.recommendations.entries}.isdisjoint(p.id for p in own)
     library.fetch.init(files=[bib], reader="admirer", not_mine=True, offline=True)

@@ -12,7 +12,7 @@ from lxml import etree, html
 
 import graphrec
 from graphrec.jobs import render
-from graphrec.jobs.results import Digest
+from graphrec.model.jobs import Digest
 from graphrec.results import Author, Entry, Paper
 from tests.jobs.conftest import fill
 from tests.jobs.support import MONDAY, day, ids, reef

@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from graphrec.jobs.history import BusyError, History
 from graphrec.model.records import Person, Record
+from graphrec.state.history import BusyError, History
 from tests.jobs.support import MONDAY, body, day, ids, linked, reef, star, write_jobs
 from tests.servers import ArxivServer, unavailable
 
@@ -88,7 +88,7 @@ def test_jobs_share_a_readers_ledger_even_at_the_same_moment(small, home):
 def test_a_running_job_is_not_started_again(cli, small, configure):
     configure()
     small.jobs.run("weekly", now=MONDAY)
-    with History(small.home).alone("weekly"):
+    with History(small.home.state).alone("weekly"):
         with pytest.raises(BusyError):
             small.jobs.run("weekly")
         assert "running already" in cli("job", "run", status=1).stderr

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from graphrec.web.links import grant_of
+from graphrec.readers.links import grant_of
 from tests.jobs.servers import PASSWORD, MailServer
 from tests.jobs.support import MONDAY, body, day, linked, reef, write_jobs
 
@@ -31,7 +31,7 @@ def test_links_into_the_app_are_signed_for_the_reader(small, smtp, configure):
     small.jobs.run("weekly", now=MONDAY)
     (mail,) = smtp.mails("bob@example.org")
     tokens = re.findall(r"/mail/(\S+)", body(mail))
-    grants = [grant_of(small, token) for token in tokens]
+    grants = [grant_of(small.access, token) for token in tokens]
     assert {grant.reader for grant in grants} == {"bob"}
     assert [grant.action for grant in grants] == [*["relevant", "irrelevant"] * 2, "unsubscribe"]
     header = f"List-Unsubscribe: <{APP['app_url']}/mail/{tokens[-1]}>\r\n"

@@ -7,7 +7,6 @@ import pytest
 
 import graphrec
 from graphrec.model.settings import Settings
-from graphrec.web import access
 from tests.jobs.support import MONDAY, body, day, linked, reef, star
 from tests.web.conftest import serve  # noqa: F401  (a fixture)
 
@@ -65,7 +64,7 @@ def test_what_was_owed_is_dropped_and_no_paper_is_lost(cli, small, smtp, configu
 
 def test_revoking_holds_in_a_run_that_is_delivering(small, smtp, configure, home):
     def revoke_bob(_):
-        access.revoke(small, "bob")
+        small.access.revoke("bob")
 
     configure(smtp, markdown="out")  # written after the mails
     smtp.on_recipient = revoke_bob  # while ada's mail is handed over

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from graphrec.browser import browser
+from graphrec.browser import queries
 from tools.neo4j_server import HOST
 
 PATIENCE = 60_000  # milliseconds
@@ -51,7 +51,7 @@ def test_the_link_the_style_and_the_favourites(small, cli, chromium, neo4j_serve
     drop(page, tmp_path / "graphrec-favourites.zip")
     page.get_by_test_id("navigationFavorites").click()
     page.get_by_text("graphrec", exact=True).click()
-    for text in browser.queries().values():
+    for text in queries.queries().values():
         expect(
             page.get_by_text(text.splitlines()[0].removeprefix("// "), exact=True)
         ).to_be_visible()

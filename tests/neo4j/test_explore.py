@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qs, urlsplit
 
-from graphrec.browser import browser
+from graphrec.browser import queries
 from tests.neo4j_fixtures import run_cypher
 
 VALUES = {"author": "Ada Ash", "other": "Gus O'Gum", "paper": "p5", "reader": "ada"}
@@ -50,16 +50,16 @@ def test_every_query_gives_its_answer(small):
         small.browser.publish(small.recommend(**who, method="basic", among=["p5"]), "today")
     found = {
         name: ANSWERS[name][0](small.query(text, VALUES))
-        for name, text in browser.queries().items()
+        for name, text in queries.queries().items()
     }
     assert found == {name: answer for name, (_, answer) in ANSWERS.items()}
 
 
 def test_each_query_says_how_to_set_its_parameters():
-    for name, text in browser.queries().items():
+    for name, text in queries.queries().items():
         for parameter in VALUES:
             assert (f"${parameter}" in text) == (f"// :param {parameter} =>" in text), name
-        assert "$" not in browser.filled(name, **VALUES)
+        assert "$" not in queries.filled(name, **VALUES)
 
 
 def test_text_in_a_link_stays_text(neo4j):
@@ -69,7 +69,7 @@ def test_text_in_a_link_stays_text(neo4j):
             "CREATE (:Reader {name: $name})-[:RECOMMENDED {reason: $name}]->(:Paper)",
             name=name,
         )
-        rows = run_cypher(neo4j, browser.filled("latest_digest", reader=name))
+        rows = run_cypher(neo4j, queries.filled("latest_digest", reader=name))
         assert [row["reason"] for row in rows] == [name]
 
 

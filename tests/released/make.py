@@ -12,7 +12,7 @@ from pathlib import Path
 
 from graphrec import Library, synthetic
 from graphrec.fetching.state import State, write_state
-from graphrec.model.records import Person, Record, Source
+from graphrec.records import Person, Record, Source
 from graphrec.web import access, links
 
 QUILL, MARSH, REED = Person("Quill, Ada"), Person("Marsh, Ada"), Person("Reed, Bo")

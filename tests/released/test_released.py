@@ -9,7 +9,7 @@ import pytest
 
 from graphrec import Library
 from graphrec.catalogue import manifest
-from graphrec.web import access, links
+from graphrec.readers import links
 from tests.faults import victims
 
 
@@ -52,8 +52,10 @@ def assert_whole(library, release, held, tmp_path):
 def test_a_home_opens_whole(release, old_home, held, tmp_path):
     with Library(old_home) as library:
         assert_whole(library, release, held, tmp_path)
-        assert access.find(library, held["sign_in"]).person == "ada"
-        assert links.grant_of(library, held["unsubscribe"].rpartition("/")[2]).reader == "ada"
+        assert library.access.find([held["sign_in"]]).get(held["sign_in"]).person == "ada"
+        assert (
+            links.grant_of(library.access, held["unsubscribe"].rpartition("/")[2]).reader == "ada"
+        )
     assert stat.S_IMODE((old_home / "state.db").stat().st_mode) == 0o600
 
 

@@ -10,7 +10,6 @@ from threading import Thread
 import httpx
 import pytest
 
-from graphrec.web import access
 from graphrec.web.server import listen, server_for
 from graphrec.web.site import Site
 
@@ -29,7 +28,7 @@ def serve():
             stack.callback(thread.join)
             stack.callback(setattr, server, "should_exit", True)
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            _owner_tokens[address] = access.owner_token(library)
+            _owner_tokens[address] = library.access.owner_token()
             thread.start()
             httpx.get(f"{address}/healthz", verify=False, trust_env=False, timeout=60)
             return address
@@ -64,7 +63,7 @@ def web(generated, serve, connect):
 def people(generated, serve, connect):
     """Clients of two signed-in people, ada and bob."""
     address = serve(generated)
-    return [connect(address, access.issue(generated, name)[1]) for name in ("ada", "bob")]
+    return [connect(address, generated.access.issue(name)[1]) for name in ("ada", "bob")]
 
 
 @pytest.fixture

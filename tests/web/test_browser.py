@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from graphrec import Library
-from graphrec.web import access
-from graphrec.web.links import mail_links
+from graphrec.readers.links import mail_links
 from tests.support import paper, write_jsonl
 from tests.web.conftest import marks_of
 
@@ -46,7 +45,7 @@ def listing(generated, serve, visit):
 
 
 def owners_link(library):
-    return f"/sign-in/{access.owner_token(library)}"
+    return f"/sign-in/{library.access.owner_token()}"
 
 
 def listed(page):
@@ -221,7 +220,7 @@ def test_two_people_see_nothing_of_each_other(generated, serve, visit):
     for name, liked in (("ada", "syn10"), ("bob", "syn20")):
         page = pages[name] = visit(address)
         expect(page.get_by_role("heading")).to_have_text("Sign in")
-        page.goto(f"/sign-in/{access.issue(generated, name)[1]}")
+        page.goto(f"/sign-in/{generated.access.issue(name)[1]}")
         button(page, "Sign in").click()
         page.wait_for_url("/start")
         page.goto(f"/paper?id={liked}")
@@ -234,7 +233,7 @@ def test_two_people_see_nothing_of_each_other(generated, serve, visit):
     expect(bob.locator(".lead [aria-pressed=true]")).to_have_count(0)
     assert bob.goto("/marks?reader=ada").status == 404
 
-    access.revoke(generated, "ada")
+    generated.access.revoke("ada")
     button(ada, "Known").first.click()
     expect(ada.get_by_role("status")).to_contain_text("sign-in link")
     assert marks_of(generated, "ada") == {"syn10": "relevant"}
@@ -262,11 +261,11 @@ def test_two_servers_on_one_host_keep_their_own_sign_ins(generated, serve, chrom
 
 
 def test_a_persons_link_replaces_the_owners_sign_in(generated, listing):
-    listing.goto(f"/sign-in/{access.issue(generated, 'ada')[1]}")
+    listing.goto(f"/sign-in/{generated.access.issue('ada')[1]}")
     button(listing, "Sign in").click()
     listing.wait_for_url("/start")
     assert listing.goto("/?reader=me").status == 404
-    access.revoke(generated, "ada")
+    generated.access.revoke("ada")
     assert listing.goto("/?reader=me").status == 401
 
 
@@ -284,7 +283,7 @@ def test_a_mute_is_shown_and_ended_after_a_merge(generated, listing):
 def test_a_mail_link_acts_on_its_button(generated, serve, visit):
     generated.readers.add("ada")
     address = serve(generated)
-    page = visit(address, mail_links(generated, address, "ada").mark("syn3", "known"))
+    page = visit(address, mail_links(generated.access, address, "ada").mark("syn3", "known"))
     assert marks_of(generated, "ada") == {}
     button(page, "Mark known").click()
     expect(page.get_by_role("heading")).to_have_text("Marked known")

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from graphrec.errors import NotFoundError, StoreError, UsageError
-from graphrec.web import access
-from graphrec.web.links import mail_links
-from graphrec.web.site import Site, checked_url
+from graphrec.model.settings import checked_url
+from graphrec.readers.links import mail_links
+from graphrec.web.site import Site
 from tests.web.conftest import marks_of
 
 PUBLIC = "https://papers.example.org"
@@ -63,7 +63,7 @@ def test_redirects_stay_in_the_app(web):
 
 def test_every_route_needs_sign_in(generated, serve, connect):
     address = serve(generated)
-    paths = connect(address, access.issue(generated, "ada")[1]).get("/openapi.json").json()["paths"]
+    paths = connect(address, generated.access.issue("ada")[1]).get("/openapi.json").json()["paths"]
     calls = [(method, path) for path, methods in paths.items() for method in methods]
     calls += [("get", path) for path in [*READER_PAGES.split(), "/status", "/openapi.json"]]
     calls += [("post", path) for path in ("/mark", "/upload", "/relation", "/interests/delete")]
@@ -74,13 +74,13 @@ def test_every_route_needs_sign_in(generated, serve, connect):
 
 def test_behind_a_proxy(generated, serve, connect):
     client = connect(serve(generated, Site(url=PUBLIC)), "")
-    token = access.issue(generated, "ada")[1]
+    token = generated.access.issue("ada")[1]
     client.headers.update({"Origin": PUBLIC, "X-Forwarded-For": "192.0.2.1"})
     assert "set-cookie" not in client.get(f"/sign-in/{token}").headers
     cookie = client.post(f"/sign-in/{token}", follow_redirects=False).headers["set-cookie"]
     assert {"HttpOnly", "Secure", "SameSite=lax"} <= set(cookie.split("; "))
     del client.headers["Origin"]
-    opened = client.get(f"/sign-in/{access.owner_token(generated)}", follow_redirects=False)
+    opened = client.get(f"/sign-in/{generated.access.owner_token()}", follow_redirects=False)
     assert "Secure" in opened.headers["set-cookie"].split("; ")
 
 
@@ -144,7 +144,7 @@ def test_signed_links_are_scoped_and_revocable(generated, serve, connect, digest
         generated.readers.add(name, authors="invented-0")
     digest()
     address = serve(generated)
-    ada, bob = (mail_links(generated, address, name) for name in ("ada", "bob"))
+    ada, bob = (mail_links(generated.access, address, name) for name in ("ada", "bob"))
     scanner = connect(address, "")
     del scanner.headers["Origin"]
     for link in (ada.mark("syn1"), ada.unsubscribe()):
@@ -169,14 +169,16 @@ def test_signed_links_are_scoped_and_revocable(generated, serve, connect, digest
     assert [generated.jobs.is_subscribed(name) for name in ("ada", "bob")] == [False, True]
     assert scanner.get(ada.feed()).text == generated.jobs.feed("ada")
 
-    access.revoke(generated, "ada")
+    generated.access.revoke("ada")
     assert scanner.post(ada.mark("syn1")).status_code == scanner.get(ada.feed()).status_code == 404
     assert scanner.post(bob.mark("syn1")).status_code == 200
     with pytest.raises(NotFoundError, match="revoked"):
-        mail_links(generated, address, "ada")
-    access.issue(generated, "ada")
+        mail_links(generated.access, address, "ada")
+    generated.access.issue("ada")
     assert scanner.post(ada.mark("syn1")).status_code == 404
-    assert scanner.post(mail_links(generated, address, "ada").mark("syn2")).status_code == 200
+    assert (
+        scanner.post(mail_links(generated.access, address, "ada").mark("syn2")).status_code == 200
+    )
     assert marks_of(generated, "ada") == {"syn2": "relevant"}
 
     generated.readers.edit("bob", name="robert")
@@ -205,11 +207,14 @@ def test_access_commands(cli, library, home):
     library.readers.add("Ada")
     link = cli("access", "add", "ada", "--url", PUBLIC, "--loads").stdout.strip()
     token = re.fullmatch(rf"{PUBLIC}/sign-in/([\w-]{{43}})", link)[1]
-    assert (access.find(library, token).person, access.find(library, token).loads) == ("Ada", True)
+    assert (
+        library.access.find([token]).get(token).person,
+        library.access.find([token]).get(token).loads,
+    ) == ("Ada", True)
     assert not any(token.encode() in file.read_bytes() for file in home.glob("state.db*"))
     assert "Ada" in cli("access", "list").stdout
     assert "1 sign-in link" in cli("access", "revoke", "ada").stderr
-    assert access.find(library, token) is None
+    assert library.access.find([token]).get(token) is None
     assert cli("access", "list", "--format", "json").stdout == "[]\n"
     assert "no digests: Ada" in cli("access", "list").stderr
     assert "no links" in cli("access", "revoke", "nobody", status=1).stderr

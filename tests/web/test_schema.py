@@ -6,8 +6,6 @@ import sys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphrec.web import access
-
 # Half of the time, parameters name things that exist, so that calls get past the look-ups.
 CONFIG = """
 [dictionaries]
@@ -29,7 +27,7 @@ def test_schemathesis_finds_no_server_error(generated, serve, tmp_path, digest):
     generated.readers.add("ada", authors="invented-0")
     generated.readers.add("ada/spare", person="ada")
     digest()
-    address, token = serve(generated), access.issue(generated, "ada")[1]
+    address, token = serve(generated), generated.access.issue("ada")[1]
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{address}/openapi.json"]
     command += ["--header", f"Authorization: Bearer {token}", "--max-redirects", "0"]

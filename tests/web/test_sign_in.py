@@ -6,7 +6,6 @@ import sqlite3
 from contextlib import closing
 
 from graphrec.state.database import MIGRATIONS
-from graphrec.web import access
 from tests.web.conftest import marks_of, serving
 from tests.web.test_pages import texts
 
@@ -42,18 +41,18 @@ def test_a_plain_server_follows_links_at_once_and_through_a_restart(generated, c
 
 def test_no_name_reaches_the_owners_link(library, cli, serve, connect):
     library.readers.add("ada")
-    address, token = serve(library), access.owner_token(library)
+    address, token = serve(library), library.access.owner_token()
     for name in ("me", "owner"):
-        assert names(connect(address, access.issue(library, name)[1])) == []
+        assert names(connect(address, library.access.issue(name)[1])) == []
         cli("access", "revoke", name)
     for command in ("add", "revoke"):
         assert "a name needs" in cli("access", command, " ", status=2).stderr
-    assert access.listed(library) == []
+    assert library.access.listed() == []
     assert names(connect(address, token)) == ["ada"]
 
 
 def test_a_backup_holds_no_token(generated, tmp_path):
-    token = access.owner_token(generated).encode()
+    token = generated.access.owner_token().encode()
     generated.backup.export(tmp_path / "backup")
     files = [path for path in (tmp_path / "backup").rglob("*") if path.is_file()]
     assert files
@@ -77,7 +76,7 @@ def test_a_home_of_the_first_release_keeps_readers_marks_and_sign_ins(
         db.execute("INSERT INTO sign_in_links VALUES (1, 'bob', ?, 0, '2024-06-03')", (digest,))
 
     address = serve(generated)
-    owner, bob = connect(address, access.owner_token(generated)), connect(address, "")
+    owner, bob = connect(address, generated.access.owner_token()), connect(address, "")
     assert texts(owner.get("/interests"), "//main//a[contains(@href, 'reader=')]") == [
         *("me", "thesis", "Ada Lee", "bob")
     ]

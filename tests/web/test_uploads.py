@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-from graphrec.web import access, uploads
+from graphrec.web import uploads
 from tests.web.conftest import marks_of
 
 RIS = "TY  - JOUR\nTI  - {}\nAU  - Lee, Kim\nDO  - 10.1000/new\nER  - \n"
@@ -54,7 +54,7 @@ def test_a_signed_in_upload_only_marks(generated, people):
 
 
 def test_a_trusted_person_loads(generated, serve, connect):
-    token = access.issue(generated, "ada", loads=True)[1]
+    token = generated.access.issue("ada", loads=True)[1]
     client = connect(serve(generated), token)
     assert send(client, RIS.format("Tidal mixing")).json()["new"] == 1
     assert marks_of(generated, "ada") == {"10.1000/new": "relevant"}

@@ -1,7 +1,6 @@
 """Writing readers' marks, and lists, beside the graph."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from graphrec.graph.neo4j.connection import Transaction, run
 from graphrec.results import Entry, Mark
@@ -23,9 +22,7 @@ class Publication:
         rows = [{"paper": mark.paper, "mark": mark.mark} for mark in marks]
         run(self._transaction, "write/publish_marks", name=reader, marks=rows)
 
-    def set_list(
-        self, kind: Literal["author", "reader"], subject: str, entries: Iterable[Entry], run_: str
-    ) -> None:
+    def set_list(self, kind: str, subject: str, entries: Iterable[Entry], run_: str) -> None:
         rows = [
             {
                 "paper": entry.paper.id,

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from graphrec import cypher
@@ -12,7 +11,7 @@ from graphrec.graph.neo4j.connection import Connection, Transaction, run
 from graphrec.graph.neo4j.publishing import Publication
 from graphrec.graph.neo4j.query import query
 from graphrec.graph.neo4j.stamp import Ownership
-from graphrec.graph.store import Row
+from graphrec.graph.store import Row, TakeOverPlan
 from graphrec.model.progress import Progress
 from graphrec.model.settings import Neo4jSettings
 
@@ -24,23 +23,10 @@ if TYPE_CHECKING:
 EXPORT_BATCH = 20_000
 
 
-@dataclass(frozen=True)
-class TakeOverPlan:
-    """Whose graph it is, and how much of it a take-over and a sync would delete."""
-
-    owner: str
-    papers: int
-    authors: int
-    keywords: int
-    readers: int
-    recommendations: int
-
-
 class Neo4jStore:
-    dialect = "neo4j"
-
     def __init__(self, settings: Neo4jSettings, owner: str) -> None:
         """`owner` is the home's id, a space, and words that tell people which home it is."""
+        self.settings, self.server = settings, self
         self.connection = Connection(settings)
         self.ownership = Ownership(self.connection, owner)
 
@@ -92,8 +78,6 @@ class Neo4jStore:
         return query(self.connection, text, parameters)
 
     def take_over_plan(self, tables: "Tables") -> TakeOverPlan | None:
-        """None if no other home owns the graph."""
-
         def plan(transaction: Transaction) -> TakeOverPlan | None:
             stamp = self.ownership.stamp(transaction)
             self.ownership.check_labels(transaction)
@@ -107,11 +91,9 @@ class Neo4jStore:
         return self.connection.reading(plan)
 
     def take_over(self) -> None:
-        """Become the owner, and delete what the other home published. `mirror` does the rest."""
         self.ownership.take_over()
 
     def publish(self, work: Callable[[Publication], None]) -> None:
-        """Change what is published, in one transaction. Only the owning home may."""
         self.ownership.writing(lambda transaction: work(Publication(transaction)))
 
     def browser_url(self) -> str:

@@ -2,36 +2,49 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING
 
 from graphrec.errors import ServiceError
+from graphrec.fetching.bookmarks import read_bookmarks, write_bookmarks
 from graphrec.fetching.report import FetchReport
-from graphrec.fetching.state import read_state, write_state
+from graphrec.home.home import Home
+from graphrec.ingest.ingest import Ingest
 from graphrec.loaders.services.http import LimitError
+from graphrec.lookup.lookup import Lookup
 from graphrec.model.progress import Progress
 from graphrec.model.records import Record, Skipped, Source
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.readers.marks import Marks
+from graphrec.readers.registry import Readers
 
 MAX_HELD = 50_000  # records in memory before they are loaded
 
 
-class Haul:
-    """Change `state` only for records that `take` has had: `load` saves it after them."""
+@dataclass(frozen=True)
+class Target:
+    """The home that a fetch fills, and what it needs of it."""
+
+    home: Home
+    ingest: Ingest
+    lookup: Lookup
+    readers: Readers
+    marks: Marks
+
+
+class Download:
+    """Change `bookmarks` only for records that `take` has had: `load` saves it after them."""
 
     def __init__(
-        self, library: "Library", service: str, today: date, progress: Progress, train: bool
+        self, target: Target, service: str, today: date, progress: Progress, train: bool
     ) -> None:
-        self.library, self.today, self.progress, self._train = library, today, progress, train
+        self.target, self.today, self.progress, self._train = target, today, progress, train
         self.report = FetchReport(service)
         self.entries = 0  # received, with repeats and those that gave no record
         self.liked: list[str] = []  # papers for `report.reader` to mark as relevant
         self.personal = False  # the records are from the own library of `report.reader`
-        self.after_loading: Callable[[], None] = lambda: None  # before `state` is saved
-        self._path = library.settings.home / "fetch.json"
-        self.state = read_state(self._path, today)
+        self.after_loading: Callable[[], None] = lambda: None  # before `bookmarks` is saved
+        self._path = target.home.path / "fetch.json"
+        self.bookmarks = read_bookmarks(self._path, today)
         self._held: dict[str | None, Record] = {}
         self._seen: set[str | None] = set()
 
@@ -74,17 +87,16 @@ class Haul:
         if self._held:
             service, reader = self.report.service, self.report.reader
             source = Source(service, service, list(self._held.values()), personal=self.personal)
-            loaded = self.library.add([source], train=self._train)
+            loaded = self.target.ingest.add([source], train=self._train)
             self.report.new += loaded.new
             if reader and loaded.tags:
-                like(self.library, reader, [])
-                self.library.tag(reader, loaded.tags)
+                self.target.marks.mark_unmarked(reader, [], tags=loaded.tags)
             self._held.clear()
         if self.liked and self.report.reader:
-            like(self.library, self.report.reader, self.liked)
+            self.target.marks.mark_unmarked(self.report.reader, self.liked)
             self.liked.clear()
         self.after_loading()
-        write_state(self._path, self.state)
+        write_bookmarks(self._path, self.bookmarks)
 
     def _hold(self, part: str, record: Record) -> None:
         if record.id not in self._seen:
@@ -94,11 +106,3 @@ class Haul:
         # A look-up by an outdated id adds that id, which a later copy must not take away.
         if len(record.ids) >= len(self._held.get(record.id, record).ids):
             self._held[record.id] = record
-
-
-def like(library: "Library", reader: str, ids: Iterable[str]) -> None:
-    """Mark as relevant the papers that the reader, new or not, has no opinion of yet."""
-    if reader not in library.readers:
-        library.readers.add(reader)
-    marked = {mark.paper for mark in library.marks(reader)}
-    library.mark(reader, [paper.id for paper in library.find_papers(ids) if paper.id not in marked])

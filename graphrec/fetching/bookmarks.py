@@ -28,7 +28,7 @@ class Synced(Struct):
     given: dict[str, str] = {}  # the time of the mark that a sync gave for an item
 
 
-class State(Struct):
+class Bookmarks(Struct):
     """The keys of `unfinished`, `covered` and `versions` name queries."""
 
     format: int = FORMAT
@@ -48,27 +48,32 @@ class _Stamp(Struct):
     format: int
 
 
-def read_state(path: Path, today: date) -> State:
+def read_bookmarks(path: Path, today: date) -> Bookmarks:
     try:
         text = path.read_bytes()
         if msgspec.json.decode(text, type=_Stamp).format > FORMAT:
             raise StoreError(f"{path} was written by a newer graphrec; upgrade to fetch")
-        state = msgspec.json.decode(text, type=State)
+        bookmarks = msgspec.json.decode(text, type=Bookmarks)
     except FileNotFoundError:
-        return State()
+        return Bookmarks()
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise StoreError(
             f"{path} cannot be read ({error}); delete it to fetch from the start again"
         ) from None
-    if state.format == 1:
-        state.format, state.noted_since = FORMAT, datetime.now(UTC).isoformat(timespec="seconds")
-    state.asked = {k: day for k, day in state.asked.items() if (today - day).days < ASK_AGAIN_DAYS}
-    return state
+    if bookmarks.format == 1:
+        bookmarks.format, bookmarks.noted_since = (
+            FORMAT,
+            datetime.now(UTC).isoformat(timespec="seconds"),
+        )
+    bookmarks.asked = {
+        k: day for k, day in bookmarks.asked.items() if (today - day).days < ASK_AGAIN_DAYS
+    }
+    return bookmarks
 
 
-def write_state(path: Path, state: State) -> None:
+def write_bookmarks(path: Path, bookmarks: Bookmarks) -> None:
     try:
         with replacing(path) as scratch:
-            scratch.write_bytes(msgspec.json.encode(state))
+            scratch.write_bytes(msgspec.json.encode(bookmarks))
     except OSError as error:
         raise StoreError(f"{path} cannot be written: {error.strerror}") from None

@@ -2,17 +2,12 @@
 
 import base64
 import hmac
-import secrets
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from graphrec.errors import NotFoundError
-from graphrec.readers.marks import checked_mark
-from graphrec.readers.registry import is_revoked, stored
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.model.readers import checked_mark
+from graphrec.state.access import Access
 
 UNSUBSCRIBE, FEED = "unsubscribe", "feed"
 _SIGNATURE_BYTES = 18
@@ -56,31 +51,19 @@ class Grant:
     target: str  # the id of the paper to mark
 
 
-def mail_links(library: "Library", base_url: str, reader: str) -> MailLinks:
+def mail_links(access: Access, base_url: str, reader: str) -> MailLinks:
     """Links into the app at `base_url`. Do not call it inside a transaction on state.db."""
-    with library.home.state.writing() as db:
-        row = stored(db, reader)
-        if is_revoked(db, row["name"]):
-            raise NotFoundError(f"access to {row['name']!r} has been revoked")
-        db.execute(
-            "INSERT OR IGNORE INTO link_keys VALUES (?, ?)", (row["id"], secrets.token_bytes(32))
-        )
-        key = db.execute("SELECT key FROM link_keys WHERE reader = ?", (row["id"],)).fetchone()[0]
-    return MailLinks(base_url.rstrip("/"), row["name"], row["id"], key)
+    return MailLinks(base_url.rstrip("/"), *access.link_key(reader))
 
 
-def grant_of(library: "Library", token: str) -> Grant:
+def grant_of(access: Access, token: str) -> Grant:
     """What the last part of a link allows; NotFoundError if it is forged or revoked."""
     claim, _, signature = token.rpartition(".")
-    with library.home.state.reading() as db:
-        row = db.execute(
-            "SELECT name, key FROM link_keys JOIN readers ON id = reader WHERE reader = ?",
-            (claim.partition(".")[0],),
-        ).fetchone()
+    row = access.find_link_key(claim.partition(".")[0])
     if not (row and token.isascii() and hmac.compare_digest(signature, _signature(row[1], claim))):
         raise NotFoundError("this link is incomplete or has been revoked")
     _, action, target = claim.split(".")
-    return Grant(row["name"], action, base64.urlsafe_b64decode(target + "==").decode())
+    return Grant(row[0], action, base64.urlsafe_b64decode(target + "==").decode())
 
 
 def _signature(key: bytes, claim: str) -> str:

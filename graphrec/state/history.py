@@ -1,22 +1,18 @@
-"""The record of runs, the locks that keep them apart, and when the next one is due."""
+"""The record of runs, the locks that keep them apart, and when each job first saw each paper."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from graphrec.errors import GraphrecError
-from graphrec.home import Home
-from graphrec.jobs.config import Config
-from graphrec.jobs.results import Report, Run
+from graphrec.model.jobs import Report, Run
+from graphrec.state.database import State
 
-FIRST_RETRY = timedelta(minutes=5)  # doubles with each attempt
-SLOWEST_RETRY = timedelta(hours=12)
-CLOCK_FAULT = timedelta(days=1)  # a run this far in the future does not hold the schedule up
 PROBE_SECONDS = 0.5  # `status` holds a job's lock for a moment
 
 
@@ -25,8 +21,8 @@ class BusyError(GraphrecError):
 
 
 class History:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, state: State) -> None:
+        self._state = state
 
     @contextmanager
     def alone(self, job: str) -> Iterator[None]:
@@ -37,7 +33,7 @@ class History:
         except Timeout:
             raise BusyError(f"job {job} is running already; it was not started again") from None
         try:
-            with self._home.state.writing() as db:
+            with self._state.writing() as db:
                 db.execute(
                     "UPDATE runs SET outcome = 'interrupted' WHERE job = ? AND outcome = 'running'",
                     (job,),
@@ -47,7 +43,7 @@ class History:
             lock.release()
 
     def begin(self, job: str, file: Path, now: datetime, round_: int | None) -> Run:
-        with self._home.state.writing() as db:
+        with self._state.writing() as db:
             id_ = db.execute(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 'running', '{}') RETURNING id",
                 (job, str(file), round_, now.isoformat()),
@@ -55,7 +51,7 @@ class History:
         return Run(id_, job, round_ or id_, now, "running", Report())
 
     def save(self, run: Run) -> None:
-        with self._home.state.writing() as db:
+        with self._state.writing() as db:
             db.execute(
                 "UPDATE runs SET outcome = ?, report = ? WHERE id = ?",
                 (run.outcome, msgspec.json.encode(run.report).decode(), run.id),
@@ -72,12 +68,31 @@ class History:
 
     def files(self) -> dict[str, Path]:
         """The file that each job was last run from."""
-        with self._home.state.reading() as db:
+        with self._state.reading() as db:
             rows = db.execute("SELECT job, file, max(id) FROM runs GROUP BY job")
             return {job: Path(file) for job, file, _ in rows}
 
+    def first_since(self, job: str, time: datetime) -> int | None:
+        """The id of the job's first run from `time` on."""
+        query = "SELECT min(id) FROM runs WHERE job = ? AND started >= ?"
+        with self._state.reading() as db:
+            return db.execute(query, (job, time.isoformat())).fetchone()[0] or None
+
+    def arrivals(self, job: str) -> dict[str, int]:
+        """The run in which the job first saw each recent paper."""
+        with self._state.reading() as db:
+            return dict(db.execute("SELECT paper, run FROM arrivals WHERE job = ?", (job,)))
+
+    def change_arrivals(self, job: str, added: dict[str, int], dropped: list[str]) -> None:
+        with self._state.writing() as db:
+            rows = [(job, *arrival) for arrival in added.items()]
+            db.executemany("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?)", rows)
+            db.executemany(
+                "DELETE FROM arrivals WHERE job = ? AND paper = ?", [(job, p) for p in dropped]
+            )
+
     def _select(self, clauses: str, *values: object) -> list[Run]:
-        with self._home.state.reading() as db:
+        with self._state.reading() as db:
             rows = db.execute(f"SELECT * FROM runs {clauses}", values).fetchall()
         return [self._run(row) for row in rows]
 
@@ -99,23 +114,5 @@ class History:
         )
 
     def _lock(self, job: str) -> FileLock:
-        self._home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(self._home.path / "locks" / f"job-{job}.lock")
-
-
-def scheduled_time(config: Config, name: str, round_: list[Run], now: datetime) -> datetime | None:
-    """When the next fresh run is due. Times missed while nothing ran count as one."""
-    last = round_[0].started if round_ else config.saved
-    if round_ and last > now + CLOCK_FAULT:
-        last = now - timedelta(days=366)
-    return config.jobs[name].next_time(last)
-
-
-def retry_time(round_: list[Run]) -> datetime | None:
-    """When to take up what the round left undone; None if it left nothing."""
-    if not round_ or round_[-1].outcome not in ("failed", "interrupted"):
-        return None
-    if len(round_) == 1 and round_[0].outcome == "interrupted":
-        return round_[0].started
-    pause: timedelta = FIRST_RETRY * 2 ** min(len(round_) - 1, 10)
-    return round_[-1].started + min(pause, SLOWEST_RETRY)
+        self._state.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self._state.path.parent / "locks" / f"job-{job}.lock")

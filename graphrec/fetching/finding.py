@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from graphrec.catalogue.recognition import best_matches
 from graphrec.errors import AmbiguousError, NotFoundError, UsageError
-from graphrec.fetching.haul import Haul
+from graphrec.fetching.download import Download
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import (
     MAX_PHRASE,
@@ -34,7 +34,7 @@ _NOT_SEARCHABLE = re.compile(r"[^\w'’.\- ]+|(?<!\w)[-.]|[-.](?!\w)")
 
 
 def by_ids(
-    haul: Haul, client: OpenAlex, part: str, ids: Sequence[str], *, thorough: bool = True
+    download: Download, client: OpenAlex, part: str, ids: Sequence[str], *, thorough: bool = True
 ) -> dict[str, Record | None]:
     """The work of each id, or None if OpenAlex has none. Ids left out were not asked for.
 
@@ -45,32 +45,32 @@ def by_ids(
     singly = len(ids) if thorough else 0
     try:
         for items in client.by_ids(ids):
-            for record in haul.take(part, items, max(len(wanted) - len(found) - len(items), 0)):
+            for record in download.take(part, items, max(len(wanted) - len(found) - len(items), 0)):
                 found |= dict.fromkeys(wanted & ids_of(record), record)
     except (SpentError, LimitError) as error:
-        haul.stop(error)
+        download.stop(error)
         singly = MAX_FREE_LOOKUPS
     rest = [id_ for id_ in ids if id_ not in found][:singly]
     for done, (id_, item) in enumerate(client.together(lambda i: (i, client.one(i)), rest), 1):
-        records = haul.take(part, [item] if item else [], len(rest) - done)
+        records = download.take(part, [item] if item else [], len(rest) - done)
         found[id_] = records[0] if records else None
     return found
 
 
 def papers_by_ids(
-    haul: Haul, client: OpenAlex, part: str, papers: Mapping[str, Iterable[str]]
+    download: Download, client: OpenAlex, part: str, papers: Mapping[str, Iterable[str]]
 ) -> dict[str, Record | None]:
     """As `by_ids`, for papers with several ids: after a miss, the next one is tried."""
     found: dict[str, Record | None] = {}
     untried = {paper: known_ids(ids) for paper, ids in papers.items()}
     while trying := {p: ids.pop(0) for p, ids in untried.items() if ids and not found.get(p)}:
-        answers = by_ids(haul, client, part, list(dict.fromkeys(trying.values())))
+        answers = by_ids(download, client, part, list(dict.fromkeys(trying.values())))
         found |= {paper: answers[id_] for paper, id_ in trying.items() if id_ in answers}
     return found
 
 
 def by_titles(
-    haul: Haul, client: OpenAlex, part: str, papers: Sequence[Record], credits: int
+    download: Download, client: OpenAlex, part: str, papers: Sequence[Record], credits: int
 ) -> Iterator[tuple[Record, Record | None]]:
     """Each paper that `credits` suffice to seek, with its work or None; a later answer counts.
 
@@ -82,7 +82,7 @@ def by_titles(
         results = [item for item in client.page(query).items if isinstance(item, Record)]
         matches = best_matches(sought, [results] * len(sought))
         found.update({paper.id: match for paper, match in zip(sought, matches, strict=True)})
-        haul.take(part, filter(None, (found[p.id] for p in sought)), len(papers) - len(found))
+        download.take(part, filter(None, (found[p.id] for p in sought)), len(papers) - len(found))
         return [(paper, found[paper.id]) for paper in sought]
 
     def short(paper: Record) -> bool:

@@ -3,20 +3,16 @@
 import re
 import secrets
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from anyascii import anyascii
 
-from graphrec.jobs.results import Digest
-from graphrec.lookup.papers import columns_for, describe
-from graphrec.readers.registry import find, stored
+from graphrec.model.jobs import Digest
 from graphrec.results import Entry, Paper
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
+from graphrec.state.database import State
+from graphrec.state.readers import find, get
 
 _DIGESTS = """SELECT digests.*, job, started, name FROM digests
     JOIN runs ON runs.id = run JOIN readers ON readers.id = reader"""
@@ -42,8 +38,10 @@ class Owed:
 class Ledger:
     """Remembers the papers that it has looked up, so make one for each piece of work."""
 
-    def __init__(self, library: "Library") -> None:
-        self._home, self._state = library.home, library.home.state
+    def __init__(
+        self, state: State, papers_by_id: Callable[[set[str]], Mapping[str, Paper]]
+    ) -> None:
+        self._state, self._papers_by_id = state, papers_by_id
         self._papers: dict[str, Paper] = {}
 
     # Digests
@@ -63,7 +61,7 @@ class Ledger:
         query = "SELECT paper FROM digests JOIN digest_papers ON digest = id WHERE reader = ?"
         with self._state.reading() as db:
             return {
-                name: [row[0] for row in db.execute(query, (stored(db, name)["id"],))]
+                name: [row[0] for row in db.execute(query, (get(db, name)["id"],))]
                 for name in readers
             }
 
@@ -77,7 +75,7 @@ class Ledger:
     def of_reader(self, reader: str, limit: int) -> list[Digest]:
         """Newest first."""
         with self._state.reading() as db:
-            id_ = stored(db, reader)["id"]
+            id_ = get(db, reader)["id"]
         return self._read("WHERE reader = ? ORDER BY digests.id DESC LIMIT ?", id_, limit)
 
     def by_id(self, ids: Sequence[int]) -> dict[int, Digest]:
@@ -132,7 +130,7 @@ class Ledger:
 
     def set_stopped(self, reader: str, stopped: bool) -> None:
         with self._state.writing() as db:
-            id_ = _subscription(db, stored(db, reader))["reader"]
+            id_ = _subscription(db, get(db, reader))["reader"]
             db.execute("UPDATE subscriptions SET stopped = ? WHERE reader = ?", (stopped, id_))
 
     def stopped(self) -> set[str]:
@@ -195,14 +193,9 @@ class Ledger:
 
     def _look_up(self, ids: set[str]) -> Mapping[str, Paper]:
         """Papers as they are today. One that was removed has its id for a title."""
-        if missing := list(ids - self._papers.keys()):
-            index = self._home.index()
-            pairs = zip(missing, columns_for(index, missing).tolist(), strict=True)
-            columns = {id_: column for id_, column in pairs if column >= 0}
-            found = {p.id: p for p in describe(self._home, index, columns.values()) if not p.stub}
-            for id_ in missing:
-                today = index.cited_id(columns[id_]) if id_ in columns else id_
-                self._papers[id_] = found.get(today) or Paper(id_, title=id_)
+        if missing := ids - self._papers.keys():
+            found = {id_: p for id_, p in self._papers_by_id(missing).items() if not p.stub}
+            self._papers |= {id_: found.get(id_) or Paper(id_, title=id_) for id_ in missing}
         return self._papers
 
 

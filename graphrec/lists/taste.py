@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from graphrec.home import Home
+from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.index.words import spellings
 from graphrec.lookup.papers import describe

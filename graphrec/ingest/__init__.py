@@ -1,0 +1,1 @@
+"""Adding records to a home, and bringing its graph up to them."""

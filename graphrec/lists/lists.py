@@ -1,0 +1,76 @@
+"""Lists and explanations for a home's authors and readers, and the weights behind them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from graphrec.home.home import Home
+from graphrec.lists import training
+from graphrec.lists.recommender import Recommender
+from graphrec.lists.subjects import Who, reader_subject
+from graphrec.lists.taste import taste_of
+from graphrec.readers.registry import Readers
+from graphrec.results import Explanation, Recommendations, Taste
+
+if TYPE_CHECKING:
+    from graphrec.scoring.blend.training import Training
+
+
+class Lists:
+    def __init__(self, home: Home, readers: Readers) -> None:
+        self._home, self._readers = home, readers
+
+    def recommend(
+        self,
+        author: str | None = None,
+        *,
+        reader: str | None = None,
+        like: Sequence[str] = (),
+        exclude: Sequence[str] = (),
+        **options: Any,
+    ) -> Recommendations:
+        """One list, for an author, a reader or some papers. See `recommend_many`."""
+        return next(self.recommend_many([Who(author, reader, like, exclude)], **options))
+
+    def recommend_many(
+        self,
+        whos: Iterable[Who],
+        *,
+        top: int | None = None,
+        among: Sequence[str] | None = None,
+        within: Sequence[str] | None = None,
+        details: bool = True,
+        **options: Any,
+    ) -> Iterator[Recommendations]:
+        """A list for each `Who`, in order. The options are the fields of `Options` and `Filters`.
+
+        `among` ranks all of those papers that pass the filters, even known ones, whereas
+        `within` is one more filter, by id. Without `details`, entries hold ids and scores alone.
+        """
+        recommender = Recommender(self._home, self._readers, options, within)
+        return recommender.lists(whos, top, among, details)
+
+    def explain(
+        self,
+        paper: str,
+        author: str | None = None,
+        *,
+        reader: str | None = None,
+        like: Sequence[str] = (),
+        **options: Any,
+    ) -> Explanation:
+        """The parts of any paper's score, and what ties it to the subject."""
+        recommender = Recommender(self._home, self._readers, options)
+        return recommender.explain(Who(author, reader, like), paper)
+
+    def taste(self, reader: str, top: int = 10) -> Taste:
+        """The reader's favourite authors, keywords and references, and their weights."""
+        home, index = self._home, self._home.index()
+        return taste_of(home, index, reader_subject(home, index, self._readers.get(reader)), top)
+
+    def train(self) -> "Training":
+        """Refit `blend` to this home's data, keeping what wins on held-out data."""
+        return training.train(self._home, self._readers)
+
+    def train_if_due(self) -> "Training | None":
+        """Refit if papers or marks have grown by a fifth since the last fit."""
+        return self.train() if training.is_due(self._home) else None
