@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint typecheck neo4j bench
+.PHONY: demo test lint neo4j bench
 
 demo: .venv/installed  ## Print a list from a generated corpus
 	$(BIN)/graphrec demo
@@ -10,16 +10,15 @@ demo: .venv/installed  ## Print a list from a generated corpus
 test: .venv/installed-dev  ## Run every test that this machine can run
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-lint: .venv/installed-dev typecheck  ## Ruff on all code, strict mypy on the source
+lint: .venv/installed-dev  ## Ruff on all code; strict mypy and the layers on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-
-# loaders/ and cypher/ install inside the package, so mypy gets a tree of links in that shape.
-typecheck: .venv/installed-dev
+	@# loaders/ and cypher/ install inside the package, so both tools get links in that shape.
 	@tree=$$(mktemp -d) && mkdir $$tree/graphrec \
-	&& ln -s $(CURDIR)/graphrec/* $(CURDIR)/loaders $(CURDIR)/cypher $$tree/graphrec \
-	&& cd $$tree && $(CURDIR)/$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml \
-		--cache-dir $(CURDIR)/.mypy_cache; status=$$?; rm -rf $$tree; exit $$status
+	&& ln -s $(CURDIR)/graphrec/* $(CURDIR)/loaders $(CURDIR)/cypher $$tree/graphrec && cd $$tree \
+	&& $(CURDIR)/$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache \
+	&& $(CURDIR)/$(BIN)/lint-imports --config $(CURDIR)/pyproject.toml --no-cache --no-logo; \
+	status=$$?; rm -rf $$tree; exit $$status
 
 neo4j: .venv/installed  ## Start Neo4j on loopback, without Docker (needs Java and Maven)
 	$(BIN)/python -m tools.neo4j_server $(ARGS)

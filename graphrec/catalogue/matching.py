@@ -11,6 +11,7 @@ from graphrec.catalogue.descriptions import Description
 from graphrec.model import ids, names
 
 _PREPRINT_YEARS = 5
+_TELLING = 12  # letters: a longer title says something by itself
 _STANDALONE = {"thesis", "book", "dataset", "software"}
 _OTHER_ABSTRACT, _SAME_ABSTRACT = 75, 95  # likeness, of 100
 
@@ -22,7 +23,8 @@ def same_paper(a: Description, b: Description) -> bool:
     if not (a.title and b.title) or conflicting(a, b):
         return False
     if a.title_key == b.title_key:
-        return same_by_title(a, b)
+        only_a_title = not (a.families or a.year or a.stock) and len(a.title_key) > _TELLING
+        return only_a_title or same_by_title(a, b)
     shortened = a.year == b.year and titles.same_but_for_subtitle(a.title, b.title)
     near = shortened or titles.same_but_for_slips(a.title, b.title)
     return near and bool(authors_agree(a, b)) and "abstract" not in _differences(a, b)
@@ -54,7 +56,7 @@ def same_by_title(a: Description, b: Description) -> bool:
     if a.distinctive or same_place or a.preprint != b.preprint:
         return True
     same_venue = not (a.venue and b.venue) or titles.related(a.venue, b.venue)
-    return same_year and (same_venue or (len(a.families) > 1 and len(a.title_key) > 12))
+    return same_year and (same_venue or (len(a.families) > 1 and len(a.title_key) > _TELLING))
 
 
 def same_by_id(a: Description, b: Description) -> bool:

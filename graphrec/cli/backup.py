@@ -42,6 +42,10 @@ def import_(path: Path) -> None:
     say(f"Imported {' and '.join(n for part, n in counts.items() if part not in done.kept)}.")
     for part in done.kept:
         say(f"The {part} of this home were sound, and are as they were.")
+    if "papers" in done.replaced:
+        say("Load again what you loaded after the backup; `graphrec remove --list-sources` helps.")
+    if "readers" in done.replaced:
+        say("Marks, revocations and unsubscriptions made after the backup are undone; repeat them.")
     if done.aside:
         say(f"What was left of the damaged {' and '.join(done.replaced)} is in {done.aside}.")
 
@@ -50,7 +54,7 @@ def import_(path: Path) -> None:
 def repair() -> None:
     """Keep what can be read of a damaged catalogue or state.db, and say what is lost.
 
-    The damaged files are moved to a folder in the home. With a backup, use `import` instead.
+    The damaged files are moved to a folder in the home. `import` returns to a backup instead.
 
     \b
     Example:

@@ -13,7 +13,9 @@ def encoding_option(command: F) -> F:
 
 
 def say_encoding(file: str, encoding: str) -> None:
-    say(f"Read {file} as {encoding}; if its letters come out wrong, give --encoding.")
+    given = click.get_current_context().params.get("encoding")
+    advice = "" if given else "; if its letters come out wrong, give --encoding"
+    say(f"Read {file} as {encoding}{advice}.")
 
 
 def reported_encoding(path: Path, given: str | None) -> str:

@@ -1,10 +1,11 @@
 """Whether a home needs attention."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from graphrec.errors import GraphrecError
+from graphrec.fetching.bookmarks import read_bookmarks
 from graphrec.jobs import config as jobs_file
 from graphrec.jobs.config import Config
 from graphrec.jobs.schedule import retry_time, scheduled_time
@@ -62,6 +63,7 @@ def _damage(services: Services) -> list[str]:
     try:
         problems += map(str, services.home.originals.damage().values())
         training.weights(services.home)
+        read_bookmarks(services.home.path / "fetch.json", date.today())
     except (GraphrecError, OSError) as error:
         problems.append(str(error))
     return problems

@@ -35,11 +35,10 @@ class Likes:
                 return None
             known = self._readers if self._revision == index.revision else {}
             logs = {stamp: marks.log(db, stamp[0]) for stamp in stamps if stamp not in known}
-            rows = iter(
-                index.papers.rows([row[0] for log in logs.values() for row in log]).tolist()
-            )
+            ids = [row["record"] or row["paper"] for log in logs.values() for row in log]
+            rows = iter(index.papers.rows(ids).tolist())
             for stamp, log in logs.items():
-                newest = {next(rows): mark for _, mark, _ in log}
+                newest = {next(rows): row["mark"] for row in log}
                 known[stamp] = [row for row, mark in newest.items() if row >= 0 and mark in LIKED]
             self._revision, self._readers = index.revision, {s: known[s] for s in stamps}
         people: dict[str, list[int]] = {}

@@ -1,13 +1,16 @@
 """Readers' marks and private tags, read through today's ids."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+
+import numpy as np
 
 from graphrec.errors import InputError, UsageError
 from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.papers import column_of, columns_for, get_paper
-from graphrec.model.ids import canonical
+from graphrec.model.ids import canonical, namespace
 from graphrec.model.readers import Reader, checked_mark, checked_name
 from graphrec.results import Mark
 from graphrec.state import marks as stored
@@ -95,6 +98,7 @@ class Marks:
     def _record(self, marks: ByReader, overwrite: bool = True) -> int:
         """Log and count the marks that change something, creating missing readers."""
         index, count = self._home.index(), 0
+        records = _sole_records(index, list({paper for each in marks.values() for paper in each}))
         with self._home.state.writing() as db:
             for name, papers in marks.items():
                 if not readers.find(db, name):
@@ -106,7 +110,7 @@ class Marks:
                     for paper, mark in papers.items()
                     if old.get(paper, "none") != mark and (overwrite or paper not in old)
                 }
-                stored.append(db, id_, changes)
+                stored.append(db, id_, changes, records)
                 count += len(changes)
         self._changed(marks)
         return count
@@ -117,13 +121,24 @@ def current(db: Connection, index: Index, reader: int) -> dict[str, Mark]:
     log = stored.log(db, reader)
     marks: dict[str, Mark] = {}
     unchanged = index.papers.ids.find_all([row[0] for row in log]) >= 0
-    for (paper, mark, time), is_current in zip(log, unchanged.tolist(), strict=True):
-        if not is_current and (column := column_of(index, paper)) >= 0:
+    for (paper, mark, time, record), is_current in zip(log, unchanged.tolist(), strict=True):
+        if record and (row := index.papers.row(record)) >= 0:
+            paper = index.papers[row]
+        elif not is_current and (column := column_of(index, paper)) >= 0:
             paper = index.cited_id(column)
         marks.pop(paper, None)
         if mark != "none":
             marks[paper] = Mark(paper, mark, time)
     return marks
+
+
+def _sole_records(index: Index, ids: list[str]) -> dict[str, str]:
+    """For those of the papers that have just one id made from a record's content, that id."""
+    papers, found = index.papers, defaultdict(list)
+    for place in np.flatnonzero(np.isin(papers.alias_rows, papers.found(ids))).tolist():
+        if namespace(alias := papers.aliases[place]) == "paper":
+            found[papers[int(papers.alias_rows[place])]].append(alias)
+    return {paper: aliases[0] for paper, aliases in found.items() if len(aliases) == 1}
 
 
 def _markable_id(db: Connection, index: Index, reader: str, id_: str) -> str | None:

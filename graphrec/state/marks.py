@@ -10,18 +10,20 @@ _LAST_BATCH = "(SELECT max(batch) FROM marks WHERE reader = ?1)"
 
 
 def log(db: Connection, reader: int) -> list[Row]:
-    """(paper, mark, time), oldest first."""
-    query = "SELECT paper, mark, time FROM marks WHERE reader = ? ORDER BY id"
+    """(paper, mark, time, record), oldest first."""
+    query = "SELECT paper, mark, time, record FROM marks WHERE reader = ? ORDER BY id"
     return db.execute(query, (reader,)).fetchall()
 
 
-def append(db: Connection, reader: int, marks: Mapping[str, str]) -> None:
+def append(
+    db: Connection, reader: int, marks: Mapping[str, str], records: Mapping[str, str]
+) -> None:
     """Log marks as one batch, which `undo` takes back together."""
     (batch,) = db.execute(f"SELECT coalesce({_LAST_BATCH}, 0) + 1", (reader,)).fetchone()
     time = datetime.now(UTC).isoformat(timespec="seconds")
     db.executemany(
-        "INSERT INTO marks (reader, paper, mark, batch, time) VALUES (?, ?, ?, ?, ?)",
-        [(reader, paper, mark, batch, time) for paper, mark in marks.items()],
+        "INSERT INTO marks (reader, paper, mark, batch, time, record) VALUES (?, ?, ?, ?, ?, ?)",
+        [(reader, paper, mark, batch, time, records.get(paper)) for paper, mark in marks.items()],
     )
 
 

@@ -33,8 +33,8 @@ class DamageError(StoreError):
 
     def __init__(self, path: Path, fault: str, holds: str) -> None:
         super().__init__(
-            f"{path} {fault}. `graphrec import BACKUP` restores the {holds} and leaves the rest "
-            "alone; without a backup, `graphrec repair` keeps what can still be read"
+            f"{path} {fault}. `graphrec repair` keeps what can be read, and says what is lost;"
+            f" `graphrec import BACKUP` takes the {holds} back to the time of a backup"
         )
         self.path, self.fault = path, fault
 

@@ -180,3 +180,14 @@ def test_an_edit_keeps_another_that_came_meanwhile(small, monkeypatch):
     small.readers.edit("ada", muted="Bo Li")
     reader = small.readers.get("ada")
     assert (reader.muted, reader.filters.since) == (("bo-li",), "2020")
+
+
+def test_a_mark_stays_with_its_entry_when_a_mistyped_doi_goes_to_another_paper(library, tmp_path):
+    entry = "@article{a, title={Kelp under sea ice}, author={Quill, Ada}, doi={10.1000/%s}}"
+    (tmp_path / "mine.bib").write_text(entry % "trade")
+    library.load(tmp_path / "mine.bib", reader="ada")
+    other = paper(None, "Medieval trade routes", ["Bo Reed"], doi="10.1000/trade")
+    library.load(write_jsonl(tmp_path / "other.jsonl", [other]))
+    (tmp_path / "mine.bib").write_text(entry % "kelp")
+    library.load(tmp_path / "mine.bib")
+    assert [mark.paper for mark in library.marks("ada")] == ["10.1000/kelp"]

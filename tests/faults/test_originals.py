@@ -190,3 +190,8 @@ def test_weights_for_other_signals_are_no_damage_but_are_due(scene, home, cli):
     cli("recommend", "--reader", "ada")
     with open_home(home) as library:
         assert training.is_due(library.home)
+
+
+def test_status_names_a_damaged_record_of_fetches(generated, home, cli):
+    (home / "fetch.json").write_text('{"a')
+    assert "fetch.json cannot be read" in cli("status", status=1).stdout

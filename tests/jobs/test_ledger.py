@@ -178,7 +178,7 @@ def test_a_reader_who_fails_loses_nothing_and_stops_no_one(small, configure, loa
         return recommend_many(whos, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(small, "recommend_many", failing)
+        patch.setattr(small._lists, "recommend_many", failing)
         run = small.jobs.run("weekly", now=day(7))
     assert run.report.errors == ["reader ada: MemoryError: too many marks"]
     assert ids(newest(small, "bob")) == ["s3"]

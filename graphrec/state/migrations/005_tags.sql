@@ -5,3 +5,7 @@ CREATE TABLE tags (
     tag TEXT NOT NULL,
     PRIMARY KEY (reader, paper, tag)
 ) WITHOUT ROWID;
+
+-- The id of the one record that a marked paper came from, if it had no id of its own. The mark
+-- follows that record even if `paper`, such as a mistyped DOI, turns out to be another paper's.
+ALTER TABLE marks ADD COLUMN record TEXT;
