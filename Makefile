@@ -17,7 +17,7 @@ lint: .venv/installed-dev  ## Ruff on all code; strict mypy and the layers on th
 	@tree=$$(mktemp -d) && mkdir $$tree/graphrec \
 	&& ln -s $(CURDIR)/graphrec/* $(CURDIR)/loaders $(CURDIR)/cypher $$tree/graphrec && cd $$tree \
 	&& $(CURDIR)/$(BIN)/mypy --config-file $(CURDIR)/pyproject.toml --cache-dir $(CURDIR)/.mypy_cache \
-	&& $(CURDIR)/$(BIN)/lint-imports --config $(CURDIR)/pyproject.toml --no-cache --no-logo; \
+	&& $(CURDIR)/$(BIN)/lint-imports $(CURDIR)/pyproject.toml --no-cache --no-logo; \
 	status=$$?; rm -rf $$tree; exit $$status
 
 neo4j: .venv/installed  ## Start Neo4j on loopback, without Docker (needs Java and Maven)
