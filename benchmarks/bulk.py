@@ -11,8 +11,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.harness import report, scratch, seconds
 from graphrec import cypher, loaders, synthetic
 from graphrec.catalogue import Catalogue
-from graphrec.graph.embedded.store import EXPORT_BATCH, EmbeddedStore
+from graphrec.graph.embedded.store import EmbeddedStore
 from graphrec.graph.embedded.writer import bulk_tables, layout_of
+from graphrec.graph.store import EXPORT_BATCH
 from graphrec.index.terms import TermCounter
 from graphrec.model.progress import silent
 from graphrec.model.tables import Tables

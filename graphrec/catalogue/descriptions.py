@@ -70,7 +70,7 @@ def describe(records: pl.DataFrame) -> list[Description]:
     volume = pl.col("volume").str.extract(r"([1-9]\d*)")  # "0" and "PP" mean none yet
     rows = retractions.with_retractions(records).select(
         "handle",
-        pl.col("title", "title_key").fill_null(""),
+        pl.when(pl.col("title_key").is_not_null()).then(pl.col("title", "title_key")).fill_null(""),
         pl.col("abstract").str.head(_ABSTRACT_START).str.to_lowercase().fill_null(""),
         "year",
         pl.col("venue").fill_null(""),

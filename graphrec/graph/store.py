@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 
 CHECKSUM = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
+EXPORT_BATCH = 20_000  # rows
 
 
 @dataclass(frozen=True)

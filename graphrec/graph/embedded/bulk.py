@@ -10,7 +10,7 @@ import polars as pl
 
 from graphrec import cypher
 from graphrec.graph.embedded.memory import reservations
-from graphrec.graph.embedded.store import EXPORT_BATCH
+from graphrec.graph.store import EXPORT_BATCH
 
 
 @contextmanager

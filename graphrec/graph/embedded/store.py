@@ -22,7 +22,7 @@ from graphrec.errors import StoreError, UsageError
 from graphrec.graph.embedded.memory import explained, reservations
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
-from graphrec.graph.store import CHECKSUM, Row
+from graphrec.graph.store import CHECKSUM, EXPORT_BATCH, Row
 from graphrec.model.progress import Progress
 from graphrec.system.files import (
     NoSpaceError,
@@ -39,7 +39,6 @@ if TYPE_CHECKING:
 
     from graphrec.model.tables import Tables
 
-EXPORT_BATCH = 20_000
 MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
 MOST_CACHED = 256 << 20  # bytes of pages; a hard limit would make large queries fail
 WEIGH_EVERY = 0.1  # seconds

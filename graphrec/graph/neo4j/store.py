@@ -11,7 +11,7 @@ from graphrec.graph.neo4j.connection import Connection, Transaction, run
 from graphrec.graph.neo4j.publishing import Publication
 from graphrec.graph.neo4j.query import query
 from graphrec.graph.neo4j.stamp import Ownership
-from graphrec.graph.store import Row, TakeOverPlan
+from graphrec.graph.store import EXPORT_BATCH, Row, TakeOverPlan
 from graphrec.model.progress import Progress
 from graphrec.model.settings import Neo4jSettings
 
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from graphrec.model.tables import Tables
-
-EXPORT_BATCH = 20_000
 
 
 class Neo4jStore:
