@@ -2,32 +2,20 @@
 
 import logging
 from collections.abc import Callable
-from datetime import UTC, datetime
 from threading import Event
+from time import time
 
-from apscheduler.schedulers.background import BackgroundScheduler
-
-LOOKS = {"second": "0"}  # at the start of each minute
+PERIOD = 60  # seconds
 
 
 def keep(run_due: Callable[[], None], stop: Event) -> None:
-    """What is due is read from the history, so downtime and restarts lose nothing."""
-    logger = logging.getLogger("graphrec.scheduler")
-    logger.setLevel(logging.ERROR)  # it would warn of each minute that a long run covers
-    scheduler = BackgroundScheduler(timezone=UTC, logger=logger)
-    scheduler.add_job(
-        run_due,
-        "cron",
-        **LOOKS,
-        next_run_time=datetime.now(UTC),
-        max_instances=1,
-        coalesce=True,
-        misfire_grace_time=None,
-    )
-    scheduler.start()
-    try:
-        while not stop.wait(1):  # a signal that went to another thread is handled on waking
-            pass
-    finally:
-        stop.set()
-        scheduler.shutdown()
+    """Call `run_due` now and as each minute of the clock begins. Its failures are logged."""
+    last = None
+    while not stop.is_set():
+        if (period := time() // PERIOD) != last:
+            last = period
+            try:
+                run_due()
+            except Exception:
+                logging.getLogger(__name__).exception("The schedule could not be checked")
+        stop.wait(1)  # a signal that went to another thread is handled on waking

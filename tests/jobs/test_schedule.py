@@ -74,7 +74,7 @@ def test_the_daemon_catches_up_and_stops_on_sigterm(small, smtp, configure):
 
 
 def test_the_daemon_waits_for_a_file_and_outlives_a_broken_one(small, configure, monkeypatch):
-    monkeypatch.setattr(daemon, "LOOKS", {"second": "*"})
+    monkeypatch.setattr(daemon, "PERIOD", 1)
     stop, log = Event(), queue.Queue()
 
     def hear(words):
@@ -95,6 +95,26 @@ def test_the_daemon_waits_for_a_file_and_outlives_a_broken_one(small, configure,
             stop.set()
         running.result()
     assert len(small.jobs.digests("ada")) == 1
+
+
+def test_the_daemon_looks_once_in_each_minute_whatever_fails(monkeypatch, caplog):
+    clock = [59, 59.9, 60, 119, 4000, 30, 31]  # it is set forward, and then back
+    stop, looks = Event(), []
+
+    def wait(_):
+        del clock[0]
+        if not clock:
+            stop.set()
+
+    def run_due():
+        looks.append(clock[0])
+        raise OSError("the disk is full")
+
+    monkeypatch.setattr(daemon, "time", lambda: clock[0])
+    monkeypatch.setattr(stop, "wait", wait)
+    daemon.keep(run_due, stop)
+    assert looks == [59, 60, 4000, 30]
+    assert "the disk is full" in caplog.text
 
 
 def test_status_of_an_empty_home(cli, tmp_path):
