@@ -4,10 +4,10 @@ A file passes through these steps:
 
     sources, textfile,        from a path to text
       encodings
-    recognition, sheets       which format it is in
+    recognition               which format it is in
     jsonvalues, xmlrecords,   its entries, one at a time
       tagged, tabular
-    formats/                  where an entry's fields are
+    formats/                  where an entry's fields are; formats/tables.py has the tables
     fields                    from those fields to a Record, with the help of
                               values, text, dates and references
 

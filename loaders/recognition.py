@@ -1,20 +1,23 @@
 """Which format a file is in, told from its content. Formats are imported when needed."""
 
 import re
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from typing import Any
 
 from graphrec.loaders import jsonvalues, tabular, text
 from graphrec.loaders.fields import converted
-from graphrec.loaders.textfile import NoPapers, Reader, TextFile
+from graphrec.loaders.formats import idlist
+from graphrec.loaders.textfile import NoPapers, Parser, TextFile
 
-# Format, reader, and how its records begin. The earliest match in the file wins.
+# Format, parser, and how its records begin. The earliest match in the file wins.
 _TEXT = [
     ("bibtex", "bibtex.read", r"^[ \t]*@[A-Za-z]+[ \t]*[{(]"),
     ("ris", "ris.read", r"^[ \t]*TY[ \xa0]{1,2}[-–]\s{0,2}[A-Za-z]"),
     ("pubmed", "pubmed.read_medline", r"^PMID- ?\d"),
-    ("wos", "wos.read_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
+    ("wos", "tables.read_wos_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
     ("aminer", "aminer.read_text", r"^#(?:\*.*\n+#[@tcy]|index.*\n+#\*)"),
     ("aan", "aan.read_metadata", r"^id ?= ?\{.*\}\s+(?:author|title) ?= ?\{"),
     ("aan", "aan.read_links", r"^\S+ ==> \S+ *$"),
@@ -53,8 +56,8 @@ _BINARY = {
 }
 
 
-def recognise(file: TextFile) -> tuple[str, Reader]:
-    """The format's name and its reader. InputError if graphrec has none."""
+def recognise(file: TextFile) -> tuple[str, Parser]:
+    """The format's name and its parser. InputError if graphrec has none."""
     head = file.head
     if not head.strip():
         raise NoPapers(f"{file.name}: the file is empty")
@@ -68,32 +71,25 @@ def recognise(file: TextFile) -> tuple[str, Reader]:
     if re.match(r"\s*<[?!A-Za-z]", head):
         return _xml(file)
     matches = [
-        (found.start(), name, reader)
-        for name, reader, start in _TEXT
+        (found.start(), name, parser)
+        for name, parser, start in _TEXT
         if (found := re.search(start, head, re.MULTILINE))
     ]
     earliest = min(matches, default=None)
-    from graphrec.loaders import sheets
-
-    if table := sheets.recognise(file, tabular.headers(head[: earliest[0]] if earliest else head)):
+    if table := _table(file, head[: earliest[0]] if earliest else head):
         return table
     if earliest:
         ours = _OUR_LIST.search(head, earliest[0], earliest[0] + 400)
         return _OWN if ours else earliest[1], _imported(earliest[2])
     if re.search(r'^\{"', head, re.MULTILINE):  # its first line is broken
         return _json(file)
-    from graphrec.loaders.formats import idlist
-
     if idlist.fits(head):
         return "id-list", idlist.read
-    raise NoPapers(f"{file.name}: {sheets.near_miss(head) or _UNKNOWN}")
+    raise NoPapers(f"{file.name}: {_why_unknown(head)}")
 
 
 def opens_with_records(file: TextFile) -> bool:
     """Whether no prose comes first, as it does in a document that only quotes records."""
-    from graphrec.loaders import sheets
-    from graphrec.loaders.formats import idlist
-
     head = re.sub(r"\A(?:\s|%.*)+", "", file.head)
     first = head.partition("\n")[0]
     starts = [r"\[*\s*\{\s*\"", r"<\?xml", f"<(?:{'|'.join(_XML)})\\b"]
@@ -101,7 +97,7 @@ def opens_with_records(file: TextFile) -> bool:
     return bool(
         any(re.match(start, head, re.MULTILINE) for start in starts)
         or idlist.fits(first)
-        or sheets.recognise(file, tabular.headers(first))
+        or _table(file, first)
     )
 
 
@@ -110,19 +106,60 @@ def _imported(name: str) -> Any:
     return getattr(import_module(f"graphrec.loaders.formats.{module}"), function)
 
 
-def _xml(file: TextFile) -> tuple[str, Reader]:
+def _table(file: TextFile, start: str) -> tuple[str, Parser] | None:
+    """The header is a vendor's, or else the line of `start` with most columns that we know."""
+    from graphrec.loaders.formats.tables import CITATIONS, PAPERS, VENDORS
+
+    candidates = []
+    for header in tabular.headers(start):
+        for layout in VENDORS:
+            if layout.fits(header):
+                return layout.format, partial(layout.read, header)
+        columns = PAPERS.found_in(header)
+        if "doi" in columns and "displayname" in header.names:  # OpenAlex's CSV
+            columns.setdefault("title", "displayname")
+        links = next((layout for layout in CITATIONS if layout.fits(header)), None)
+        if links and "title" not in columns and len(columns) <= 3:
+            candidates.append((max(2, len(columns)), header, links))
+        elif PAPERS.fits(header):
+            alone = len(set(header.names)) == 1  # a lone DOI is an id list's, "# Title" is prose
+            if not alone or (header.line == 1 and "title" in columns and file.head[0] != "#"):
+                candidates.append((len(columns), header, replace(PAPERS, columns=columns)))
+    if not candidates:
+        return None
+    _, header, layout = max(candidates, key=lambda candidate: candidate[0])
+    header.check_unique(PAPERS.found_in(header).values(), file)
+    return layout.format, partial(layout.read, header)
+
+
+def _why_unknown(head: str) -> str:
+    """What a table lacks, if the file looks like one."""
+    names = set(next(tabular.headers(head)).names)
+    if {"reader", "paper"} <= names:
+        return "a table of marks, not of papers; `graphrec mark --from` reads it"
+    if names & {"mergeintoid", "deleteddate"}:
+        return "OpenAlex's list of merged or deleted ids, not papers"
+    if len(names) > 1 and all(len(name) < 30 for name in names):
+        return (
+            "not in a format that graphrec reads; as a table, it needs a header with a title or "
+            "doi column, or with citing and cited columns"
+        )
+    return _UNKNOWN
+
+
+def _xml(file: TextFile) -> tuple[str, Parser]:
     from graphrec.loaders.xmlrecords import root_tag
 
     root = root_tag(file.head)
-    name, reader = _XML.get(root, ("", ""))
+    name, parser = _XML.get(root, ("", ""))
     if root.lower() == "html":
         raise NoPapers(f"{file.name}: a web page, not an export of papers")
     if not name or (name == "arxiv" and "arxiv" not in file.head.lower()):
         raise NoPapers(f"{file.name}: {_UNKNOWN}")
-    return name, _imported(reader)
+    return name, _imported(parser)
 
 
-def _json(file: TextFile) -> tuple[str, Reader]:
+def _json(file: TextFile) -> tuple[str, Parser]:
     """The first entries decide, so that one odd entry cannot mislead."""
     objects: list[dict[str, Any]] = []
     broken = None

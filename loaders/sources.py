@@ -39,12 +39,12 @@ def _source(path: Path, encoding: str | None, may_quote: bool = False) -> Source
         file = TextFile(path, encoding)
         if may_quote and not opens_with_records(file):
             raise NoPapers("not an export of papers")
-        name, reader = recognise(file)
+        name, parse = recognise(file)
     except InputError as error:
         return _refused(path, error)
 
     def items() -> Items:
-        yield from reader(file)
+        yield from parse(file)
         if file.damaged:
             yield Skipped(file.name, "the rest of the file", DAMAGED)
 

@@ -1,4 +1,4 @@
-"""Tables and one-a-line lists, as people and spreadsheets save them."""
+"""The cells of tables and the lines of lists, as people and spreadsheets save them."""
 
 import csv
 import re
@@ -20,7 +20,7 @@ _HEADER_WITHIN = 30  # lines
 _MAX_ROW_LINES = 2000
 _MAX_OPEN_QUOTES = 1000  # each makes us read lines again
 _FENCE = "```"  # around text copied from Markdown
-_GUARD = re.compile(r"'(?=[=+\-@])")  # how a cell is kept from being taken as a formula
+_GUARD = re.compile(r"'(?=[=+\-@])")
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,26 @@ class Header:
     line: int
     separator: str
     names: list[str]  # as `column_key` spells them
+
+    def find(self, spellings: Mapping[str, Iterable[str]]) -> dict[str, str]:
+        """For each key, the first of its spellings that is a column here, if any is."""
+        found = {key: [n for n in names if n in self.names] for key, names in spellings.items()}
+        return {key: names[0] for key, names in found.items() if names}
+
+    def check_unique(self, names: Iterable[str], file: TextFile) -> None:
+        """InputError if one of `names` heads two columns."""
+        for name in names:
+            if self.names.count(name) > 1:
+                raise file.error(self.line, f"two columns are named {name!r}")
+
+    def named(self, cells: list[str]) -> dict[str, str]:
+        """A row by column; ValueError if it has cells that belong to no column."""
+        if any(cells[len(self.names) :]):
+            raise ValueError(
+                f"{len(cells)} cells under {len(self.names)} columns; "
+                f"put quotes around a value that contains {self.separator!r}"
+            )
+        return {name: cell for name, cell in zip(self.names, cells, strict=False) if cell}
 
 
 def column_key(name: str) -> str:
@@ -110,18 +130,8 @@ def _quoted_rows(
         yield number, ValueError("a quote is never closed") if unclosed else _cells(text, separator)
 
 
-def named(header: Header, cells: list[str]) -> dict[str, str]:
-    """A row by column; ValueError if it has cells that belong to no column."""
-    names = header.names
-    if any(cells[len(names) :]):
-        raise ValueError(
-            f"{len(cells)} cells under {len(names)} columns; "
-            f"put quotes around a value that contains {header.separator!r}"
-        )
-    return {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-
-
 def unguarded(cell: str) -> str:
+    """`cell` without the apostrophe that keeps a spreadsheet from running it as a formula."""
     return cell[1:] if _GUARD.match(cell) else cell
 
 
@@ -134,32 +144,24 @@ def read_table(
         column: [column_key(name) for name in (column, *others)]
         for column, others in {**required, **(optional or {})}.items()
     }
-
-    def missing(header: Header) -> list[str]:
-        return [column for column in required if not set(spellings[column]) & set(header.names)]
-
-    header = min(headers(file.head), key=lambda header: len(missing(header)))
-    if absent := missing(header):
+    header = max(headers(file.head), key=lambda h: len(required.keys() & h.find(spellings)))
+    keys = header.find(spellings)
+    if absent := [column for column in required if column not in keys]:
         raise InputError(
             f"{path}: no column is named {' or '.join(map(repr, absent))}; "
             f"the table needs the header {','.join(required)}"
         )
-    keys = {
-        column: next((name for name in names if name in header.names), names[0])
-        for column, names in spellings.items()
-    }
-    for column, key in keys.items():
-        if header.names.count(key) > 1:
-            raise file.error(header.line, f"two columns are named {column!r}")
+    header.check_unique(keys.values(), file)
     for number, cells in rows(file, header):
         try:
             if isinstance(cells, ValueError):
                 raise cells
             _check_text(header.separator.join(cells))
-            row = named(header, cells)
+            row = header.named(cells)
         except ValueError as error:
             raise file.error(number, str(error)) from None
-        yield number, {column: unguarded(row.get(key, "")) for column, key in keys.items()}
+        found = {column: unguarded(row.get(key, "")) for column, key in keys.items()}
+        yield number, dict.fromkeys(spellings, "") | found
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:

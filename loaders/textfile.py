@@ -1,4 +1,4 @@
-"""A file as text, whether gzipped or not, within limits that stop bombs."""
+"""A file as text, whether gzipped or not, within limits on its size and inflation."""
 
 import gzip
 import io
@@ -80,7 +80,7 @@ class TextFile:
             raise InputError(f"{self.name}: {error.strerror}") from error
 
 
-Reader = Callable[[TextFile], Iterator[Record | Skipped]]
+Parser = Callable[[TextFile], Iterator[Record | Skipped]]  # reads a file in one format
 
 
 class _Inflater(io.RawIOBase):

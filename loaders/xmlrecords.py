@@ -7,19 +7,21 @@ DBLP's DTD repeats, are known.
 
 import html.entities
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from graphrec.errors import InputError
-from graphrec.loaders.fields import Getter
+from graphrec.loaders.fields import Getter, converted
 from graphrec.loaders.text import check_decoded
-from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG
+from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, Parser, TextFile
+from graphrec.model.records import Record, Skipped
 
 MAX_ELEMENTS = 500_000  # in one record
 MAX_DEPTH = 100
 
+_UNCLOSED = "not valid XML: the record is never closed"
 _CHUNK = 1 << 18
 _ENTITY = re.compile(r"&(?!amp;|lt;|gt;)([A-Za-z]\w{1,30};)")
 _ROOT = re.compile(r"<!--.*?(?:-->|$)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTALL)
@@ -27,6 +29,16 @@ _ROOT = re.compile(r"<!--.*?(?:-->|$)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.DOTAL
 
 def root_tag(head: str) -> str:
     return next((found[1] for found in _ROOT.finditer(head) if found[1]), "")
+
+
+def parser(to_record: Callable[[Element], Record], tags: Iterable[str]) -> Parser:
+    """A parser for files in which each element with one of `tags` is a record."""
+
+    def read(file: TextFile) -> Iterator[Record | Skipped]:
+        with file.open() as stream:
+            yield from converted(to_record, records(stream, file.name, tags), file.name)
+
+    return read
 
 
 def records(
@@ -49,7 +61,7 @@ def records(
                 continue
             if start is not None:
                 closed = found[1] == "/"
-                yield line, _parsed(buffer[start:position]) if closed else _unclosed()
+                yield line, _parsed(buffer[start:position]) if closed else ValueError(_UNCLOSED)
             start = None if found[1] or found[0].endswith("/>") else found.start()
             line += buffer.count("\n", counted, found.start())
             counted = found.start()
@@ -67,10 +79,6 @@ def records(
         yield line, ValueError("the XML breaks off before its end")
 
 
-def _unclosed() -> ValueError:
-    return ValueError("not valid XML: the record is never closed")
-
-
 def _parsed(source: str) -> Element | ValueError:
     tags = source.count("<")
     if tags > 2 * MAX_ELEMENTS:
@@ -78,14 +86,14 @@ def _parsed(source: str) -> Element | ValueError:
     if "&" in source:
         source = _ENTITY.sub(_numeric, source)
     builder = TreeBuilder()
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler = builder.start
-    parser.EndElementHandler = builder.end
-    parser.CharacterDataHandler = builder.data
+    expat_parser = expat.ParserCreate()
+    expat_parser.buffer_text = True
+    expat_parser.StartElementHandler = builder.start
+    expat_parser.EndElementHandler = builder.end
+    expat_parser.CharacterDataHandler = builder.data
     try:
         check_decoded(source)
-        parser.Parse(source, True)
+        expat_parser.Parse(source, True)
     except expat.ExpatError as error:
         return ValueError(f"not valid XML: {expat.ErrorString(error.code)}")
     except ValueError as error:

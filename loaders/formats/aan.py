@@ -25,13 +25,12 @@ _PAPER = Fields(
 _LINK = Fields(ids="citing", references="cited")
 
 
-def read_metadata(file: TextFile) -> Iterator[Record | Skipped]:
-    return converted(_paper, tagged.entries(file, _LINE, first={"id"}), file.name)
-
-
-def _paper(lines: tagged.Entry) -> Record:
+def _paper(lines: tagged.Lines) -> Record:
     values = tagged.by_tag(lines).items()
     return _PAPER({tag: found[0].removeprefix("{").removesuffix("}") for tag, found in values})
+
+
+read_metadata = tagged.parser(_paper, _LINE, first={"id"})
 
 
 def read_links(file: TextFile) -> Iterator[Record | Skipped]:

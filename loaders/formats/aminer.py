@@ -1,14 +1,12 @@
 """AMiner's citation networks: the `#*` text layout, and JSON from version 10 on."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from graphrec.loaders import tagged
-from graphrec.loaders.fields import Fields, at, converted, id_at, kind_at, parts_of
-from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.fields import Fields, at, id_at, kind_at, parts_of
 from graphrec.loaders.values import eprints, many, orcids, prefixed, uninverted
-from graphrec.model.records import Person, Record, Skipped
+from graphrec.model.records import Person
 
 _LINE = re.compile(r"#(index|year|conf|citation|arnetid|[*@tco%!])(.*)")
 
@@ -26,11 +24,9 @@ _TEXT = Fields(
     authors=parts_of("@", ";,"),
     references=_references("%"),
 )
-
-
-def read_text(file: TextFile) -> Iterator[Record | Skipped]:
-    entries = tagged.entries(file, _LINE, first={"*", "index"}, once=True)
-    return converted(lambda entry: _TEXT(tagged.by_tag(entry)), entries, file.name)
+read_text = tagged.parser(
+    lambda lines: _TEXT(tagged.by_tag(lines)), _LINE, first={"*", "index"}, once=True
+)
 
 
 def _author(author: Any) -> Any:

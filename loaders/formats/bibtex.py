@@ -18,7 +18,7 @@ from graphrec.model.records import Person, Record, Skipped
 MAX_MACRO = 10_000  # characters that a @string may expand to
 MAX_SIGNS = 500_000  # braces, commas, quotes and lines in one entry
 
-Entry = dict[str, str]  # by lower-case field, with "@type" and "@key"
+Values = dict[str, str]  # an entry's, by lower-case field, with "@type" and "@key"
 
 _PART = 1 << 17
 _START = re.compile(r"[ \t]*@[A-Za-z]+[ \t]*[{(]")
@@ -36,7 +36,7 @@ def read(file: TextFile) -> Iterator[Record | Skipped]:
     return converted(paper, _with_parents(file), file.name)
 
 
-def _with_parents(file: TextFile) -> Iterator[tuple[int, Entry | ValueError]]:
+def _with_parents(file: TextFile) -> Iterator[tuple[int, Values | ValueError]]:
     """A `crossref` names an entry, usually a later one, that supplies the venue and year."""
     wanted = {key.lower() for _, part in _parts(file) for key in _CROSSREF.findall(part)}
     parents = {
@@ -71,7 +71,7 @@ def _parts(file: TextFile) -> Iterator[tuple[int, str]]:
     yield first, "".join(lines)
 
 
-def _entries(file: TextFile) -> Iterator[tuple[int, Entry | ValueError]]:
+def _entries(file: TextFile) -> Iterator[tuple[int, Values | ValueError]]:
     macros: dict[str, str] = {}
     for first, part in _parts(file):
         if len(part) > MAX_SIGNS and sum(map(part.count, '{},"@=')) > MAX_SIGNS:
@@ -85,7 +85,7 @@ def _entries(file: TextFile) -> Iterator[tuple[int, Entry | ValueError]]:
                 yield line, error
 
 
-def _entry(block: model.Block, macros: dict[str, str]) -> Entry | None:
+def _entry(block: model.Block, macros: dict[str, str]) -> Values | None:
     while isinstance(block, model.ParsingFailedBlock):  # a repeated key or field does no harm
         if block.ignore_error_block is None:
             cause = str(getattr(block.error, "abort_reason", block.error)).strip()
@@ -169,18 +169,18 @@ def _name(name: str) -> str:
     return f"{parts.get('prefix', '')} {parts.get('family')}, {parts.get('given', '')}".strip(", ")
 
 
-def _authors(entry: Entry) -> list[str]:
+def _authors(entry: Values) -> list[str]:
     edited = entry["@type"] in {"book", "proceedings", "collection"}
     names = entry.get("author") or (entry.get("editor") if edited else None)
     return [_name(name) for name in _split(names, r"\s(?i:and)(?=\s)")]
 
 
-def _people(entry: Entry) -> list[Any]:
+def _people(entry: Values) -> list[Any]:
     orcids = _unwrapped(entry.get("orcid-numbers"))
     return wos.with_orcids(_authors(entry), orcids.split("\n")) if orcids else _authors(entry)
 
 
-def _keywords(entry: Entry) -> list[str]:
+def _keywords(entry: Values) -> list[str]:
     fields = ("author_keywords", "keywords", "keyword", "keywords-plus")
     lists = [_unwrapped(entry[field]) for field in fields if field in entry]
     return [word for words in lists for word in _split(words, ";" if ";" in words else ",")]
@@ -197,7 +197,7 @@ _venue = at(
 )
 
 
-def _ids(entry: Entry) -> list[str | None]:
+def _ids(entry: Values) -> list[str | None]:
     get = entry.get
     archive = (get("eprinttype") or get("archiveprefix") or "arxiv").lower()
     eprint = get("eprint") or get("arxivid")
@@ -213,17 +213,17 @@ def _ids(entry: Entry) -> list[str | None]:
     ]
 
 
-def _cited(entry: Entry) -> list[references.Cited]:
+def _cited(entry: Values) -> list[references.Cited]:
     if lines := _unwrapped(entry.get("cited-references")):
         return references.web_of_science("\n".join(map(text.from_latex_escapes, lines.split("\n"))))
     return references.scopus(text.from_latex_escapes(entry.get("references", "")))
 
 
-def _title(entry: Entry) -> str:
+def _title(entry: Values) -> str:
     return ": ".join(entry[field] for field in ("title", "subtitle") if field in entry)
 
 
-_ENTRY = Fields(
+_PAPER = Fields(
     text.from_latex_and_html,
     key="@key",
     title=_title,
@@ -250,17 +250,17 @@ def _cited_key(key: str) -> str | None:
     return registry_id(key, "doi") or prefixed("local", key)
 
 
-def _listed(entry: Entry, field: str) -> list[str]:
+def _listed(entry: Values, field: str) -> list[str]:
     return [text.from_latex(item) for item in _split(entry.get(field), ",")]
 
 
-def _our_authors(entry: Entry) -> list[Any]:
+def _our_authors(entry: Values) -> list[Any]:
     names, ids = _authors(entry), _listed(entry, "graphrec-author-ids")
     return list(map(Person, names, ids)) if len(names) == len(ids) else names
 
 
 # What `graphrec.lists.citations.bibtex` wrote: its text was clean already, and must not change.
-_OUR_ENTRY = Fields(
+_OUR_PAPER = Fields(
     text.from_latex,
     id=lambda entry: text.from_latex(entry["graphrec-id"]),
     ids=lambda entry: [_unescaped("doi")(entry), *_listed(entry, "graphrec-aliases")],
@@ -280,5 +280,5 @@ _OUR_ENTRY = Fields(
 )
 
 
-def paper(entry: Entry) -> Record:
-    return _OUR_ENTRY(entry, verbatim=True) if "graphrec-id" in entry else _ENTRY(entry)
+def paper(entry: Values) -> Record:
+    return _OUR_PAPER(entry, verbatim=True) if "graphrec-id" in entry else _PAPER(entry)

@@ -1,15 +1,13 @@
 """DBLP XML: the whole dump, a person's page, or a single record."""
 
 import re
-from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from graphrec.loaders import xmlrecords
-from graphrec.loaders.fields import Fields, NotAPaper, converted
-from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.fields import Fields, NotAPaper
 from graphrec.loaders.values import eprints, kind_of, prefixed, registry_id
 from graphrec.loaders.xmlrecords import content, texts
-from graphrec.model.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record
 
 _RECORDS = (
     *("article", "inproceedings", "proceedings", "book", "incollection"),
@@ -17,11 +15,6 @@ _RECORDS = (
 )
 _NAMESAKE_NUMBER = re.compile(r" \d{4}$")
 _links = texts("ee")
-
-
-def read(file: TextFile) -> Iterator[Record | Skipped]:
-    with file.open() as stream:
-        yield from converted(_paper, xmlrecords.records(stream, file.name, _RECORDS), file.name)
 
 
 def _author(element: Element) -> Person:
@@ -67,3 +60,6 @@ def _paper(record: Element) -> Record:
     if record.tag == "www":
         raise NotAPaper("a person's page or a web site, not a paper")
     return _RECORD(record)
+
+
+read = xmlrecords.parser(_paper, _RECORDS)

@@ -1,4 +1,4 @@
-"""Plain tables of papers or of citations. A row is read as an entry of graphrec's own format."""
+"""A row of a user's own table, read as an object of graphrec's own format."""
 
 import re
 from typing import Any
@@ -6,63 +6,12 @@ from typing import Any
 from graphrec.loaders import references, tabular
 from graphrec.loaders.fields import NotAPaper
 from graphrec.loaders.formats import native
-from graphrec.loaders.tabular import Header
 from graphrec.loaders.values import kind_of, prefixed, registry_id, scalar, split
 from graphrec.model.records import Citation, Record
 
-# Each field's columns. The first name that the table has wins.
-_PAPER_COLUMNS = {
-    "title": "title papertitle documenttitle articletitle itemtitle primarytitle",
-    "id": "id paperid paper key",
-    "doi": "doi itemdoi",
-    "pmid": "pmid pubmedid",
-    "arxiv": "arxiv arxivid",
-    "ids": "ids aliases",
-    "abstract": "abstract summary abstractnote",
-    "year": "year publicationyear pubyear",
-    "date": "date publicationdate published datepublished",
-    "venue": "venue journal conference sourcetitle publicationtitle publication booktitle "
-    "primarylocationsourcedisplayname",
-    "volume": "volume",
-    "pages": "pages",
-    "kind": "kind type documenttype",
-    "url": "url link",
-    "open_access_url": "openaccessurl openaccessoaurl",
-    "retracted": "retracted isretracted",
-    "authors": "authors author authornames authorshipsauthordisplayname",
-    "keywords": "keywords keyword authorkeywords tags keywordsdisplayname",
-    "references": "references refs cites referencedworks",
-}
-_LINK_ENDS = {"citing": "cited", "source": "target", "from": "to", "src": "dst"}
-_LINK_COLUMNS = [
-    (citing + noun, cited + noun)
-    for citing, cited in _LINK_ENDS.items()
-    for noun in ("", "id", "doi", "paper", "paperid")
-] + [
-    (citing, cited)
-    for citing in ("paper", "paperid", "id", "doi")
-    for cited in ("cites", "cited", "citedid", "reference", "referenceid", "references")
-]
 _PROSE = re.compile(r"\b[A-Za-z]++ [a-z]++ [A-Za-z]")
 _ROW_NUMBER = re.compile(r"\d{1,6}")
 _PYTHON_LIST = re.compile(r"""'([^']*)'|"([^"]*)"|(\d+)""")
-
-
-def paper_columns(header: Header) -> dict[str, str]:
-    """The column of each field that the table has."""
-    columns = {
-        field: found
-        for field, spellings in _PAPER_COLUMNS.items()
-        if (found := next((name for name in spellings.split() if name in header.names), None))
-    }
-    if "doi" in columns and "displayname" in header.names:  # OpenAlex's CSV
-        columns.setdefault("title", "displayname")
-    return columns
-
-
-def link_columns(header: Header) -> tuple[str, str] | None:
-    """The columns of the citing and the cited paper."""
-    return next(filter(set(header.names).issuperset, _LINK_COLUMNS), None)
 
 
 def _id(cell: str) -> str:
@@ -88,10 +37,11 @@ def _python_list(cell: str) -> list[str] | None:
     return None
 
 
-def link(citing: str, cited: str, row: dict[str, str]) -> Record:
-    if citing not in row or cited not in row:
+def link(cells: dict[str, str]) -> Record:
+    if not all(cells.values()):
         raise ValueError("a citation needs both the citing and the cited paper")
-    return native.paper({"id": _id(_end(row[citing])), "references": _ids(_end(row[cited]))})
+    citing, cited = _end(cells["citing"]), _end(cells["cited"])
+    return native.paper({"id": _id(citing), "references": _ids(cited)})
 
 
 def _end(cell: str) -> str:
@@ -99,10 +49,9 @@ def _end(cell: str) -> str:
     return (references.id_in(cell) or cell.split()[0]) if cell.startswith("omid:") else cell
 
 
-def paper(columns: dict[str, str], row: dict[str, str]) -> Record:
-    entry: dict[str, Any] = {
-        field: tabular.unguarded(row[name]) for field, name in columns.items() if name in row
-    }
+def paper(cells: dict[str, str]) -> Record:
+    """`cells` has each field that the table has a column for."""
+    entry: dict[str, Any] = {name: tabular.unguarded(cell) for name, cell in cells.items() if cell}
     for field in entry.keys() & {"authors", "keywords"}:
         if (items := _python_list(entry[field])) is not None:
             entry[field] = items
@@ -113,7 +62,7 @@ def paper(columns: dict[str, str], row: dict[str, str]) -> Record:
         entry["references"] = [id_ for id_ in cited if isinstance(id_, str)]
         entry["cited"] = [work for work in cited if isinstance(work, Citation)]
     elif "references" in entry:
-        counted = "id" not in columns and _ROW_NUMBER.fullmatch(entry["references"])
+        counted = "id" not in cells and _ROW_NUMBER.fullmatch(entry["references"])
         entry["references"] = [] if counted else _ids(entry["references"])
     if "kind" in entry:
         entry["kind"] = kind_of(entry["kind"])

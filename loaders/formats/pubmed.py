@@ -1,16 +1,14 @@
 """PubMed: its own text format (MEDLINE, .nbib), its XML and its CSV summary."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from graphrec.loaders import references, tagged, xmlrecords
-from graphrec.loaders.fields import Fields, converted, id_at
-from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.fields import Fields
 from graphrec.loaders.values import orcids, person, prefixed, registry_id, scalar, split
 from graphrec.loaders.xmlrecords import content, texts
-from graphrec.model.records import Person, Record, Skipped
+from graphrec.model.records import Person, Record
 
 _LINE = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *- ?(.*)")
 _INITIALS = re.compile(r" ([A-Z]{1,4})( Jr| Sr| \d[a-z]{2})?$")
@@ -23,32 +21,30 @@ def _short_name(name: str) -> str:
     return _INITIALS.sub(lambda found: ", " + " ".join(f"{c}." for c in found[1]), name)
 
 
-def _title(titles: list[str]) -> str:
+def title(*titles: str) -> str:
     """A translated title is in brackets. Without a translation, the original comes next."""
-    title = next((t for t in titles if t and not t.lower().startswith("[not available]")), "")
-    translated = _TRANSLATED.fullmatch(title)
-    return translated[1] if translated else title
+    found = next((t for t in titles if t and not t.lower().startswith("[not available]")), "")
+    translated = _TRANSLATED.fullmatch(found)
+    return translated[1] if translated else found
 
 
 def _kind(types: list[str], in_book: Any) -> str:
     return "chapter" if in_book else "preprint" if "Preprint" in types else "article"
 
 
-def _free_copy(pmc: Any) -> str | None:
+def free_copy(pmc: Any) -> str | None:
     return f"https://pmc.ncbi.nlm.nih.gov/articles/{scalar(pmc)}/" if pmc else None
 
 
-def _with_link(record: Record) -> Record:
-    if record.id:
-        record.url = f"https://pubmed.ncbi.nlm.nih.gov/{record.id.removeprefix('pmid:')}/"
-    return record
+def page(pmid: str | None) -> str | None:
+    return f"https://pubmed.ncbi.nlm.nih.gov/{pmid.strip()}/" if pmid else None
 
 
-def read_medline(file: TextFile) -> Iterator[Record | Skipped]:
-    return converted(_medline, tagged.entries(file, _LINE, first={"PMID"}), file.name)
+def row_authors(names: str) -> list[str]:
+    return [_short_name(name.rstrip(".")) for name in split(split(names), ",")]
 
 
-def _medline_authors(lines: tagged.Entry) -> list[Person]:
+def _medline_authors(lines: tagged.Lines) -> list[Person]:
     """AU repeats the FAU before it in short, and AUID belongs to the author before it."""
     people: list[Person] = []
     previous = ""
@@ -64,16 +60,15 @@ def _medline_authors(lines: tagged.Entry) -> list[Person]:
 
 
 _MEDLINE = Fields(
-    id=lambda entry: prefixed("pmid", scalar(entry.get("PMID")).partition(" ")[0]),
     doi=lambda entry: [v for v in entry.get("AID", []) + entry.get("LID", []) if "[doi]" in v],
-    title=lambda entry: _title([scalar(entry.get(tag)) for tag in ("TI", "TT", "BTI")]),
+    title=lambda entry: title(*(scalar(entry.get(tag)) for tag in ("TI", "TT", "BTI"))),
     abstract=lambda entry: " ".join(entry.get("AB") or entry.get("OAB", [])[:1]),
     date="DP",
     venue="JT|TA|BTI",
     volume="VI",
     pages="PG",
     kind=lambda entry: _kind(entry.get("PT", []), entry.get("BTI")),
-    open_access_url=lambda entry: _free_copy(entry.get("PMC")),
+    open_access_url=lambda entry: free_copy(entry.get("PMC")),
     retracted=lambda entry: _RETRACTED in entry.get("PT", ()),
     keywords=lambda entry: [
         *(heading.partition("/")[0].lstrip("*") for heading in entry.get("MH", ())),
@@ -82,14 +77,12 @@ _MEDLINE = Fields(
 )
 
 
-def _medline(lines: tagged.Entry) -> Record:
-    return _with_link(_MEDLINE(tagged.by_tag(lines), authors=_medline_authors(lines)))
-
-
-def read_xml(file: TextFile) -> Iterator[Record | Skipped]:
-    with file.open() as stream:
-        articles = xmlrecords.records(stream, file.name, ("PubmedArticle", "PubmedBookArticle"))
-        yield from converted(lambda article: _with_link(_XML(article)), articles, file.name)
+def _medline(lines: tagged.Lines) -> Record:
+    tags = tagged.by_tag(lines)
+    pmid = scalar(tags.get("PMID")).partition(" ")[0]
+    return _MEDLINE(
+        tags, id=prefixed("pmid", pmid), url=page(pmid), authors=_medline_authors(lines)
+    )
 
 
 def _xml_author(author: Element) -> Person:
@@ -115,7 +108,7 @@ _cites = texts("*/*/CommentsCorrections[@RefType='Cites']/PMID")  # in files fro
 _XML = Fields(
     id=lambda article: prefixed("pmid", article.findtext("*/PMID")),
     doi=texts("*/ArticleIdList/ArticleId[@IdType='doi']|*/Article/ELocationID[@EIdType='doi']"),
-    title=lambda article: _title(_titles(article) + _original_titles(article)),
+    title=lambda article: title(*_titles(article), *_original_titles(article)),
     abstract=lambda article: " ".join(
         texts("*/Article/Abstract/AbstractText|*/Abstract/AbstractText")(article)
     ),
@@ -124,7 +117,8 @@ _XML = Fields(
     volume=texts("*/Article/Journal/*/Volume"),
     pages=texts("*/Article/Pagination/MedlinePgn|*/Article/Pagination/StartPage"),
     kind=lambda article: _kind(_types(article), article.tag == "PubmedBookArticle"),
-    open_access_url=lambda article: _free_copy(
+    url=lambda article: page(article.findtext("*/PMID")),
+    open_access_url=lambda article: free_copy(
         article.findtext("*/ArticleIdList/ArticleId[@IdType='pmc']")
     ),
     retracted=lambda article: _RETRACTED in _types(article),
@@ -142,18 +136,5 @@ _XML = Fields(
     cited=lambda article: [_xml_reference(each) for each in article.iter("Reference")],
 )
 
-_ROW = Fields(
-    id=id_at("pmid", "pmid"),
-    doi="doi",
-    title=lambda cells: _title([cells.get("title", "")]),
-    year="publicationyear",
-    venue="journalbook",
-    open_access_url=lambda cells: _free_copy(cells.get("pmcid")),
-    authors=lambda cells: [
-        _short_name(name.rstrip(".")) for name in split(split(cells.get("authors")), ",")
-    ],
-)
-
-
-def row(cells: dict[str, str]) -> Record:
-    return _with_link(_ROW(cells))
+read_medline = tagged.parser(_medline, _LINE, first={"PMID"})
+read_xml = xmlrecords.parser(_XML, ("PubmedArticle", "PubmedBookArticle"))

@@ -1,11 +1,10 @@
-"""Scopus's CSV export, in its dialects up to 2022, from 2023 and from 2026."""
+"""The cells of Scopus's CSV export, in its dialects up to 2022, from 2023 and from 2026."""
 
 import re
 
-from graphrec.loaders import references
-from graphrec.loaders.fields import Fields, NotAPaper, kind_at
+from graphrec.loaders.fields import NotAPaper
 from graphrec.loaders.values import prefixed, split
-from graphrec.model.records import Person, Record
+from graphrec.model.records import Person
 
 _EID = re.compile(r"(?:^|eid=)2-s2\.0-(\d+)")
 _FULL_NAME = re.compile(r"(.*?)(?: \((\d+)\))?")
@@ -28,13 +27,12 @@ def realigned(names: list[str], cells: list[str]) -> list[str]:
     return cells
 
 
-def _authors(cells: dict[str, str]) -> list[Person]:
-    if full := cells.get("authorfullnames"):
-        matches = filter(None, map(_FULL_NAME.fullmatch, split(full)))
+def authors(full_names: str, short_names: str, author_ids: str) -> list[Person]:
+    if full_names:
+        matches = filter(None, map(_FULL_NAME.fullmatch, split(full_names)))
         return [Person(found[1], prefixed("scopus", found[2])) for found in matches]
-    line = cells.get("authors", "")
-    names = split(line) if ";" in line else _NEXT_NAME.split(line)
-    ids = [id_ for id_ in split(cells.get("authorsid")) if id_.isdecimal()]
+    names = split(short_names) if ";" in short_names else _NEXT_NAME.split(short_names)
+    ids = [id_ for id_ in split(author_ids) if id_.isdecimal()]
     if len(ids) != len(names):
         ids = [""] * len(names)
     return [
@@ -43,27 +41,8 @@ def _authors(cells: dict[str, str]) -> list[Person]:
     ]
 
 
-_ROW = Fields(
-    id=lambda cells: eid_in(cells.get("eid", "")) or eid_in(cells.get("link", "")),
-    doi="doi",
-    ids=lambda cells: [prefixed("pmid", cells.get("pubmedid", "").removesuffix(".0"))],
-    title="title|titles",
-    abstract="abstract",
-    year="year",
-    venue="sourcetitle",
-    volume="volume",
-    pages="pagestart|artno",
-    last_page="pageend",
-    kind=kind_at("documenttype"),
-    url="link",
-    retracted=lambda cells: cells.get("documenttype") == "Retracted",
-    authors=_authors,
-    keywords=lambda cells: split([cells.get("authorkeywords"), cells.get("indexkeywords")]),
-    cited=lambda cells: references.scopus(cells.get("references", "")),
-)
-
-
-def row(cells: dict[str, str]) -> Record:
-    if cells.get("documenttype", "").lower() == "conference review":
+def document_type(cell: str) -> str:
+    """`cell`, unless it says that the row is no paper."""
+    if cell.lower() == "conference review":
         raise NotAPaper("the front matter of a proceedings volume, not a paper")
-    return _ROW(cells)
+    return cell

@@ -1,40 +1,27 @@
-"""Web of Science exports: plain text, tab-delimited, and its Excel sheet saved as CSV."""
+"""Web of Science: the values in its exports, and its plain text as the rows of a table."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
 
-from graphrec.loaders import references, tagged
-from graphrec.loaders.fields import Fields, at, converted, kind_at
-from graphrec.loaders.textfile import TextFile
-from graphrec.loaders.values import prefixed, registry_id, scalar, split, year_in
-from graphrec.model.records import Person, Record, Skipped
+from graphrec.loaders import tagged
+from graphrec.loaders.textfile import Parser
+from graphrec.loaders.values import prefixed, registry_id, split, year_in
+from graphrec.model.records import Person, Record
 
 _LINE = re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)")
 _ITEMISED = {"AU", "AF", "CA", "BE", "CR"}
 _ACCESSION = re.compile(r"(?:WOS|ISI):(\w+)", re.IGNORECASE)
-_SHEET_COLUMNS = {
-    "authors": "au", "authorfullnames": "af", "groupauthors": "ca", "articletitle": "ti",
-    "sourcetitle": "so", "documenttype": "dt", "authorkeywords": "de", "keywordsplus": "id",
-    "abstract": "ab", "orcids": "oi", "citedreferences": "cr", "publicationdate": "pd",
-    "publicationyear": "py", "volume": "vl", "startpage": "bp", "endpage": "ep", "doi": "di",
-    "articlenumber": "ar", "earlyaccessdate": "ea", "pubmedid": "pm", "utuniquewosid": "ut",
-}  # fmt: skip
 
 
-def read_text(file: TextFile) -> Iterator[Record | Skipped]:
-    entries = tagged.entries(file, _LINE, {"PT"}, last="ER", outside={"FN", "VR", "EF"})
-    return converted(_tagged_paper, entries, file.name)
+def text_parser(from_row: Callable[[dict[str, str]], Record]) -> Parser:
+    """The plain text has the tags that head the tab-delimited file."""
 
+    def paper(lines: tagged.Lines) -> Record:
+        tags = tagged.by_tag(lines, _ITEMISED).items()
+        return from_row({tag.lower(): ("\n" if tag == "CR" else "; ").join(v) for tag, v in tags})
 
-def _tagged_paper(lines: tagged.Entry) -> Record:
-    values = tagged.by_tag(lines, _ITEMISED).items()
-    return _PAPER({tag.lower(): ("\n" if tag == "CR" else "; ").join(v) for tag, v in values})
-
-
-def row(cells: dict[str, str]) -> Record:
-    return _PAPER({_SHEET_COLUMNS.get(name, name): cell for name, cell in cells.items()})
+    return tagged.parser(paper, _LINE, {"PT"}, last="ER", outside={"FN", "VR", "EF"})
 
 
 def accession(value: str) -> str | None:
@@ -42,9 +29,8 @@ def accession(value: str) -> str | None:
     return f"wos:{found[1]}" if found else None
 
 
-def _id(entry: dict[str, str]) -> str | None:
+def record_id(number: str) -> str | None:
     """Records from its other databases have numbers such as "MEDLINE:1"."""
-    number = entry.get("ut", "")
     return accession(number) or prefixed("wos", number)
 
 
@@ -60,28 +46,15 @@ def with_orcids(names: list[str], listed: list[str]) -> list[Person]:
     ]
 
 
-def _date(entry: dict[str, str]) -> Any:
-    day = scalar(entry.get("pd"))
-    if "py" not in entry:
-        return entry.get("ea") or day
-    return day if year_in(day) else f"{entry['py']} {day}"
+def authors(names: str, orcids: str) -> list[Person]:
+    return with_orcids(split(names), split(orcids))
 
 
-_PAPER = Fields(
-    id=_id,
-    doi="di",
-    ids=lambda entry: [prefixed("pmid", entry.get("pm"))],
-    title="ti",
-    abstract="ab",
-    year="py",
-    date=_date,
-    venue="so",
-    volume="vl",
-    pages="bp|ar",
-    last_page="ep",
-    kind=kind_at("dt"),
-    retracted=lambda entry: "Retracted Publication" in entry.get("dt", ""),
-    authors=lambda entry: with_orcids(split(at("af|au|ca")(entry)), split(entry.get("oi"))),
-    keywords=lambda entry: split([entry.get("de"), entry.get("id", "").lower()]),
-    cited=lambda entry: references.web_of_science(entry.get("cr", "")),
-)
+def keywords(own: str, plus: str) -> list[str]:
+    return split([own, plus.lower()])  # Keywords Plus come in capitals
+
+
+def date(day: str, year: str, early_access: str) -> str:
+    if not year:
+        return early_access or day
+    return day if year_in(day) else f"{year} {day}"

@@ -25,14 +25,17 @@ def _authors(data: dict[str, Any]) -> list[str]:
     return [c.get("name") or person(c.get("lastName"), c.get("firstName")) for c in chosen]
 
 
+def other_ids(extra: Any, *mentions: Any) -> list[str]:
+    return [*eprints(*mentions), *noted_ids(extra)]
+
+
 _ITEM = Fields(
     id=id_at("zotero", "key|itemKey"),
     title="title|caseName|nameOfAct|subject",
     doi="DOI",
     ids=lambda data: [
         prefixed("pmid", data.get("PMID")),
-        *eprints(*map(data.get, ("url", "archiveID", "publicationTitle"))),
-        *noted_ids(data.get("extra")),
+        *other_ids(*map(data.get, ("extra", "url", "archiveID", "publicationTitle"))),
     ],
     abstract="abstractNote",
     venue="publicationTitle|proceedingsTitle|bookTitle|conferenceName|repository|university"
@@ -57,37 +60,16 @@ def item(entry: Any) -> Record:
     return _ITEM(data, date=(entry.get("meta") or {}).get("parsedDate") or data.get("date"))
 
 
-def _row_authors(row: dict[str, str]) -> list[str]:
-    edited = row.get("itemtype") == "book"
-    return split(row.get("author") or (row.get("editor") if edited else None))
+def row_authors(authors: str, editors: str, item_type: str) -> list[str]:
+    return split(authors or (editors if item_type == "book" else None))
 
 
-_ROW = Fields(
-    id=id_at("zotero", "key"),
-    title="title",
-    doi="doi",
-    ids=lambda row: [
-        *eprints(*map(row.get, ("url", "number", "publicationtitle"))),
-        *noted_ids(row.get("extra")),
-    ],
-    abstract="abstractnote",
-    year="publicationyear",
-    date="date",
-    venue="publicationtitle|conferencename|publisher",
-    volume="volume",
-    pages="pages",
-    kind=kind_at("itemtype"),
-    url="url",
-    authors=_row_authors,
-    keywords=lambda row: split([row.get("manualtags"), row.get("automatictags")]),
-)
-
-
-def row(cells: dict[str, str]) -> Record:
-    _check_type(cells.get("itemtype"))
-    if cells.keys().isdisjoint(("itemtype", "title")):
+def row_type(item_type: str, title: str) -> str:
+    """`item_type`, unless the row is no paper."""
+    _check_type(item_type)
+    if not (item_type or title):
         raise NotAPaper("a row with neither a type nor a title, such as one of totals")
-    return _ROW(cells)
+    return item_type
 
 
 def _check_type(item_type: str | None) -> None:

@@ -36,7 +36,7 @@ class _CollectionData(Struct, rename="camel"):
     deleted: bool | int = False
 
 
-class _CollectionEntry(Struct):
+class _WrappedCollection(Struct):
     data: _CollectionData
 
 
@@ -82,8 +82,8 @@ class Zotero(Service):
         return f"users/{self.get('keys/current', {}, lambda r: self.decode(r.body, _KeyInfo)).user}"
 
     def collections(self) -> list[Collection]:
-        pages = self._pages("collections", {}, list[_CollectionEntry])
-        found = {entry.data.key: entry.data for page, _ in pages for entry in page}
+        pages = self._pages("collections", {}, list[_WrappedCollection])
+        found = {each.data.key: each.data for page, _ in pages for each in page}
 
         def lineage(key: object) -> list[_CollectionData]:
             line: list[_CollectionData] = []

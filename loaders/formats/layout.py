@@ -1,0 +1,107 @@
+"""How the rows of a table become records, given the names of its columns."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from graphrec.loaders import fields, tabular, text
+from graphrec.loaders.dates import parse_date
+from graphrec.loaders.formats.native import names_in
+from graphrec.loaders.textfile import TextFile
+from graphrec.loaders.values import kind_of, prefixed, split
+from graphrec.model.records import Record, Skipped
+
+_MISSING = {"NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-/](\d\d?)[-/]\d{4}")
+_QUOTED_CELL = re.compile(r'^"|\t"[^\t"]*+""|\t"[^\t",;]*+[,;][^\t"]*+"\t')
+_FROM_TEXT: dict[str, Callable[[str], Any]] = {
+    "kind": kind_of,
+    "authors": names_in,
+    "keywords": split,
+}
+
+
+class Cells:
+    """A value that `make` gets from the cells in `columns`. A missing cell is ""."""
+
+    def __init__(self, make: Callable[..., Any], *columns: str) -> None:
+        self.make = make
+        self.columns = [_keys(column) for column in columns]
+
+    def __call__(self, row: dict[str, str]) -> Any:
+        return self.make(*[next(filter(None, map(row.get, keys)), "") for keys in self.columns])
+
+
+def exported(values: dict[str, Any]) -> Record:
+    """A Record from the values that `fields.record` takes, and a `pmid`."""
+    for field, read in _FROM_TEXT.items():
+        if isinstance(values.get(field), str):
+            values[field] = read(values[field])
+    pmid = prefixed("pmid", values.pop("pmid", "").removesuffix(".0"))
+    values["ids"] = [*values.get("ids", ()), pmid]
+    return fields.record(text.from_markup, **values)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One kind of table. Case, spaces and punctuation in the names of columns do not matter.
+
+    "A|B" is the cell in column A or, if that is missing or empty, the one in B.
+    """
+
+    format: str  # its name in reports
+    told_by: Sequence[str]  # "A + B|C": a header with A, and with B or C, is this layout's
+    columns: Mapping[str, str | Cells]  # by field
+    to_record: Callable[[dict[str, Any]], Record] = exported
+    mended: Callable[[list[str], list[str]], list[str]] = lambda names, cells: cells
+    tabs_unquoted: bool = False  # a quote in a tab file is text, until a spreadsheet saves it
+
+    def fits(self, header: tabular.Header) -> bool:
+        names = set(header.names)
+        return any(all(map(names.intersection, columns)) for columns in self._telling)
+
+    def found_in(self, header: tabular.Header) -> dict[str, str]:
+        """The first column of each field that `header` has."""
+        return header.find({field: cells.columns[0] for field, cells in self._cells.items()})
+
+    def record(self, row: dict[str, str]) -> Record:
+        """From a row's cells by `tabular.column_key`. ValueError says why there is none."""
+        return self.to_record({field: cells(row) for field, cells in self._cells.items()})
+
+    def read(self, header: tabular.Header, file: TextFile) -> Iterator[Record | Skipped]:
+        dates = self.found_in(header).get("date", "")
+        unquoted = self.tabs_unquoted and header.separator == "\t"
+        quoted = not unquoted or bool(_QUOTED_CELL.search(file.head))
+
+        @cache
+        def day_first() -> bool | None:
+            """Whether 01/02/2020 is in February, if the other dates in its column tell."""
+            place, rows = header.names.index(dates), tabular.rows(file, header, quoted)
+            cells = ("".join(row[place : place + 1]) for _, row in rows if isinstance(row, list))
+            days = filter(None, map(_DAY_AND_MONTH.match, cells))
+            orders = {int(day[1]) > 12 for day in days if (int(day[1]) > 12) != (int(day[2]) > 12)}
+            return orders.pop() if len(orders) == 1 else None
+
+        def paper(cells: list[str]) -> Record:
+            row = header.named(self.mended(header.names, cells))
+            if _DAY_AND_MONTH.match(row.get(dates, "")):
+                with suppress(ValueError):
+                    row[dates] = parse_date(row[dates], day_first())
+            return self.record({name: cell for name, cell in row.items() if cell not in _MISSING})
+
+        return fields.converted(paper, tabular.rows(file, header, quoted), file.name)
+
+    @cached_property
+    def _telling(self) -> list[list[list[str]]]:
+        return [[_keys(column) for column in columns.split("+")] for columns in self.told_by]
+
+    @cached_property
+    def _cells(self) -> dict[str, Cells]:
+        return {f: Cells(str, c) if isinstance(c, str) else c for f, c in self.columns.items()}
+
+
+def _keys(column: str) -> list[str]:
+    return [tabular.column_key(name) for name in column.split("|")]
