@@ -113,15 +113,17 @@ def _table(file: TextFile, start: str) -> tuple[str, Parser] | None:
     candidates = []
     for header in tabular.headers(start):
         for layout in VENDORS:
-            if layout.fits(header):
+            if layout.told_in(header):
                 return layout.format, partial(layout.read, header)
         columns = PAPERS.found_in(header)
         if "doi" in columns and "displayname" in header.names:  # OpenAlex's CSV
             columns.setdefault("title", "displayname")
-        links = next((layout for layout in CITATIONS if layout.fits(header)), None)
-        if links and "title" not in columns and len(columns) <= 3:
+        ends = CITATIONS.told_in(header)
+        if ends and "title" not in columns and len(columns) <= 3:
+            citing, cited = ends.split("+")
+            links = replace(CITATIONS, columns={"citing": citing, "cited": cited})
             candidates.append((max(2, len(columns)), header, links))
-        elif PAPERS.fits(header):
+        elif PAPERS.told_in(header):
             alone = len(set(header.names)) == 1  # a lone DOI is an id list's, "# Title" is prose
             if not alone or (header.line == 1 and "title" in columns and file.head[0] != "#"):
                 candidates.append((len(columns), header, replace(PAPERS, columns=columns)))

@@ -19,29 +19,29 @@ _DOCUMENT = re.compile(
 
 
 def sources_at(path: Path, encoding: str | None) -> Iterator[Source]:
-    if not path.is_dir():
-        yield _source(path, encoding)
-        return
+    """The file's Source, or one for each file in the folder that is not hidden."""
     files = sorted(
         file
         for file in path.rglob("*")
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
     )
-    if not files:
-        yield _refused(path, InputError(f"{path}: the folder holds no files"))
     for file in files:
         source = _source(file, encoding, may_quote=bool(_DOCUMENT.search(file.name)))
         yield replace(source, items=_noting_refusal(source))
+    if not files:
+        yield _source(path, encoding)
 
 
 def _source(path: Path, encoding: str | None, may_quote: bool = False) -> Source:
     try:
+        if path.is_dir():
+            raise InputError(f"{path}: the folder holds no files")
         file = TextFile(path, encoding)
         if may_quote and not opens_with_records(file):
             raise NoPapers("not an export of papers")
         name, parse = recognise(file)
     except InputError as error:
-        return _refused(path, error)
+        return Source(str(path), "unknown", _raising(error))
 
     def items() -> Items:
         yield from parse(file)
@@ -51,12 +51,10 @@ def _source(path: Path, encoding: str | None, may_quote: bool = False) -> Source
     return Source(file.name, name, items(), file.other_encoding)
 
 
-def _refused(path: Path, error: InputError) -> Source:
-    def items() -> Items:
-        yield from ()
-        raise error
-
-    return Source(str(path), "unknown", items())
+def _raising(error: InputError) -> Items:
+    """Items that raise `error` when they are asked for, not before."""
+    yield from ()
+    raise error
 
 
 def _noting_refusal(source: Source) -> Items:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -20,6 +20,7 @@ _HEADER_WITHIN = 30  # lines
 _MAX_ROW_LINES = 2000
 _MAX_OPEN_QUOTES = 1000  # each makes us read lines again
 _FENCE = "```"  # around text copied from Markdown
+_PUNCTUATION = re.compile(r"[\W_]+")
 _GUARD = re.compile(r"'(?=[=+\-@])")
 
 
@@ -40,19 +41,19 @@ class Header:
             if self.names.count(name) > 1:
                 raise file.error(self.line, f"two columns are named {name!r}")
 
-    def named(self, cells: list[str]) -> dict[str, str]:
-        """A row by column; ValueError if it has cells that belong to no column."""
+    def named(self, cells: list[str], blank: Container[str] = ("",)) -> dict[str, str]:
+        """A row by column, less its `blank` cells. ValueError if some belong to no column."""
         if any(cells[len(self.names) :]):
             raise ValueError(
                 f"{len(cells)} cells under {len(self.names)} columns; "
                 f"put quotes around a value that contains {self.separator!r}"
             )
-        return {name: cell for name, cell in zip(self.names, cells, strict=False) if cell}
+        return {n: cell for n, cell in zip(self.names, cells, strict=False) if cell not in blank}
 
 
 def column_key(name: str) -> str:
     """ "Paper ID", "paper_id" and "paperId" are one column."""
-    return re.sub(r"[\W_]+", "", name).lower()
+    return _PUNCTUATION.sub("", name).lower()
 
 
 def headers(head: str) -> Iterator[Header]:
@@ -87,7 +88,7 @@ def rows(
 
     for number, cells in parsed:
         if isinstance(cells, list):
-            cells = [cell.strip() for cell in cells]
+            cells = list(map(str.strip, cells))
             if not any(cells) or cells[0].startswith(_FENCE) or is_header(cells):
                 continue
         yield number, cells

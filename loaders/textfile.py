@@ -41,19 +41,16 @@ class TextFile:
                 encodings.detect(stream) if encoding is None else encodings.checked(encoding)
             )
         self.other_encoding = None if encodings.is_utf8(self.encoding) else self.encoding
-        self._has_bom = False
         with self.open() as text:
             head = text.read(_HEAD)
         if self.damaged and not head:
             raise InputError(f"{path}: {DAMAGED}")
-        self._has_bom = head.startswith(_BOM)
         self.head = head.removeprefix(_BOM)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
+        """The text from its start, which may be a byte order mark."""
         with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, "surrogateescape") as text:
-            if self._has_bom:
-                text.read(1)
             yield text
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -109,7 +106,3 @@ class _Inflater(io.RawIOBase):
                 "if the file is sound, unpack it first"
             )
         return count
-
-    def close(self) -> None:
-        self._gzip.close()
-        super().close()

@@ -1,10 +1,12 @@
 """What a loosely typed value holds: text, a list, ids, a link, a year, a name or a kind."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from graphrec.loaders import text
 from graphrec.model.ids import canonical, namespace
+from graphrec.model.records import Person
 
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
 _YEAR_AS_NUMBER = re.compile(r"(\d)(?:[,.'\s](\d{3})(?:[.,]0+)?|(?:[.,](\d{1,3})0*)?[eE]\+?0?3)")
@@ -137,6 +139,11 @@ def person(family: Any, given: Any = None, suffix: Any = None) -> str:
     return ", ".join(
         filter(None, (scalar(part, "a name").strip() for part in (family, given, suffix)))
     )
+
+
+def with_ids(names: list[str], ids: Sequence[str | None]) -> list[Person]:
+    """Each name with the id in its place; without ids, if the two lists differ in length."""
+    return list(map(Person, names, ids) if len(names) == len(ids) else map(Person, names))
 
 
 def uninverted(index: Any) -> str:

@@ -33,9 +33,7 @@ def entries(stream: TextIO, name: str) -> Iterator[Record | Skipped]:
 
 
 def _authors(element: Element) -> list[str]:
-    if names := texts("author/name")(element):
-        return list(names)
-    return _names(", ".join(texts("creator")(element)))
+    return texts("author/name")(element) or _names(", ".join(texts("creator")(element)))
 
 
 def _names(line: str) -> list[str]:

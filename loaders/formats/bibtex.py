@@ -12,8 +12,8 @@ from graphrec.loaders import references, text
 from graphrec.loaders.fields import Fields, at, converted, kind_at
 from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
-from graphrec.loaders.values import eprints, noted_ids, prefixed, registry_id
-from graphrec.model.records import Person, Record, Skipped
+from graphrec.loaders.values import eprints, noted_ids, prefixed, registry_id, with_ids
+from graphrec.model.records import Record, Skipped
 
 MAX_MACRO = 10_000  # characters that a @string may expand to
 MAX_SIGNS = 500_000  # braces, commas, quotes and lines in one entry
@@ -254,11 +254,6 @@ def _listed(entry: Values, field: str) -> list[str]:
     return [text.from_latex(item) for item in _split(entry.get(field), ",")]
 
 
-def _our_authors(entry: Values) -> list[Any]:
-    names, ids = _authors(entry), _listed(entry, "graphrec-author-ids")
-    return list(map(Person, names, ids)) if len(names) == len(ids) else names
-
-
 # What `graphrec.lists.citations.bibtex` wrote: its text was clean already, and must not change.
 _OUR_PAPER = Fields(
     text.from_latex,
@@ -275,7 +270,7 @@ _OUR_PAPER = Fields(
     url=_unescaped("url"),
     open_access_url=_unescaped("graphrec-open-access"),
     retracted="graphrec-retracted",
-    authors=_our_authors,
+    authors=lambda entry: with_ids(_authors(entry), _listed(entry, "graphrec-author-ids")),
     keywords=lambda entry: _split(entry.get("keywords"), ","),
 )
 

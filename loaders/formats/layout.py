@@ -1,6 +1,7 @@
 """How the rows of a table become records, given the names of its columns."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import kind_of, prefixed, split
 from graphrec.model.records import Record, Skipped
 
-_MISSING = {"NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
+_MISSING = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/](\d\d?)[-/]\d{4}")
 _QUOTED_CELL = re.compile(r'^"|\t"[^\t"]*+""|\t"[^\t",;]*+[,;][^\t"]*+"\t')
 _FROM_TEXT: dict[str, Callable[[str], Any]] = {
@@ -23,16 +24,7 @@ _FROM_TEXT: dict[str, Callable[[str], Any]] = {
     "keywords": split,
 }
 
-
-class Cells:
-    """A value that `make` gets from the cells in `columns`. A missing cell is ""."""
-
-    def __init__(self, make: Callable[..., Any], *columns: str) -> None:
-        self.make = make
-        self.columns = [_keys(column) for column in columns]
-
-    def __call__(self, row: dict[str, str]) -> Any:
-        return self.make(*[next(filter(None, map(row.get, keys)), "") for keys in self.columns])
+Computed = tuple[Callable[..., Any], *tuple[str, ...]]  # a function, and the columns that it takes
 
 
 def exported(values: dict[str, Any]) -> Record:
@@ -40,8 +32,8 @@ def exported(values: dict[str, Any]) -> Record:
     for field, read in _FROM_TEXT.items():
         if isinstance(values.get(field), str):
             values[field] = read(values[field])
-    pmid = prefixed("pmid", values.pop("pmid", "").removesuffix(".0"))
-    values["ids"] = [*values.get("ids", ()), pmid]
+    if pmid := values.pop("pmid", ""):
+        values["ids"] = [*values.get("ids", ()), prefixed("pmid", pmid.removesuffix(".0"))]
     return fields.record(text.from_markup, **values)
 
 
@@ -49,27 +41,38 @@ def exported(values: dict[str, Any]) -> Record:
 class Layout:
     """One kind of table. Case, spaces and punctuation in the names of columns do not matter.
 
-    "A|B" is the cell in column A or, if that is missing or empty, the one in B.
+    "A|B" is the cell in column A or, if that is missing or empty, the one in B, or else "".
     """
 
     format: str  # its name in reports
     told_by: Sequence[str]  # "A + B|C": a header with A, and with B or C, is this layout's
-    columns: Mapping[str, str | Cells]  # by field
+    columns: Mapping[str, str | Computed]  # by field
     to_record: Callable[[dict[str, Any]], Record] = exported
     mended: Callable[[list[str], list[str]], list[str]] = lambda names, cells: cells
     tabs_unquoted: bool = False  # a quote in a tab file is text, until a spreadsheet saves it
 
-    def fits(self, header: tabular.Header) -> bool:
+    def told_in(self, header: tabular.Header) -> str | None:
+        """The first of `told_by` that holds for `header`."""
         names = set(header.names)
-        return any(all(map(names.intersection, columns)) for columns in self._telling)
+        if names.isdisjoint(_keys("|".join(self.told_by))):  # as most lines are, quickly
+            return None
+        ways = (w for w in self.told_by if all(names & set(_keys(n)) for n in w.split("+")))
+        return next(ways, None)
 
     def found_in(self, header: tabular.Header) -> dict[str, str]:
         """The first column of each field that `header` has."""
-        return header.find({field: cells.columns[0] for field, cells in self._cells.items()})
+        return header.find({field: _keys(_names(c)[0]) for field, c in self.columns.items()})
 
     def record(self, row: dict[str, str]) -> Record:
         """From a row's cells by `tabular.column_key`. ValueError says why there is none."""
-        return self.to_record({field: cells(row) for field, cells in self._cells.items()})
+        cells = defaultdict(str, {name: row[key] for name, key in self._spellings if key in row})
+        values: dict[str, Any] = {}
+        for field, where in self.columns.items():
+            if isinstance(where, str):
+                values[field] = cells.get(where, "")
+            else:
+                values[field] = where[0](*map(cells.__getitem__, where[1:]))
+        return self.to_record(values)
 
     def read(self, header: tabular.Header, file: TextFile) -> Iterator[Record | Skipped]:
         dates = self.found_in(header).get("date", "")
@@ -86,22 +89,25 @@ class Layout:
             return orders.pop() if len(orders) == 1 else None
 
         def paper(cells: list[str]) -> Record:
-            row = header.named(self.mended(header.names, cells))
+            row = header.named(self.mended(header.names, cells), _MISSING)
             if _DAY_AND_MONTH.match(row.get(dates, "")):
                 with suppress(ValueError):
                     row[dates] = parse_date(row[dates], day_first())
-            return self.record({name: cell for name, cell in row.items() if cell not in _MISSING})
+            return self.record(row)
 
         return fields.converted(paper, tabular.rows(file, header, quoted), file.name)
 
     @cached_property
-    def _telling(self) -> list[list[list[str]]]:
-        return [[_keys(column) for column in columns.split("+")] for columns in self.told_by]
-
-    @cached_property
-    def _cells(self) -> dict[str, Cells]:
-        return {f: Cells(str, c) if isinstance(c, str) else c for f, c in self.columns.items()}
+    def _spellings(self) -> list[tuple[str, str]]:
+        """Each "A|B" with each of its columns, the preferred one last."""
+        names = {name for where in self.columns.values() for name in _names(where)}
+        return [(name, key) for name in names for key in reversed(_keys(name))]
 
 
-def _keys(column: str) -> list[str]:
-    return [tabular.column_key(name) for name in column.split("|")]
+def _names(where: str | Computed) -> tuple[str, ...]:
+    return (where,) if isinstance(where, str) else where[1:]
+
+
+@cache
+def _keys(name: str) -> list[str]:
+    return [tabular.column_key(column) for column in re.split("[|+]", name)]

@@ -7,8 +7,17 @@ from graphrec.loaders import references, tagged, text
 from graphrec.loaders.fields import Fields, at, kind_at
 from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.tagged import Tags
-from graphrec.loaders.values import eprints, find_dois, many, prefixed, registry_id, scalar, split
-from graphrec.model.records import Person, Record
+from graphrec.loaders.values import (
+    eprints,
+    find_dois,
+    many,
+    prefixed,
+    registry_id,
+    scalar,
+    split,
+    with_ids,
+)
+from graphrec.model.records import Record
 
 _LINE = re.compile(r"[ \t]*([A-Z][A-Z0-9])(?:[ \xa0]{2}[-–]| -(?= |$))(.*)")
 _ITEMISED = {"KW", "AU", "A1", "UR", "DO", "CR"}
@@ -81,11 +90,6 @@ def _date(year: str, date: str) -> str:
     return date if not date or re.search(r"\d{4}", date) else f"{year[:4]} {date}"
 
 
-def _our_authors(tags: Tags) -> list[Any]:
-    names, ids = tags.get("AU", []), tags.get("U2", [])
-    return list(map(Person, names, ids)) if len(names) == len(ids) else names
-
-
 # What `graphrec.lists.citations.ris` wrote: its text was clean already, and must not change.
 _OUR_PAPER = Fields(
     text.plain,
@@ -102,7 +106,7 @@ _OUR_PAPER = Fields(
     url="UR",
     open_access_url="L2",
     retracted="U4",
-    authors=_our_authors,
+    authors=lambda tags: with_ids(tags.get("AU", []), tags.get("U2", [])),
     keywords="KW",
 )
 

@@ -3,7 +3,7 @@
 import re
 
 from graphrec.loaders.fields import NotAPaper
-from graphrec.loaders.values import prefixed, split
+from graphrec.loaders.values import prefixed, split, with_ids
 from graphrec.model.records import Person
 
 _EID = re.compile(r"(?:^|eid=)2-s2\.0-(\d+)")
@@ -32,13 +32,8 @@ def authors(full_names: str, short_names: str, author_ids: str) -> list[Person]:
         matches = filter(None, map(_FULL_NAME.fullmatch, split(full_names)))
         return [Person(found[1], prefixed("scopus", found[2])) for found in matches]
     names = split(short_names) if ";" in short_names else _NEXT_NAME.split(short_names)
-    ids = [id_ for id_ in split(author_ids) if id_.isdecimal()]
-    if len(ids) != len(names):
-        ids = [""] * len(names)
-    return [
-        Person(_INITIALS.sub(", ", name[:200], 1), prefixed("scopus", id_))
-        for name, id_ in zip(names, ids, strict=True)
-    ]
+    ids = [prefixed("scopus", id_) for id_ in split(author_ids) if id_.isdecimal()]
+    return with_ids([_INITIALS.sub(", ", name[:200], 1) for name in names], ids)
 
 
 def document_type(cell: str) -> str:

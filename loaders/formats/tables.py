@@ -2,12 +2,12 @@
 
 from graphrec.loaders import references, values
 from graphrec.loaders.formats import plain, pubmed, scopus, wos, zotero
-from graphrec.loaders.formats.layout import Cells, Layout
+from graphrec.loaders.formats.layout import Layout
 from graphrec.model.records import Record
 
 
-def _keywords(*columns: str) -> Cells:
-    return Cells(lambda *cells: values.split(list(cells)), *columns)
+def _keywords(*cells: str) -> list[str]:
+    return values.split(list(cells))
 
 
 # The tags head its tab-delimited file, and the names its Excel sheet.
@@ -16,26 +16,22 @@ WEB_OF_SCIENCE = Layout(
     told_by=["TI + PT|UT", "Article Title + UT (Unique WOS ID)"],
     tabs_unquoted=True,
     columns={
-        "id": Cells(wos.record_id, "UT|UT (Unique WOS ID)"),
+        "id": (wos.record_id, "UT|UT (Unique WOS ID)"),
         "doi": "DI|DOI",
         "pmid": "PM|Pubmed Id",
         "title": "TI|Article Title",
         "abstract": "AB|Abstract",
         "year": "PY|Publication Year",
-        "date": Cells(
-            wos.date, "PD|Publication Date", "PY|Publication Year", "EA|Early Access Date"
-        ),
+        "date": (wos.date, "PD|Publication Date", "PY|Publication Year", "EA|Early Access Date"),
         "venue": "SO|Source Title",
         "volume": "VL|Volume",
         "pages": "BP|Start Page|AR|Article Number",
         "last_page": "EP|End Page",
         "kind": "DT|Document Type",
-        "retracted": Cells(lambda kind: "Retracted Publication" in kind, "DT|Document Type"),
-        "authors": Cells(
-            wos.authors, "AF|Author Full Names|AU|Authors|CA|Group Authors", "OI|ORCIDs"
-        ),
-        "keywords": Cells(wos.keywords, "DE|Author Keywords", "ID|Keywords Plus"),
-        "cited": Cells(references.web_of_science, "CR|Cited References"),
+        "retracted": (lambda kind: "Retracted Publication" in kind, "DT|Document Type"),
+        "authors": (wos.authors, "AF|Author Full Names|AU|Authors|CA|Group Authors", "OI|ORCIDs"),
+        "keywords": (wos.keywords, "DE|Author Keywords", "ID|Keywords Plus"),
+        "cited": (references.web_of_science, "CR|Cited References"),
     },
 )
 read_wos_text = wos.text_parser(WEB_OF_SCIENCE.record)
@@ -45,10 +41,10 @@ VENDORS = [  # the first that fits wins
         "zotero-csv",
         told_by=["Key + Item Type + Title"],
         columns={
-            "kind": Cells(zotero.row_type, "Item Type", "Title"),
-            "id": Cells(lambda key: values.prefixed("zotero", key), "Key"),
+            "kind": (zotero.row_type, "Item Type", "Title"),
+            "id": (lambda key: values.prefixed("zotero", key), "Key"),
             "doi": "DOI",
-            "ids": Cells(zotero.other_ids, "Extra", "Url", "Number", "Publication Title"),
+            "ids": (zotero.other_ids, "Extra", "Url", "Number", "Publication Title"),
             "title": "Title",
             "abstract": "Abstract Note",
             "year": "Publication Year",
@@ -57,8 +53,8 @@ VENDORS = [  # the first that fits wins
             "volume": "Volume",
             "pages": "Pages",
             "url": "Url",
-            "authors": Cells(zotero.row_authors, "Author", "Editor", "Item Type"),
-            "keywords": _keywords("Manual Tags", "Automatic Tags"),
+            "authors": (zotero.row_authors, "Author", "Editor", "Item Type"),
+            "keywords": (_keywords, "Manual Tags", "Automatic Tags"),
         },
     ),
     WEB_OF_SCIENCE,
@@ -71,8 +67,8 @@ VENDORS = [  # the first that fits wins
         ],
         mended=scopus.realigned,
         columns={
-            "kind": Cells(scopus.document_type, "Document Type"),
-            "id": Cells(lambda eid, link: scopus.eid_in(eid) or scopus.eid_in(link), "EID", "Link"),
+            "kind": (scopus.document_type, "Document Type"),
+            "id": (lambda eid, link: scopus.eid_in(eid) or scopus.eid_in(link), "EID", "Link"),
             "doi": "DOI",
             "pmid": "PubMed ID",
             "title": "Title|Titles",
@@ -83,24 +79,24 @@ VENDORS = [  # the first that fits wins
             "pages": "Page start|Art. No.",
             "last_page": "Page end",
             "url": "Link",
-            "retracted": Cells(lambda kind: kind == "Retracted", "Document Type"),
-            "authors": Cells(scopus.authors, "Author full names", "Authors", "Author(s) ID"),
-            "keywords": _keywords("Author Keywords", "Index Keywords"),
-            "cited": Cells(references.scopus, "References"),
+            "retracted": (lambda kind: kind == "Retracted", "Document Type"),
+            "authors": (scopus.authors, "Author full names", "Authors", "Author(s) ID"),
+            "keywords": (_keywords, "Author Keywords", "Index Keywords"),
+            "cited": (references.scopus, "References"),
         },
     ),
     Layout(
         "pubmed",
         told_by=["PMID + Title + Journal/Book"],
         columns={
-            "id": Cells(lambda pmid: values.prefixed("pmid", pmid), "PMID"),
+            "id": (lambda pmid: values.prefixed("pmid", pmid), "PMID"),
             "doi": "DOI",
-            "title": Cells(pubmed.title, "Title"),
+            "title": (pubmed.title, "Title"),
             "year": "Publication Year",
             "venue": "Journal/Book",
-            "url": Cells(pubmed.page, "PMID"),
-            "open_access_url": Cells(pubmed.free_copy, "PMCID"),
-            "authors": Cells(pubmed.row_authors, "Authors"),
+            "url": (pubmed.page, "PMID"),
+            "open_access_url": (pubmed.free_copy, "PMCID"),
+            "authors": (pubmed.row_authors, "Authors"),
         },
     ),
 ]
@@ -134,16 +130,18 @@ PAPERS = Layout(
     },
 )
 _ENDS = {"citing": "cited", "source": "target", "from": "to", "src": "dst"}
-_CITING_AND_CITED = [
-    (citing + noun, cited + noun)
-    for citing, cited in _ENDS.items()
-    for noun in ("", " id", " doi", " paper", " paper id")
-] + [
-    (citing, cited)
-    for citing in ("paper", "paper id", "id", "doi")
-    for cited in ("cites", "cited", "cited id", "reference", "reference id", "references")
-]
-CITATIONS = [  # the first that fits wins
-    Layout("graphrec", [f"{citing} + {cited}"], {"citing": citing, "cited": cited}, plain.link)
-    for citing, cited in _CITING_AND_CITED
-]
+CITATIONS = Layout(
+    "graphrec",
+    told_by=[
+        f"{citing}{noun} + {cited}{noun}"
+        for citing, cited in _ENDS.items()
+        for noun in ("", " id", " doi", " paper", " paper id")
+    ]
+    + [
+        f"{citing} + {cited}"
+        for citing in ("paper", "paper id", "id", "doi")
+        for cited in ("cites", "cited", "cited id", "reference", "reference id", "references")
+    ],
+    to_record=plain.link,
+    columns={},  # "citing" and "cited" are the pair that told it
+)

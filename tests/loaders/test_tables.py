@@ -3,6 +3,8 @@
 import pytest
 
 from graphrec.errors import InputError
+from graphrec.loaders.formats import tables
+from graphrec.loaders.formats.layout import Layout
 from graphrec.loaders.tabular import read_lines, read_table
 from graphrec.model.records import Citation, Person, Record
 
@@ -115,3 +117,32 @@ def test_a_plain_table_with_a_source_title_keeps_its_ids(read):
 def test_a_cell_of_opencitations_is_one_paper(read):
     link = read("citing,cited\nomid:br/1 doi:10.5555/a pmid:1,omid:br/2 pmid:2\n").only
     assert (link.id, link.references) == ("10.5555/a", ("omid:br/2",))
+
+
+def test_a_vendors_table_takes_one_declaration(read, monkeypatch):
+    columns = {
+        "title": "Heading|Short heading",
+        "authors": "Written by",
+        "date": "Came out",
+        "kind": "Sort",
+        "pmid": "Medline no.",
+        "keywords": "Terms",
+        "pages": (lambda first, count: f"{first}-{int(first) + int(count) - 1}", "From", "Length"),
+    }
+    shelf = Layout("shelf", ["Shelf mark + Heading|Short heading"], columns)
+    monkeypatch.setattr(tables, "VENDORS", [*tables.VENDORS, shelf])
+    found = read(
+        "My search\nSHELF_MARK,Heading,Short heading,Written by,Came out,Sort,Medline No,Terms,"
+        'From,Length\nA1,NA,<i>Kelp</i>,"Ada Doe, Bo Roe",01/02/2020,PhD Thesis,12.0,a; b,3,4\n'
+        "A2,Crabs at night,Crabs,,25/02/2020,,,,1,2\nA3,Stars,,,,,,,x,1\n"
+    )
+    assert found.format == "shelf"
+    assert found.records == [
+        Record(
+            **{"title": "Kelp", "ids": ("pmid:12",), "year": 2020, "date": "2020-02-01"},
+            **{"kind": "thesis", "pages": "3-6", "keywords": ("a", "b")},
+            authors=(Person("Ada Doe"), Person("Bo Roe")),
+        ),
+        Record("Crabs at night", year=2020, date="2020-02-25", pages="1-2"),
+    ]
+    assert [skipped.place for skipped in found.skipped] == ["line 5"]
