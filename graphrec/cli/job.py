@@ -268,6 +268,6 @@ def _account(finished: "Run") -> str:
 
 
 def _stamped(event: "Run | str") -> None:
-    """The daemon's log. It is written from another thread, where click has no context."""
+    """A line of the daemon's log."""
     message = event if isinstance(event, str) else _account(event)
     click.echo(f"{_time(datetime.now().astimezone())} {printable(message)}", err=True)
