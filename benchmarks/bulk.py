@@ -6,9 +6,9 @@ from pathlib import Path
 import ladybug
 import numpy as np
 import pyarrow as pa
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.harness import report, scratch, seconds
+from benchmarks.quality.matrices import sanity_vectorizer
 from graphrec import cypher, loaders, synthetic
 from graphrec.catalogue import Catalogue
 from graphrec.graph.embedded.store import EmbeddedStore
@@ -48,20 +48,6 @@ def count_terms(papers: pa.Table) -> None:
         batch = papers.slice(start, EXPORT_BATCH)
         counter.add(batch["title"], batch["abstract"])
     counter.finish(np.arange(len(papers)))
-
-
-def sanity_vectorizer() -> TfidfVectorizer:
-    """With arxiv-sanity's settings. It counts word pairs too, which graphrec does not use."""
-    return TfidfVectorizer(
-        strip_accents="unicode",
-        stop_words="english",
-        token_pattern=r"\b[a-zA-Z_]\w+\b",
-        ngram_range=(1, 2),
-        max_features=20_000,
-        sublinear_tf=True,
-        max_df=0.1,
-        min_df=5,
-    )
 
 
 def measure(size: int, folder: Path, terms: bool) -> None:

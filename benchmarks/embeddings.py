@@ -1,10 +1,10 @@
 """What sentence embeddings add to the shipped `blend`, on copies of corpora without abstracts."""
 
-import gzip
 import json
 from dataclasses import replace
 
-from benchmarks.harness import report, scratch, seconds, shared
+from benchmarks.harness import data_file, report, scratch, seconds
+from benchmarks.quality.data import read_corpus
 from graphrec import Library
 from graphrec.evaluation.summary import summarise
 from graphrec.index.embeddings import embed
@@ -19,8 +19,7 @@ TRIALS = {
 
 
 def papers_of(corpus):
-    with gzip.open(shared("corpora", f"{corpus}.jsonl.gz")) as lines:
-        return [json.loads(line) for line in lines]
+    return read_corpus(data_file(f"{corpus}.jsonl.gz"))
 
 
 def gains(corpus, folder, missing):
@@ -33,7 +32,7 @@ def gains(corpus, folder, missing):
         with Library(settings=Settings(folder / name, embeddings=model)) as library:
             library.load([copy], train=False)
             if corpus == "cf":
-                library.mark_from(shared("corpora", "cf.marks.csv"), train=False)
+                library.mark_from(data_file("cf.marks.csv"), train=False)
             for trial in TRIALS[corpus]:
                 found = library.evaluation.run(
                     ["blend:explore=0"], baseline="blend:explore=0", train=False, **trial

@@ -5,22 +5,23 @@ the first time in the next two. Every other entry of the .bib lacks its DOI.
 """
 
 import argparse
+import os
 import random
 import statistics
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from unittest.mock import patch
 
 import msgspec
 import numpy as np
 
 from benchmarks import harness
+from benchmarks.quality.data import Paper, read_corpus
+from benchmarks.quality.trials import catchup
 from graphrec import Library
-from graphrec.fetching.fetcher import Fetcher
 from graphrec.fetching.specs import DEFAULT_BUDGET
-from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.model.records import Record, Source
 from graphrec.model.settings import Settings
 from graphrec.results import Recommendations
@@ -57,20 +58,19 @@ def write_bib(path: Path, papers: Sequence[Record]) -> Path:
 
 
 def measure(
-    corpus: list[dict[str, Any]], folder: Path, year: int, authors: int, budget: int
+    corpus: list[Paper], folder: Path, year: int, authors: int, budget: int
 ) -> list[Outcome]:
-    trial = harness.referee_module("trials").future_citations(
-        corpus, year, feed=False, count=len(corpus) * 10, seed=0
-    )
+    trial = catchup(corpus, year, count=len(corpus) * 10)
     papers = {
         p["id"]: msgspec.convert(p | {"ids": [p["doi"]] if p.get("doi") else []}, Record)
         for p in trial.papers
     }
     served_as = {id_: "openalex:" + openalex.short_id("W", id_) for id_ in papers}
-    subjects = [subject for subject in trial.subjects if len(subject.seeds) >= SEEDS][:authors]
+    subjects = [subject for subject in trial.people if len(subject.seeds) >= SEEDS][:authors]
     outcomes = []
     with (
         OpenAlexServer(papers.values()) as server,
+        patch.dict(os.environ, server.env),
         Library(settings=Settings(folder / "whole")) as whole,
     ):
         whole.add([Source("vis", "graphrec", papers.values())])
@@ -78,7 +78,7 @@ def measure(
             ten = random.Random(subject.id).sample(sorted(subject.seeds), SEEDS)
             bib = write_bib(folder / "mine.bib", [papers[id_] for id_ in ten])
             known = [id_ for id_ in subject.known if id_ in papers]
-            right = {*subject.truth, *(served_as[id_] for id_ in subject.truth)}
+            right = {*subject.answers, *(served_as[id_] for id_ in subject.answers)}
             server.credits = 1000
             server.fail(openalex.too_fast(), after=1)
             server.fail(unavailable(), times=2, after=4)
@@ -89,9 +89,8 @@ def measure(
             )
             start = time.perf_counter()
             with Library(settings=Settings(folder / f"home{number}")) as library:
-                fetcher = Fetcher(library, ServiceSettings(server.url))
                 hidden = [served_as[id_] for id_ in known]
-                first = fetcher.init(files=[bib], budget=budget, exclude=hidden)
+                first = library.fetch.init(files=[bib], budget=budget, exclude=hidden)
                 seconds = time.perf_counter() - start
                 ideal = whole.recommend(subject.id)
                 reached = library.find_papers(served_as[entry.paper.id] for entry in ideal.entries)
@@ -105,7 +104,7 @@ def measure(
             ]
             outcomes.append(
                 Outcome(
-                    *(_ndcg(found, right, len(subject.truth)) for found in lists),
+                    *(_ndcg(found, right, len(subject.answers)) for found in lists),
                     reached=sum(not paper.stub for paper in reached) / len(ideal.entries),
                     share=first.fetched.fetched / len(papers),
                     credits=first.fetched.credits,
@@ -126,7 +125,7 @@ def main() -> None:
     parser.add_argument("--authors", type=int, default=50)
     parser.add_argument("--budget", type=int, default=DEFAULT_BUDGET)
     args = parser.parse_args()
-    corpus = harness.referee_module("trials").read_corpus(harness.shared("corpora", "vis.jsonl.gz"))
+    corpus = read_corpus(harness.data_file("vis.jsonl.gz"))
     with harness.scratch() as folder:
         outcomes = measure(corpus, folder, args.year, args.authors, args.budget)
     ours = np.array([outcome.init for outcome in outcomes])

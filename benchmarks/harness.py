@@ -1,6 +1,5 @@
 """Timing and printing shared by the benchmarks. Every figure stands beside a baseline or limit."""
 
-import importlib
 import os
 import statistics
 import subprocess
@@ -13,11 +12,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
-from types import ModuleType
 
 import psutil
 
-SHARED = Path(__file__).parents[2] / "shared"
+DATA_VARIABLE = "GRAPHREC_BENCH_DATA"
 GRAPHREC = Path(sys.executable).with_name("graphrec")
 
 
@@ -77,18 +75,15 @@ def apart(work: Callable[..., object], *arguments: object) -> None:
         process.submit(work, *arguments).result()
 
 
-def shared(*parts: str) -> Path:
-    """A path in the folder of corpora and peers beside the checkout."""
-    path = SHARED.joinpath(*parts)
-    if not path.exists():
-        raise SystemExit(f"skipped: {path} is absent")
+def data_file(name: str) -> Path:
+    """A file in the user's folder of corpora. Ends the benchmark, saying why, if there is none."""
+    folder = os.environ.get(DATA_VARIABLE)
+    if not folder:
+        raise SystemExit(f"set {DATA_VARIABLE} to a folder with {name}; see docs/benchmarks.md")
+    path = Path(folder, name).expanduser().absolute()
+    if not path.is_file():
+        raise SystemExit(f"{path} is absent; see docs/benchmarks.md")
     return path
-
-
-def referee_module(name: str) -> ModuleType:
-    """One of the referee's modules, such as "peers"."""
-    sys.path.append(str(shared("bench")))
-    return importlib.import_module(name)
 
 
 def report(

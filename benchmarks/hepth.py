@@ -4,13 +4,13 @@ import statistics
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import neo4j_env, report, run, scratch, shared
+from benchmarks.harness import data_file, neo4j_env, report, run, scratch
 from benchmarks.scale import authors_at
 
 
 def measure(home: Path, env: dict[str, str], load_target: str) -> str:
     graphrec = partial(run, home, **env)
-    load = graphrec("load", shared("corpora", "hepth.jsonl.gz"), "--no-train")
+    load = graphrec("load", data_file("hepth.jsonl.gz"), "--no-train")
     report("load and index", load.seconds, target=load_target)
     report("  peak memory", load.megabytes, "MB", target="1,000")
     train = graphrec("train")

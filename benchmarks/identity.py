@@ -75,7 +75,7 @@ def score_papers(papers: list[Record], rng: random.Random) -> None:
 
 
 def main() -> None:
-    [source] = loaders.read([harness.shared("corpora", "vis.jsonl.gz")])
+    [source] = loaders.read([harness.data_file("vis.jsonl.gz")])
     papers = [item for item in source.items if isinstance(item, Record)]
     rng = random.Random(0)
     shortened = {paper.id for paper in papers if rng.random() < 0.5}

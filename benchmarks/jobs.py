@@ -68,7 +68,7 @@ def _new_days(library: Library) -> int:
 
 def main() -> None:
     with harness.scratch() as home:
-        harness.run(home, "load", harness.shared("corpora", "hepth.jsonl.gz"))
+        harness.run(home, "load", harness.data_file("hepth.jsonl.gz"))
         measure(Settings(home), readers=1000, files=True)
 
 

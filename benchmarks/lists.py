@@ -13,7 +13,11 @@ from pathlib import Path
 import numpy as np
 
 import graphrec
-from benchmarks.harness import referee_module, report, scratch, seconds, shared
+from benchmarks.harness import data_file, report, scratch, seconds
+from benchmarks.quality.baselines import svm
+from benchmarks.quality.data import read_corpus
+from benchmarks.quality.matrices import Matrices
+from benchmarks.quality.trials import Person, Trial, catchup
 from graphrec import synthetic
 from graphrec.index import Index
 from graphrec.model.settings import Settings
@@ -25,23 +29,20 @@ from graphrec.scoring.corpus import Rows, row_of, wrote
 SVM_LISTS = 10
 
 
-def make_trial(papers: int | None, lists: int, folder: Path):
-    """The referee's catch-up trial, on hepth or on generated papers."""
-    trials = referee_module("trials")
+def make_trial(papers: int | None, lists: int, folder: Path) -> Trial:
+    """The `catchup` trial, on hepth or on generated papers."""
     if papers:
-        lines = synthetic.write(folder / "all.jsonl", papers).read_text().splitlines()
-        corpus, year = [{"references": []} | json.loads(line) for line in lines], 2022
-    else:
-        corpus, year = trials.read_corpus(shared("corpora", "hepth.jsonl.gz")), 2000
-    return trials.future_citations(corpus, year, feed=False, count=lists, seed=0)
+        return catchup(read_corpus(synthetic.write(folder / "all.jsonl", papers)), 2022, lists)
+    return catchup(read_corpus(data_file("hepth.jsonl.gz")), 2000, lists)
 
 
-def warm_lists(library: graphrec.Library, trial) -> None:
-    svm = referee_module("peers").Peers(trial).rankers()["arxiv-sanity SVM"]
-    svm(trial.subjects[0])
-    library.recommend(trial.subjects[0].id)
-    theirs = statistics.mean(seconds(partial(svm, s)) for s in trial.subjects[:SVM_LISTS]) * 1e3
-    ours = [seconds(partial(library.recommend, s.id)) * 1e3 for s in trial.subjects]
+def warm_lists(library: graphrec.Library, trial: Trial) -> None:
+    corpus = Matrices(trial.papers)
+    seeds = [corpus.flags(person.seeds) for person in trial.people[:SVM_LISTS]]
+    svm(corpus, seeds[0])  # builds its features, which is not timed
+    library.recommend(trial.people[0].id)
+    theirs = statistics.mean(seconds(partial(svm, corpus, each)) for each in seeds) * 1e3
+    ours = [seconds(partial(library.recommend, person.id)) * 1e3 for person in trial.people]
     what = f"one warm list with reasons, {len(trial.papers):,} papers"
     report(what, statistics.mean(ours), "ms", baseline=("SVM", theirs), target="ratio 3 on hepth")
     report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="under 300")
@@ -55,11 +56,11 @@ def pruned_and_exact(index: Index, author: str) -> list[Rows]:
     return [ranking.rows for ranking in Blend(corpus).rank([subject, everything], 10)]
 
 
-def pruning(index: Index, subjects) -> None:
+def pruning(index: Index, people: list[Person]) -> None:
     gains, overlaps = [], []
-    for person in subjects:
+    for person in people:
         pruned, exact = pruned_and_exact(index, person.id)
-        truth = [index.papers.row(paper) for paper in person.truth]
+        truth = [index.papers.row(paper) for paper in person.answers]
         ideal = DISCOUNTS[: len(truth)].sum()
         gains.append([np.isin(rows, truth) @ DISCOUNTS / ideal for rows in (pruned, exact)])
         overlaps.append(np.isin(exact, pruned).mean())
@@ -81,7 +82,7 @@ def main() -> None:
             file.writelines(json.dumps(paper) + "\n" for paper in trial.papers)
         library.load(visible, train=False)
         warm_lists(library, trial)
-        pruning(library.home.index(), trial.subjects[: arguments.exact_lists])
+        pruning(library.home.index(), trial.people[: arguments.exact_lists])
 
 
 if __name__ == "__main__":

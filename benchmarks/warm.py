@@ -5,15 +5,15 @@ import statistics
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import msgspec
 import numpy as np
 from scipy import sparse
 
-from benchmarks.bulk import sanity_vectorizer
-from benchmarks.harness import SHARED, referee_module, report, seconds
+from benchmarks.harness import report, seconds
 from benchmarks.lists import pruned_and_exact
+from benchmarks.quality.baselines import svm_scores
+from benchmarks.quality.matrices import sanity_vectorizer
 from graphrec import Library
 from graphrec.model.records import Record
 from graphrec.model.settings import Settings
@@ -28,7 +28,7 @@ def sample_authors(library: Library) -> list[str]:
 
 
 def svm_seconds(corpus: Path, authors: list[str]) -> float:
-    """The mean time of the referee's SVM for one list, without building its features."""
+    """The mean time of the SVM for one list, without building its features."""
     decode, liked = msgspec.json.Decoder(Record).decode, []
 
     def texts(lines: Iterator[bytes]) -> Iterator[str]:
@@ -41,8 +41,7 @@ def svm_seconds(corpus: Path, authors: list[str]) -> float:
         vectorizer = sanity_vectorizer()
         sample = vectorizer.fit_transform(texts(itertools.islice(file, SAMPLE)))
         rest = [vectorizer.transform(itertools.chain([""], texts(file)))[1:]]
-    peers = SimpleNamespace(sanity_features=sparse.vstack([sample, *rest], "csr"))
-    svm = partial(referee_module("peers").Peers.sanity_svm, peers)
+    svm = partial(svm_scores, sparse.vstack([sample, *rest], "csr"))
     return statistics.mean(seconds(partial(svm, column)) for column in np.array(liked).T)
 
 
@@ -56,7 +55,7 @@ def measure(settings: Settings, corpus: Path) -> None:
             pruned, exact = pruned_and_exact(library.home.index(), author)
             held.append(np.isin(exact, pruned).mean())
     baseline = None
-    if not settings.neo4j and SHARED.exists():
+    if not settings.neo4j:
         baseline = "SVM", svm_seconds(corpus, authors[:SVM_LISTS]) * 1e3
     what = "one warm list with reasons"
     report(what, statistics.mean(ours), "ms", baseline=baseline, target="ratio 30 at 1M")

@@ -183,7 +183,7 @@ def main(
         if papers:
             corpus = synthetic.write(folder / "papers.jsonl", papers)
         else:
-            corpus = harness.shared("corpora", "hepth.jsonl.gz")
+            corpus = harness.data_file("hepth.jsonl.gz")
         for store in stores or ("embedded", "neo4j"):
             with ExitStack() as stack:
                 neo4j = None

@@ -24,8 +24,8 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-SHARED = Path(__file__).parents[2] / "shared"
-NO_SHARED = "the corpora and exports in ../shared are absent"
+SHARED = Path(os.environ.get("GRAPHREC_TEST_DATA") or Path(__file__).parents[2] / "shared")
+NO_SHARED = "GRAPHREC_TEST_DATA names no folder of third-party corpora and exports"
 SETTING_PREFIXES = ("NEO4J_", "GRAPHREC_", "OPENALEX_", "ZOTERO_")
 
 
@@ -59,7 +59,7 @@ def pytest_runtest_makereport(item, call):
 def shared():
     if not SHARED.exists():
         pytest.skip(NO_SHARED)
-    return SHARED
+    return SHARED.absolute()
 
 
 @pytest.fixture(autouse=True)

@@ -4,9 +4,7 @@ python -m tools.fit_weights --cut papers.jsonl.gz 2012-2016 500 --marks other.js
 """
 
 import argparse
-import csv
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from scipy.linalg import block_diag
 
-from benchmarks.harness import referee_module
+from benchmarks.quality.data import read_likes
+from benchmarks.quality.trials import hidden_marks
 from graphrec import loaders
 from graphrec.index.build import corpus_of
 from graphrec.index.embeddings import embed
@@ -30,7 +29,6 @@ WIDTHS = (64, 32)
 MEMBERS = 2  # networks that are averaged
 PASSES = 10
 FEWEST_MARKS = 8
-REFEREE_READERS = 300
 
 
 def read(path: Path) -> list[Record]:
@@ -62,18 +60,15 @@ def from_citations(
         yield from lessons.with_embeddings(corpus, years, embedded)
 
 
-def from_marks(path: Path, marks: Path, referee_seeds: list[int]) -> Iterator[Lesson]:
-    """Lessons from real readers, but for those whom the referee draws with `referee_seeds`."""
-    index, liked = corpus_of(read(path)), defaultdict(list)
-    with marks.open(newline="", encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            if row["mark"] == "relevant":
-                liked[row["reader"]].append(index.papers.row(row["paper"]))
-    for seed in referee_seeds:
-        trial = referee_module("trials").held_out_marks([], marks, count=REFEREE_READERS, seed=seed)
-        for subject in trial.subjects:
-            liked.pop(subject.id, None)
-    libraries = [np.array(rows) for rows in liked.values() if len(rows) >= FEWEST_MARKS]
+def from_marks(path: Path, marks: Path, held_out_seeds: list[int]) -> Iterator[Lesson]:
+    """Lessons from real readers, except those whom the `marks` trial draws with these seeds."""
+    index, likes = corpus_of(read(path)), read_likes(marks)
+    drawn = {p.id for seed in held_out_seeds for p in hidden_marks([], likes, seed=seed).people}
+    libraries = [
+        np.array([index.papers.row(paper) for paper in papers])
+        for reader, papers in likes.items()
+        if reader not in drawn and len(papers) >= FEWEST_MARKS
+    ]
     return lessons.real_readers(index.corpus, libraries)
 
 
@@ -122,7 +117,13 @@ def parse_arguments() -> argparse.Namespace:
         metavar=("CORPUS", "CSV"),
         help="learn from readers' marks",
     )
-    add("--referee-seeds", nargs="+", type=int, default=[], help="leave out the readers it draws")
+    add(
+        "--held-out-seeds",
+        nargs="+",
+        type=int,
+        default=[],
+        help="leave out the `marks` trial's readers for these seeds",
+    )
     add("--embeddings", metavar="MODEL", help="also learn to use this model's sentence embeddings")
     add("--cache", type=Path, default=Path("build/embeddings"), help="a folder for the embeddings")
     add("--output", type=Path, default=SHIPPED)
@@ -138,7 +139,7 @@ def main() -> None:
         for path, span, lists in arguments.cut:
             examples += examples_of(path, from_citations(Path(path), span, int(lists), arguments))
         for path, marks in arguments.marks:
-            examples += examples_of(path, from_marks(path, marks, arguments.referee_seeds))
+            examples += examples_of(path, from_marks(path, marks, arguments.held_out_seeds))
         network = averaged([fitted(examples, seed) for seed in range(MEMBERS)])
     arguments.output.write_text(Weights(network).to_json() + "\n")
 

@@ -7,7 +7,8 @@ from statistics import mean
 import msgspec
 import pytest
 
-from benchmarks import first_list, harness
+from benchmarks import first_list
+from benchmarks.quality.data import read_corpus
 from graphrec.fetching import specs
 from graphrec.fetching.finding import searchable
 from graphrec.fetching.related import common_author
@@ -196,7 +197,7 @@ def test_titles_hold_no_search_operators():
 
 def test_init_fetches_what_the_whole_corpus_would_recommend(shared, tmp_path):
     """The benchmark, small. Five lists hold too few right answers for its ratio of nDCGs."""
-    corpus = harness.referee_module("trials").read_corpus(shared / "corpora" / "vis.jsonl.gz")
+    corpus = read_corpus(shared / "corpora" / "vis.jsonl.gz")
     outcomes = first_list.measure(corpus, tmp_path, year=2008, authors=5, budget=300)
     assert mean(outcome.reached for outcome in outcomes) >= 0.8
     assert mean(outcome.share for outcome in outcomes) < 0.5

@@ -1,0 +1,1 @@
+"""How good graphrec's lists are, beside other rankers. docs/benchmarks.md describes the trials."""
