@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from time import monotonic, sleep
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import httpx
 import msgspec
+import tenacity
 
 from graphrec.errors import ServiceError, UsageError
 from graphrec.model.progress import Progress, silent
@@ -123,22 +124,28 @@ class Service:
 
     def get(self, path: str, parameters: Parameters, read: Callable[[Reply], T]) -> T:
         """`read` of the reply. It may raise `PassingError` to have the request repeated."""
-        waited = 0.0
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                reply = self._follow(path, parameters)
-                self.check(reply)
-                return read(reply)
-            except PassingError as error:
-                failure = error
-            wait = failure.wait
-            if wait is None:
-                wait = max(FIRST_WAIT, self._pace.pause) * 2 ** (attempt - 1)
-            if attempt == ATTEMPTS or (waited := waited + wait) > self._patience:
-                break
-            self._pace.hold(wait)
-        advice = f"it asks to wait {duration(failure.wait)}" if failure.wait else self.advice
-        raise ServiceError(f"{failure}; {advice}")
+        backoff = tenacity.wait_exponential(max(FIRST_WAIT, self._pace.pause))
+
+        def wait(state: Any) -> float:
+            asked: float | None = state.outcome.exception().wait
+            return backoff(state) if asked is None else asked
+
+        def out_of_patience(state: tenacity.RetryCallState) -> bool:
+            waited = state.idle_for + state.upcoming_sleep
+            return state.attempt_number == ATTEMPTS or waited > self._patience
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(PassingError),
+            wait=wait,
+            stop=out_of_patience,
+            sleep=self._pace.hold,
+            reraise=True,
+        )
+        try:
+            return retrying(lambda: read(self._follow(path, parameters)))
+        except PassingError as failure:
+            advice = f"it asks to wait {duration(failure.wait)}" if failure.wait else self.advice
+            raise ServiceError(f"{failure}; {advice}") from None
 
     def check(self, reply: Reply) -> None:
         """Raise what a reply's status means."""
@@ -190,6 +197,7 @@ class Service:
         for _ in range(MAX_REDIRECTS):
             reply, redirect = self._send(request)
             if redirect is None:
+                self.check(reply)
                 return reply
             if _origin(redirect.url) != _origin(self._base):
                 raise ServiceError(
