@@ -2,14 +2,13 @@
 
 A file passes through these steps:
 
-    sources, textfile,        from a path to text
-      encodings
-    recognition               which format it is in
-    jsonvalues, xmlrecords,   its entries, one at a time
-      tagged, tabular
-    formats/                  where an entry's fields are; formats/tables.py has the tables
-    fields                    from those fields to a Record, with the help of
-                              values, text, dates and references
+    sources, textfile, encodings    from a path to text
+    recognition                     which format it is in
+    jsonrecords, xmlrecords,        its raw records (objects, elements, tags, rows),
+      tagged, tabular               one at a time
+    formats/                        where a raw record's fields are; for tables, formats/tables.py
+    fields                          from those fields to a Record, with the help of
+                                    values, text, dates and references
 
 The clients in services/ give their replies to the same formats.
 """

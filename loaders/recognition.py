@@ -7,7 +7,7 @@ from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from graphrec.loaders import jsonvalues, tabular, text
+from graphrec.loaders import jsonrecords, tabular, text
 from graphrec.loaders.fields import converted
 from graphrec.loaders.formats import idlist
 from graphrec.loaders.textfile import NoPapers, Parser, TextFile
@@ -31,7 +31,7 @@ _XML = {
     "bht": ("dblp", "dblp.read"),
     "PubmedArticleSet": ("pubmed", "pubmed.read_xml"),
 }
-# Format, mapping, and fields of which an entry has at least one. The first that fits wins.
+# Format, mapping, and fields of which a record has at least one. The first that fits wins.
 _JSON = [
     ("openalex", "openalex.work", "authorships abstract_inverted_index referenced_works"),
     ("semantic-scholar", "semantic_scholar.paper", "paperId citedPaper citingPaper"),
@@ -45,7 +45,7 @@ _JSON = [
 _OWN = "graphrec"
 _OUR_LIST = re.compile(r"^ *graphrec-id *=|^DB  - graphrec$", re.MULTILINE)  # its ids are our own
 _JSON_START = re.compile(
-    rf"(?:\s*{jsonvalues.REMARK})*+"
+    rf"(?:\s*{jsonrecords.REMARK})*+"
     r'(?:\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:\]|null|"10\.|$))|\s*\[\[\[)'
 )
 _UNKNOWN = "not in a format that graphrec reads (docs/formats.md lists them)"
@@ -107,31 +107,31 @@ def _imported(name: str) -> Any:
 
 
 def _table(file: TextFile, start: str) -> tuple[str, Parser] | None:
-    """The header is a vendor's, or else the line of `start` with most columns that we know."""
+    """The format and parser for a vendor's header in `start`, or else for its likeliest line."""
     from graphrec.loaders.formats.tables import CITATIONS, PAPERS, VENDORS
 
     candidates = []
     for header in tabular.headers(start):
-        for layout in VENDORS:
-            if layout.told_in(header):
-                return layout.format, partial(layout.read, header)
+        for table in VENDORS:
+            if table.match(header):
+                return table.name, partial(table.read, header)
         columns = PAPERS.found_in(header)
         if "doi" in columns and "displayname" in header.names:  # OpenAlex's CSV
             columns.setdefault("title", "displayname")
-        ends = CITATIONS.told_in(header)
-        if ends and "title" not in columns and len(columns) <= 3:
-            citing, cited = ends.split("+")
+        pair = CITATIONS.match(header)
+        if pair and "title" not in columns and len(columns) <= 3:
+            citing, cited = pair.split("+")
             links = replace(CITATIONS, columns={"citing": citing, "cited": cited})
             candidates.append((max(2, len(columns)), header, links))
-        elif PAPERS.told_in(header):
+        elif PAPERS.match(header):
             alone = len(set(header.names)) == 1  # a lone DOI is an id list's, "# Title" is prose
             if not alone or (header.line == 1 and "title" in columns and file.head[0] != "#"):
                 candidates.append((len(columns), header, replace(PAPERS, columns=columns)))
     if not candidates:
         return None
-    _, header, layout = max(candidates, key=lambda candidate: candidate[0])
+    _, header, table = max(candidates, key=lambda candidate: candidate[0])
     header.check_unique(PAPERS.found_in(header).values(), file)
-    return layout.format, partial(layout.read, header)
+    return table.name, partial(table.read, header)
 
 
 def _why_unknown(head: str) -> str:
@@ -162,30 +162,30 @@ def _xml(file: TextFile) -> tuple[str, Parser]:
 
 
 def _json(file: TextFile) -> tuple[str, Parser]:
-    """The first entries decide, so that one odd entry cannot mislead."""
+    """The format that most of the first records are in, and its parser."""
     objects: list[dict[str, Any]] = []
     broken = None
-    for line, entry in islice(jsonvalues.entries(file), 1000):
-        if isinstance(entry, dict):
-            objects.append(entry)
-        elif isinstance(entry, ValueError):
-            broken = broken or file.error(line, str(entry))
+    for line, raw in islice(jsonrecords.records(file), 1000):
+        if isinstance(raw, dict):
+            objects.append(raw)
+        elif isinstance(raw, ValueError):
+            broken = broken or file.error(line, str(raw))
         if len(objects) == 20:
             break
     if broken and not objects:
         raise broken
-    kinds = [kind for entry in objects if (kind := _json_kind(entry))]
+    kinds = [kind for raw in objects if (kind := _json_kind(raw))]
     if objects and not kinds:
         raise NoPapers(f"{file.name}: {_not_papers(objects[0])}")
     foreign = [kind for kind in kinds if kind[0] != _OWN]
     if 4 * len(foreign) < len(kinds):
         return _OWN, _imported("native.read")
     name, mapping = max(foreign, key=foreign.count, default=("id-list", "idlist.stub"))
-    return name, lambda file: converted(_imported(mapping), jsonvalues.entries(file), file.name)
+    return name, lambda file: converted(_imported(mapping), jsonrecords.records(file), file.name)
 
 
-def _json_kind(entry: dict[str, Any]) -> tuple[str, str] | None:
-    fields = entry["data"] if isinstance(entry.get("data"), dict) else entry
+def _json_kind(raw: dict[str, Any]) -> tuple[str, str] | None:
+    fields = raw["data"] if isinstance(raw.get("data"), dict) else raw
     if re.match(r"https://openalex\.org/[^W]", str(fields.get("id"))):
         return None
     for name, mapping, telling in _JSON:
@@ -203,13 +203,13 @@ def _json_kind(entry: dict[str, Any]) -> tuple[str, str] | None:
     return (_OWN, "") if "title" in keys or is_stub else None
 
 
-def _not_papers(entry: dict[str, Any]) -> str:
-    if "error" in entry or "message" in entry:
-        said = "; ".join(str(entry[key]) for key in ("error", "message") if key in entry)
+def _not_papers(raw: dict[str, Any]) -> str:
+    if "error" in raw or "message" in raw:
+        said = "; ".join(str(raw[key]) for key in ("error", "message") if key in raw)
         return f"an error reply from a service, not papers: {text.for_message(said)}"
-    id_ = str(entry.get("id"))
-    if id_.startswith("https://openalex.org/A") or "authorId" in entry:
+    id_ = str(raw.get("id"))
+    if id_.startswith("https://openalex.org/A") or "authorId" in raw:
         return "it describes authors, not papers; `graphrec fetch` gets an author's papers"
     if id_.startswith("https://openalex.org/"):
         return "it holds OpenAlex institutions, sources or topics, not works"
-    return f"JSON without papers: no entry has a title or an id (fields: {list(entry)[:8]})"
+    return f"JSON without papers: no entry has a title or an id (fields: {list(raw)[:8]})"

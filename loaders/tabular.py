@@ -166,24 +166,24 @@ def read_table(
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-    """Each entry of a one-a-line file, with its line number."""
+    """Each value in a file that has one a line, with its line number."""
     file = TextFile(path, encoding)
-    for number, entry in listed(file.lines()):
+    for number, value in listed(file.lines()):
         try:
-            _check_text(entry)
+            _check_text(value)
         except ValueError as error:
             raise file.error(number, str(error)) from None
-        yield number, entry
+        yield number, value
 
 
 def listed(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Lines less blank ones, # comments, and the quotes and separators that a spreadsheet adds."""
     for number, line in lines:
-        entry = line.strip().strip(",;").strip()
-        if len(entry) > 1 and entry[0] == entry[-1] == '"':
-            entry = entry[1:-1].replace('""', '"').strip()
-        if entry and not entry.startswith(("#", _FENCE)) and entry.lower() != "sep=":
-            yield number, unguarded(entry)
+        value = line.strip().strip(",;").strip()
+        if len(value) > 1 and value[0] == value[-1] == '"':
+            value = value[1:-1].replace('""', '"').strip()
+        if value and not value.startswith(("#", _FENCE)) and value.lower() != "sep=":
+            yield number, unguarded(value)
 
 
 def _check_text(text: str) -> None:

@@ -59,7 +59,7 @@ def parser(
 
 
 def by_tag(record: Lines, itemised: Collection[str] = ()) -> Tags:
-    """Untagged lines continue a value, or add one if the tag is `itemised`."""
+    """Each tag's values. An untagged line continues one, or adds one if the tag is `itemised`."""
     values: Tags = {}
     for tag, lines in record:
         if tag in itemised:

@@ -85,7 +85,7 @@ def for_message(text: str) -> str:
 
 
 def from_html(text: str) -> str:
-    """Only tags that publishers use are removed, so "a<b and c>d" stays."""
+    """Plain text. Only tags that publishers use are removed, so "a<b and c>d" stays."""
     if "&" in text:
         text = _ENTITY.sub(lambda entity: _character(entity[1]), text)
     if "<" in text:
@@ -126,7 +126,7 @@ def from_markup(text: str) -> str:
 
 
 def from_latex_and_html(text: str) -> str:
-    """Zotero escapes the LaTeX that an abstract came with, so there may be a second layer."""
+    """Plain text, even from LaTeX that was escaped a second time, as Zotero does."""
     return from_markup(from_latex(text))
 
 
@@ -151,7 +151,7 @@ def _replacement(token: re.Match[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _symbol(macro: str) -> str:
-    """An unknown macro, such as an author's own, is best told by its name."""
+    """The macro's symbol, or its name if it is unknown, as an author's own are."""
     if macro in _SYMBOLS:
         return _SYMBOLS[macro]
     if _STYLE.fullmatch(macro):

@@ -49,6 +49,7 @@ def scalar(value: Any, field: str = "a field") -> str:
 
 
 def many(value: Any) -> list[Any]:
+    """A list as it is, [] for an empty value, and any other in a list of one."""
     return value if isinstance(value, list) else [value] if value else []
 
 
@@ -127,6 +128,7 @@ def link(value: Any) -> str | None:
 
 
 def year_in(value: Any) -> int | None:
+    """The first year in `value`, even if a spreadsheet wrote it as "2,020" or "2.02E+03"."""
     spelled = scalar(value, "year")
     found = _YEAR.search(spelled)
     if not found and (number := _YEAR_AS_NUMBER.fullmatch(spelled)):
@@ -146,7 +148,7 @@ def with_ids(names: list[str], ids: Sequence[str | None]) -> list[Person]:
     return list(map(Person, names, ids) if len(names) == len(ids) else map(Person, names))
 
 
-def uninverted(index: Any) -> str:
+def from_inverted_index(index: Any) -> str:
     """A text from its map of words to positions."""
     words = {position: word for word, positions in (index or {}).items() for position in positions}
     return " ".join([words[position] for position in sorted(words)])

@@ -125,11 +125,9 @@ def content(element: Element | None) -> str:
 
 def texts(paths: str) -> Getter:
     """A getter for the text of every element at "a/b|c": the first path that finds any."""
-    choices = paths.split("|")
+    return lambda record: list(map(content, elements(record, paths)))
 
-    def get(record: Element) -> list[str]:
-        return next(
-            (list(map(content, found)) for p in choices if (found := record.findall(p))), []
-        )
 
-    return get
+def elements(record: Element, paths: str) -> list[Element]:
+    """The elements at "a/b|c": those of the first path that finds any."""
+    return next(filter(None, map(record.findall, paths.split("|"))), [])

@@ -12,8 +12,8 @@ from graphrec.loaders.services.openalex import (
     SEARCH_PRICE,
     Entity,
     OpenAlex,
-    Query,
     SpentError,
+    WorksQuery,
     batches,
     ids_of,
     known_ids,
@@ -78,7 +78,7 @@ def by_titles(
     """
     found: dict[str | None, Record | None] = {}
 
-    def search(sought: Sequence[Record], query: Query) -> list[tuple[Record, Record | None]]:
+    def search(sought: Sequence[Record], query: WorksQuery) -> list[tuple[Record, Record | None]]:
         results = [item for item in client.page(query).items if isinstance(item, Record)]
         matches = best_matches(sought, [results] * len(sought))
         found.update({paper.id: match for paper, match in zip(sought, matches, strict=True)})
@@ -97,14 +97,14 @@ def by_titles(
     for batch in [b for group in groups for b in batches(group, TITLES_PER_SEARCH)][:searches]:
         searches -= 1
         sought = [paper for text in batch for paper in phrases[text]]
-        yield from search(sought, Query({}, " OR ".join(batch), "search.title"))
+        yield from search(sought, WorksQuery({}, " OR ".join(batch), "search.title"))
     missed = [paper for paper in papers if not found.get(paper.id)]
     for paper in missed[: min(searches, LOOSE_SEARCHES)]:
         years = {}
         if paper.year:
             years["from_publication_date"] = f"{paper.year - YEARS_AROUND}-01-01"
             years["to_publication_date"] = f"{paper.year + YEARS_AROUND}-12-31"
-        yield from search([paper], Query(years, searchable(paper.title)))
+        yield from search([paper], WorksQuery(years, searchable(paper.title)))
 
 
 def searchable(text: str) -> str:

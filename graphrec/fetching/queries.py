@@ -9,7 +9,7 @@ from graphrec.fetching.download import Download
 from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.arxiv_query import search_query
 from graphrec.loaders.services.http import Page
-from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, known_ids
+from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, WorksQuery, known_ids
 
 
 def papers(download: Download, client: OpenAlex, ids: Sequence[str]) -> None:
@@ -49,7 +49,9 @@ def works(
 
     def pages(pass_: Pass, size: int) -> Page:
         window = {"from_publication_date": str(pass_.since)} if pass_.since else {}
-        query = Query(filters | window, spec.search, sort=None if spec.search else NEWEST_FIRST)
+        query = WorksQuery(
+            filters | window, spec.search, sort=None if spec.search else NEWEST_FIRST
+        )
         return client.page(query, pass_.position, size)
 
     # Of the filters, not the spec: a name may be settled differently next time.

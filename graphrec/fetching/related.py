@@ -13,7 +13,13 @@ from graphrec.fetching import finding
 from graphrec.fetching.download import Download
 from graphrec.index.words import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
-from graphrec.loaders.services.openalex import NEWEST_FIRST, OpenAlex, Query, SpentError, ids_of
+from graphrec.loaders.services.openalex import (
+    NEWEST_FIRST,
+    OpenAlex,
+    SpentError,
+    WorksQuery,
+    ids_of,
+)
 from graphrec.lookup.papers import as_record
 from graphrec.model.readers import LIKED
 from graphrec.model.records import Record
@@ -85,7 +91,7 @@ def common_author(bylines: Sequence[Iterable[str | None]], papers: int) -> str |
 
 def _own_works(download: Download, client: OpenAlex, profiles: Sequence[str]) -> list[Record]:
     works: list[Record] = []
-    query, position = Query({"author.id": "|".join(profiles)}, sort=NEWEST_FIRST), None
+    query, position = WorksQuery({"author.id": "|".join(profiles)}, sort=NEWEST_FIRST), None
     with download.trying(SpentError):
         for _ in range(MAX_OWN_PAGES if profiles else 0):
             page = client.page(query, position)
@@ -177,7 +183,7 @@ class _Neighborhood:
     def _newest(self, part: str, filter_: str, ids: Sequence[str]) -> None:
         """A page for each run of neighbours in `ids`, so that none of them crowds out the rest."""
         groups = [ids[len(ids) * i // PAGES : len(ids) * (i + 1) // PAGES] for i in range(PAGES)]
-        queries = [Query({filter_: "|".join(g)}, sort=NEWEST_FIRST) for g in groups if g]
+        queries = [WorksQuery({filter_: "|".join(g)}, sort=NEWEST_FIRST) for g in groups if g]
         self._pages(part, queries)
 
     def _search(self, part: str, papers: list[Record]) -> None:
@@ -189,9 +195,9 @@ class _Neighborhood:
             "from_publication_date": f"{min(year, self.download.today.year) - RECENT_YEARS}-01-01"
         }
         searches = [" OR ".join(phrases[i::SEARCHES]) for i in range(SEARCHES)]
-        self._pages(part, [Query(recent, search) for search in searches if search])
+        self._pages(part, [WorksQuery(recent, search) for search in searches if search])
 
-    def _pages(self, part: str, queries: list[Query]) -> None:
+    def _pages(self, part: str, queries: list[WorksQuery]) -> None:
         for done, page in enumerate(self.client.together(self.client.page, queries), 1):
             new = [i for i in page.items if not (isinstance(i, Record) and self.download.has(i.id))]
             self._note(self.download.take(part, new, (len(queries) - done) * len(new)))

@@ -1,1 +1,1 @@
-"""One module for each format: where its entries are, and where their fields are."""
+"""One module for each format: where its records are, and where their fields are."""

@@ -17,9 +17,9 @@ _PAPER = Fields(
     title="title",
     year="year",
     venue="venue",
-    url=lambda entry: f"https://aclanthology.org/{entry['id']}/" if entry.get("id") else None,
-    authors=lambda entry: [  # entities end in the sign that separates the names
-        re.sub(",(?! )", ", ", name) for name in split(text.from_html(entry.get("author", "")))
+    url=lambda tags: f"https://aclanthology.org/{tags['id']}/" if tags.get("id") else None,
+    authors=lambda tags: [  # entities end in the sign that separates the names
+        re.sub(",(?! )", ", ", name) for name in split(text.from_html(tags.get("author", "")))
     ],
 )
 _LINK = Fields(ids="citing", references="cited")

@@ -4,21 +4,21 @@ import re
 from typing import Any
 
 from graphrec.loaders import tagged
-from graphrec.loaders.fields import Fields, at, id_at, kind_at, parts_of
-from graphrec.loaders.values import eprints, many, orcids, prefixed, uninverted
+from graphrec.loaders.fields import Fields, Getter, at, id_at, kind_at, parts_of
+from graphrec.loaders.values import eprints, from_inverted_index, many, orcids, prefixed
 from graphrec.model.records import Person
 
 _LINE = re.compile(r"#(index|year|conf|citation|arnetid|[*@tco%!])(.*)")
 
 
-def _references(field: str) -> Any:
-    return lambda entry: [prefixed("aminer", id_) for id_ in parts_of(field)(entry)]
+def _references(field: str) -> Getter:
+    return lambda raw: [prefixed("aminer", id_) for id_ in parts_of(field)(raw)]
 
 
 _TEXT = Fields(
     id=id_at("aminer", "index"),
-    title=lambda entry: " ".join(entry.get("*", ())),
-    abstract=lambda entry: " ".join(entry.get("!", ())),
+    title=lambda raw: " ".join(raw.get("*", ())),
+    abstract=lambda raw: " ".join(raw.get("!", ())),
     year="t|year",
     venue="c|conf",
     authors=parts_of("@", ";,"),
@@ -36,30 +36,30 @@ def _author(author: Any) -> Any:
     return Person(author.get("name", ""), id_, orcids(author.get("orcid")))
 
 
-def _abstract(entry: dict[str, Any]) -> Any:
-    return entry.get("abstract") or uninverted(at("indexed_abstract.InvertedIndex")(entry))
+def _abstract(raw: dict[str, Any]) -> Any:
+    return raw.get("abstract") or from_inverted_index(at("indexed_abstract.InvertedIndex")(raw))
 
 
-def _venue(entry: dict[str, Any]) -> Any:
-    venue = entry.get("venue")
+def _venue(raw: dict[str, Any]) -> Any:
+    venue = raw.get("venue")
     return at("raw|name|name_d")(venue) if isinstance(venue, dict) else venue
 
 
 paper = Fields(
     id=id_at("aminer", "id|_id"),
     doi="doi",
-    ids=lambda entry: eprints(*many(entry.get("url"))),
+    ids=lambda raw: eprints(*many(raw.get("url"))),
     title="title",
     abstract=_abstract,
     year="year",
     venue=_venue,
-    volume=lambda entry: None if entry.get("volume") == "null" else entry.get("volume"),
+    volume=lambda raw: None if raw.get("volume") == "null" else raw.get("volume"),
     pages="page_start",
     last_page="page_end",
     kind=kind_at("doc_type"),
     url="url",
     open_access_url="pdf",
-    authors=lambda entry: [_author(author) for author in many(entry.get("authors"))],
+    authors=lambda raw: [_author(author) for author in many(raw.get("authors"))],
     keywords="keywords|fos.name|fos",
     references=_references("references"),
 )

@@ -20,16 +20,16 @@ _id_of_entry = texts("id|guid|link")
 
 def read(file: TextFile) -> Iterator[Record | Skipped]:
     with file.open() as stream:
-        yield from entries(stream, file.name)
+        yield from papers(stream, file.name)
 
 
-def entries(stream: TextIO, name: str) -> Iterator[Record | Skipped]:
+def papers(stream: TextIO, name: str) -> Iterator[Record | Skipped]:
     """The papers in an API reply or a feed. InputError if it is an error reply."""
     for line, element in xmlrecords.records(stream, name, ("entry", "item")):
         if isinstance(element, Element) and "/api/errors" in scalar(_id_of_entry(element)):
             cause = text.for_message(content(element.find("summary")))
             raise NoPapers(f"{name}: an error reply from arXiv, not papers: {cause}")
-        yield convert(entry, element, name, f"line {line}")
+        yield convert(_paper, element, name, f"line {line}")
 
 
 def _authors(element: Element) -> list[str]:
@@ -48,7 +48,7 @@ def _arxiv_id(value: Any) -> str:
 
 
 def _first_month(id_: str) -> str:
-    """An id tells when the first version came out; a feed dates only its announcement."""
+    """The month of the first version, from the id. A feed dates only its announcement."""
     digits = id_.removeprefix("arxiv:").rpartition("/")[2]
     return f"{'19' if digits[:2] > '90' else '20'}{digits[:2]}-{digits[2:4]}"
 
@@ -79,7 +79,7 @@ _ENTRY = Fields(
 )
 
 
-def entry(element: Element) -> Record:
+def _paper(element: Element) -> Record:
     id_ = _arxiv_id(_id_of_entry(element))
     date = scalar(texts("published|pubDate")(element))
     if not date or element.findtext("announce_type", "new").strip() != "new":

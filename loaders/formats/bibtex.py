@@ -9,7 +9,7 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 
 from graphrec.loaders import references, text
-from graphrec.loaders.fields import Fields, at, converted, kind_at
+from graphrec.loaders.fields import Fields, Getter, at, converted, kind_at
 from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 from graphrec.loaders.values import eprints, noted_ids, prefixed, registry_id, with_ids
@@ -37,7 +37,7 @@ def read(file: TextFile) -> Iterator[Record | Skipped]:
 
 
 def _with_parents(file: TextFile) -> Iterator[tuple[int, Values | ValueError]]:
-    """A `crossref` names an entry, usually a later one, that supplies the venue and year."""
+    """Each BibTeX entry, with the venue and year of the one that its `crossref` names."""
     wanted = {key.lower() for _, part in _parts(file) for key in _CROSSREF.findall(part)}
     parents = {
         key: {"booktitle": entry.get("title", "")}
@@ -186,7 +186,7 @@ def _keywords(entry: Values) -> list[str]:
     return [word for words in lists for word in _split(words, ";" if ";" in words else ",")]
 
 
-def _unescaped(paths: str) -> Any:
+def _unescaped(paths: str) -> Getter:
     get = at(paths)
     return lambda entry: text.from_latex_escapes(get(entry) or "")
 

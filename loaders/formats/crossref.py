@@ -20,8 +20,8 @@ def _title(work: dict[str, Any]) -> str:
     return f"{title}: {subtitle}" if title and subtitle.lower() not in title.lower() else title
 
 
-def _reference(entry: dict[str, Any]) -> references.Cited:
-    parts = {key: value for key, value in entry.items() if isinstance(value, str)}
+def _reference(raw: dict[str, Any]) -> references.Cited:
+    parts = {key: value for key, value in raw.items() if isinstance(value, str)}
     get = parts.get
     found = references.id_in(f"{get('unstructured', '')} {get('DOI', '')}")
     book = None if get("first-page") else get("volume-title")
@@ -29,7 +29,7 @@ def _reference(entry: dict[str, Any]) -> references.Cited:
         found
         or references.citation(
             get("author"),
-            year_in(entry.get("year")),
+            year_in(raw.get("year")),
             get("article-title") or book,
             get("journal-title") or get("series-title") or get("volume-title"),
             get("volume"),
@@ -60,12 +60,12 @@ _WORK = Fields(
     retracted=_retracted,
     authors=csl.authors,
     keywords="subject",
-    cited=lambda work: [_reference(entry) for entry in many(work.get("reference"))],
+    cited=lambda work: [_reference(raw) for raw in many(work.get("reference"))],
 )
 
 
-def work(entry: Any) -> Record:
-    record = _WORK(entry)
-    if entry.get("type") in _NO_PAPERS:
-        raise NotAPaper(f"a {entry['type']}, not a paper")
+def work(raw: Any) -> Record:
+    record = _WORK(raw)
+    if raw.get("type") in _NO_PAPERS:
+        raise NotAPaper(f"a {raw['type']}, not a paper")
     return record

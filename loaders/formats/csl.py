@@ -4,15 +4,7 @@ import re
 from typing import Any
 
 from graphrec.loaders.fields import Fields, Getter, NotAPaper, kind_at, parts_of
-from graphrec.loaders.values import (
-    eprints,
-    many,
-    noted_ids,
-    orcids,
-    person,
-    prefixed,
-    scalar,
-)
+from graphrec.loaders.values import eprints, many, noted_ids, orcids, person, prefixed, scalar
 from graphrec.model.records import Person, Record
 
 _ZOTERO_ID = re.compile(r"(?:https?://zotero\.org/.*/items|\d+)/([A-Z0-9]{8})")
@@ -34,7 +26,7 @@ def date_at(*fields: str) -> Getter:
 
 
 def authors(item: dict[str, Any]) -> list[Any]:
-    """A book without authors goes by its editors."""
+    """The authors, or the editors of a book that has none."""
     edited = item.get("type") in {"book", "edited-book", "proceedings"}
     people = item.get("author") or (item.get("editor") if edited else None)
     return [_person(name) if isinstance(name, dict) else name for name in many(people)]
@@ -74,7 +66,7 @@ _ITEM = Fields(
 )
 
 
-def item(entry: Any) -> Record:
-    if isinstance(entry, dict) and entry.get("type") in ("note", "attachment"):
-        raise NotAPaper(f"a Zotero {entry['type']}, not a paper")
-    return _ITEM(entry)
+def item(raw: Any) -> Record:
+    if isinstance(raw, dict) and raw.get("type") in ("note", "attachment"):
+        raise NotAPaper(f"a Zotero {raw['type']}, not a paper")
+    return _ITEM(raw)

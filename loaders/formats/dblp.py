@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 from graphrec.loaders import xmlrecords
 from graphrec.loaders.fields import Fields, NotAPaper
 from graphrec.loaders.values import eprints, kind_of, prefixed, registry_id
-from graphrec.loaders.xmlrecords import content, texts
-from graphrec.model.records import Person, Record
+from graphrec.loaders.xmlrecords import content, elements, texts
+from graphrec.model.records import Person
 
 _RECORDS = (
     *("article", "inproceedings", "proceedings", "book", "incollection"),
@@ -31,10 +31,12 @@ def _author(element: Element) -> Person:
 
 
 def _kind(record: Element) -> str | None:
+    if record.tag == "www":
+        raise NotAPaper("a person's page or a web site, not a paper")
     return "book" if record.tag == "proceedings" else kind_of(record.tag)
 
 
-_RECORD = Fields(
+_PAPER = Fields(
     id=lambda record: prefixed("dblp", record.get("key")),
     ids=lambda record: eprints(*_links(record), record.findtext("volume")),
     title=lambda record: content(record.find("title")).removesuffix("."),
@@ -47,19 +49,9 @@ _RECORD = Fields(
     url=_links,
     open_access_url=texts("ee[@type='oa']"),
     retracted=lambda record: "withdrawn" in record.get("publtype", ""),
-    authors=lambda record: [
-        _author(each) for each in record.findall("author") or record.findall("editor")
-    ],
+    authors=lambda record: list(map(_author, elements(record, "author|editor"))),
     references=lambda record: [
         prefixed("dblp", key) for key in texts("cite")(record) if key != "..."
     ],
 )
-
-
-def _paper(record: Element) -> Record:
-    if record.tag == "www":
-        raise NotAPaper("a person's page or a web site, not a paper")
-    return _RECORD(record)
-
-
-read = xmlrecords.parser(_paper, _RECORDS)
+read = xmlrecords.parser(_PAPER, _RECORDS)

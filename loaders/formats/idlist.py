@@ -16,27 +16,28 @@ _HEADER = re.compile(r"(?:dois?|arxiv)?[ _]?(?:ids?)?|papers?|urls?|links?", re.
 
 
 def fits(head: str) -> bool:
-    entries = [entry for _, entry in tabular.listed(enumerate(head.split("\n", 200)[:200]))]
-    found = sum(bool(_ids(entry)) for entry in entries)
-    return found > 0 and 2 * found >= len(entries) - 1
+    lines = [line for _, line in tabular.listed(enumerate(head.split("\n", 200)[:200]))]
+    found = sum(bool(_ids(line)) for line in lines)
+    return found > 0 and 2 * found >= len(lines) - 1
 
 
 def read(file: TextFile) -> Iterator[Record | Skipped]:
     lines = (line for line in tabular.listed(file.lines()) if not _HEADER.fullmatch(line[1]))
-    entries = ((number, id_) for number, entry in lines for id_ in _ids(entry) or [entry])
-    return converted(stub, entries, file.name)
+    ids = ((number, id_) for number, line in lines for id_ in _ids(line) or [line])
+    return converted(stub, ids, file.name)
 
 
-def stub(entry: object) -> Record:
-    if not (id_ := registry_id(entry, *_REGISTRIES)):
-        raise ValueError(f"{str(entry)[:60]!r} is not a DOI or an arXiv id")
+def stub(raw: object) -> Record:
+    """A record with nothing but the id that `raw` spells. ValueError if it spells none."""
+    if not (id_ := registry_id(raw, *_REGISTRIES)):
+        raise ValueError(f"{str(raw)[:60]!r} is not a DOI or an arXiv id")
     return Record(ids=(text.plain(id_),))
 
 
-def _ids(entry: str) -> list[str]:
+def _ids(line: str) -> list[str]:
     """The line's id or, if it holds nothing else, its several ids."""
-    entry = re.sub(r"(?i)\b(doi|arxiv|pmid):? +", r"\1:", _BULLET.sub("", entry.partition(" #")[0]))
-    entry = _QUERY.sub(r"\1", entry)
-    words = re.split(r"\s+|[,;](?=10\.\d{4,9}/|\d{4}\.\d{4})", entry.strip())
+    line = re.sub(r"(?i)\b(doi|arxiv|pmid):? +", r"\1:", _BULLET.sub("", line.partition(" #")[0]))
+    line = _QUERY.sub(r"\1", line)
+    words = re.split(r"\s+|[,;](?=10\.\d{4,9}/|\d{4}\.\d{4})", line.strip())
     found = [registry_id(word.strip("<>\"',;").rstrip("."), *_REGISTRIES) or "" for word in words]
     return found if all(found) else []

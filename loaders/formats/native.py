@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, astuple
 
-from graphrec.loaders import jsonvalues, text
+from graphrec.loaders import jsonrecords, text
 from graphrec.loaders.dates import parse_date
 from graphrec.loaders.fields import Fields, at, convert, converted
 from graphrec.loaders.textfile import TextFile
@@ -42,17 +42,17 @@ _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?-?){1,3}")
 def read(file: TextFile) -> Iterator[Record | Skipped]:
     first, _, rest = file.head.lstrip().partition("\n")
     opening = _object_in(first)
-    if not (opening and rest.lstrip().startswith("{")) or jsonvalues.is_envelope(opening):
-        yield from converted(paper, jsonvalues.entries(file), file.name)
+    if not (opening and rest.lstrip().startswith("{")) or jsonrecords.is_envelope(opening):
+        yield from converted(paper, jsonrecords.records(file), file.name)
         return
     decode = _line_decoder(opening)
     for number, line in file.lines():
         try:
             tidy = _tidy_record(line, decode)
-            if tidy or not re.fullmatch(rf"\s*(?:{jsonvalues.REMARK})?", line.rstrip() + "\n"):
+            if tidy or not re.fullmatch(rf"\s*(?:{jsonrecords.REMARK})?", line.rstrip() + "\n"):
                 yield tidy or convert(_from_line, line, file.name, f"line {number}")
         except RecursionError:
-            yield Skipped(file.name, f"line {number}", jsonvalues.TOO_DEEP)
+            yield Skipped(file.name, f"line {number}", jsonrecords.TOO_DEEP)
 
 
 def _object_in(line: str) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
-from graphrec.loaders.values import eprints, many, orcids, registry_id, uninverted
+from graphrec.loaders.values import eprints, from_inverted_index, many, orcids, registry_id
 from graphrec.model.ids import canonical
 from graphrec.model.records import Person, Record
 
@@ -46,7 +46,9 @@ _WORK = Fields(
     doi="doi|ids.doi",
     ids=_ids,
     title="title|display_name",
-    abstract=lambda work: uninverted(work.get("abstract_inverted_index")) or work.get("abstract"),
+    abstract=lambda work: (
+        from_inverted_index(work.get("abstract_inverted_index")) or work.get("abstract")
+    ),
     year="publication_year",
     date="publication_date",
     venue="primary_location.source.display_name|primary_location.raw_source_name"
@@ -66,10 +68,10 @@ _WORK = Fields(
 )
 
 
-def work(entry: Any) -> Record:
-    """ValueError says why `entry` gives no record; `fields.convert` turns that into a Skipped."""
-    record = _WORK(entry)
-    if entry.get("type") == "paratext" or entry.get("is_paratext"):
+def work(raw: Any) -> Record:
+    """ValueError says why `raw` gives no record; `fields.convert` turns that into a Skipped."""
+    record = _WORK(raw)
+    if raw.get("type") == "paratext" or raw.get("is_paratext"):
         raise NotAPaper("front matter, not a paper")
     if record.id and record.id.startswith("openalex:") and record.id[9:10] != "W":
         raise NotAPaper(f"{record.id} is not a work")

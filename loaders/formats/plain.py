@@ -15,7 +15,7 @@ _PYTHON_LIST = re.compile(r"""'([^']*)'|"([^"]*)"|(\d+)""")
 
 
 def _id(cell: str) -> str:
-    """A row number means nothing outside the files that are loaded with it."""
+    """The cell's id. A row number gets a local one, which holds only within one load."""
     cell = re.sub(r"^(\d+)\.0$", r"\1", cell)
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise ValueError(f"a spreadsheet has rounded the id {cell}; format that column as text")
@@ -23,7 +23,7 @@ def _id(cell: str) -> str:
 
 
 def _ids(cell: str) -> list[str]:
-    """An old DOI may hold a semicolon, as in "3.0.CO;2-X"."""
+    """The ids in a cell. An old DOI keeps its semicolon, as in "3.0.CO;2-X"."""
     items = _python_list(cell)
     if items is None:
         items = re.split(r"[;,|](?!2-.(?:[;,|\s]|$))\s*|(?<!:)\s+", cell)
@@ -31,7 +31,7 @@ def _ids(cell: str) -> list[str]:
 
 
 def _python_list(cell: str) -> list[str] | None:
-    """pandas writes a list as "['a', 'b']"."""
+    """The items of "['a', 'b']", as pandas writes a list; None for any other cell."""
     if cell == "[]" or (cell[0] == "[" and cell[1:2] in "'\"0123456789" and cell[-1] == "]"):
         return ["".join(groups) for groups in _PYTHON_LIST.findall(cell)]
     return None
@@ -45,35 +45,35 @@ def link(cells: dict[str, str]) -> Record:
 
 
 def _end(cell: str) -> str:
-    """OpenCitations lists all of a paper's ids in the cell, its own first."""
+    """The cell, or one id of it where OpenCitations lists all of a paper's."""
     return (references.id_in(cell) or cell.split()[0]) if cell.startswith("omid:") else cell
 
 
 def paper(cells: dict[str, str]) -> Record:
-    """`cells` has each field that the table has a column for."""
-    entry: dict[str, Any] = {name: tabular.unguarded(cell) for name, cell in cells.items() if cell}
-    for field in entry.keys() & {"authors", "keywords"}:
-        if (items := _python_list(entry[field])) is not None:
-            entry[field] = items
-    if "title" not in entry and entry.get("id", "").lower().endswith("total"):
+    """The record for a row. `cells` has each field that the table has a column for."""
+    given: dict[str, Any] = {name: tabular.unguarded(cell) for name, cell in cells.items() if cell}
+    for field in given.keys() & {"authors", "keywords"}:
+        if (items := _python_list(given[field])) is not None:
+            given[field] = items
+    if "title" not in given and given.get("id", "").lower().endswith("total"):
         raise NotAPaper("a row of totals, not a paper")
-    if _PROSE.search(entry.get("references", "")):
-        cited = [references.free_text(part) for part in re.split(r";\s|\n", entry["references"])]
-        entry["references"] = [id_ for id_ in cited if isinstance(id_, str)]
-        entry["cited"] = [work for work in cited if isinstance(work, Citation)]
-    elif "references" in entry:
-        counted = "id" not in cells and _ROW_NUMBER.fullmatch(entry["references"])
-        entry["references"] = [] if counted else _ids(entry["references"])
-    if "kind" in entry:
-        entry["kind"] = kind_of(entry["kind"])
-    entry["ids"] = [
-        *split(entry.get("ids"), ";|"),
-        registry_id(prefixed("pmid", entry.get("pmid", "").removesuffix(".0")), "pmid"),
-        registry_id(entry.get("arxiv"), "arxiv"),
+    if _PROSE.search(given.get("references", "")):
+        cited = [references.free_text(part) for part in re.split(r";\s|\n", given["references"])]
+        given["references"] = [id_ for id_ in cited if isinstance(id_, str)]
+        given["cited"] = [work for work in cited if isinstance(work, Citation)]
+    elif "references" in given:
+        counted = "id" not in cells and _ROW_NUMBER.fullmatch(given["references"])
+        given["references"] = [] if counted else _ids(given["references"])
+    if "kind" in given:
+        given["kind"] = kind_of(given["kind"])
+    given["ids"] = [
+        *split(given.get("ids"), ";|"),
+        registry_id(prefixed("pmid", given.get("pmid", "").removesuffix(".0")), "pmid"),
+        registry_id(given.get("arxiv"), "arxiv"),
     ]
-    entry["id"] = _id(scalar(entry.get("id")))
-    if entry["id"].startswith("local:") and not (
-        "title" in entry or "doi" in entry or any(entry["ids"])
+    given["id"] = _id(scalar(given.get("id")))
+    if given["id"].startswith("local:") and not (
+        "title" in given or "doi" in given or any(given["ids"])
     ):
         raise ValueError("it has a row number, but no title")
-    return native.paper(entry)
+    return native.paper(given)

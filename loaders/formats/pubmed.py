@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from graphrec.loaders import references, tagged, xmlrecords
 from graphrec.loaders.fields import Fields
 from graphrec.loaders.values import orcids, person, prefixed, registry_id, scalar, split
-from graphrec.loaders.xmlrecords import content, texts
+from graphrec.loaders.xmlrecords import content, elements, texts
 from graphrec.model.records import Person, Record
 
 _LINE = re.compile(r"(?=[A-Z ]{4}-)([A-Z]{2,4}) *- ?(.*)")
@@ -22,7 +22,7 @@ def _short_name(name: str) -> str:
 
 
 def title(*titles: str) -> str:
-    """A translated title is in brackets. Without a translation, the original comes next."""
+    """The first title that is given, without the brackets that mark a translation."""
     found = next((t for t in titles if t and not t.lower().startswith("[not available]")), "")
     translated = _TRANSLATED.fullmatch(found)
     return translated[1] if translated else found
@@ -60,19 +60,19 @@ def _medline_authors(lines: tagged.Lines) -> list[Person]:
 
 
 _MEDLINE = Fields(
-    doi=lambda entry: [v for v in entry.get("AID", []) + entry.get("LID", []) if "[doi]" in v],
-    title=lambda entry: title(*(scalar(entry.get(tag)) for tag in ("TI", "TT", "BTI"))),
-    abstract=lambda entry: " ".join(entry.get("AB") or entry.get("OAB", [])[:1]),
+    doi=lambda tags: [v for v in tags.get("AID", []) + tags.get("LID", []) if "[doi]" in v],
+    title=lambda tags: title(*(scalar(tags.get(tag)) for tag in ("TI", "TT", "BTI"))),
+    abstract=lambda tags: " ".join(tags.get("AB") or tags.get("OAB", [])[:1]),
     date="DP",
     venue="JT|TA|BTI",
     volume="VI",
     pages="PG",
-    kind=lambda entry: _kind(entry.get("PT", []), entry.get("BTI")),
-    open_access_url=lambda entry: free_copy(entry.get("PMC")),
-    retracted=lambda entry: _RETRACTED in entry.get("PT", ()),
-    keywords=lambda entry: [
-        *(heading.partition("/")[0].lstrip("*") for heading in entry.get("MH", ())),
-        *(term.lstrip("*") for term in entry.get("OT", ())),
+    kind=lambda tags: _kind(tags.get("PT", []), tags.get("BTI")),
+    open_access_url=lambda tags: free_copy(tags.get("PMC")),
+    retracted=lambda tags: _RETRACTED in tags.get("PT", ()),
+    keywords=lambda tags: [
+        *(heading.partition("/")[0].lstrip("*") for heading in tags.get("MH", ())),
+        *(term.lstrip("*") for term in tags.get("OT", ())),
     ],
 )
 
@@ -124,8 +124,7 @@ _XML = Fields(
     retracted=lambda article: _RETRACTED in _types(article),
     authors=lambda article: [
         _xml_author(author)
-        for author in article.findall("*/Article/AuthorList/Author")
-        or article.findall("*/AuthorList/Author")
+        for author in elements(article, "*/Article/AuthorList/Author|*/AuthorList/Author")
         if author.get("ValidYN") != "N"  # a misspelling, listed beside its correction
     ],
     keywords=lambda article: [

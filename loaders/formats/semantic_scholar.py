@@ -56,12 +56,12 @@ _PAPER = Fields(
 )
 
 
-def paper(entry: Any) -> Record:
-    if entry is None:
+def paper(raw: Any) -> Record:
+    if raw is None:
         raise NotAPaper("null: Semantic Scholar did not know the id that was asked for")
-    if "citingcorpusid" in entry:
+    if "citingcorpusid" in raw:
         citing, cited = (
-            prefixed("corpusid", entry.get(f"{end}corpusid")) for end in ("citing", "cited")
+            prefixed("corpusid", raw.get(f"{end}corpusid")) for end in ("citing", "cited")
         )
         return _PAPER({}, ids=[citing], references=[cited])
-    return _PAPER(entry.get("citedPaper") or entry.get("citingPaper") or entry)
+    return _PAPER(raw.get("citedPaper") or raw.get("citingPaper") or raw)

@@ -2,7 +2,7 @@
 
 from graphrec.loaders import references, values
 from graphrec.loaders.formats import plain, pubmed, scopus, wos, zotero
-from graphrec.loaders.formats.layout import Layout
+from graphrec.loaders.formats.table_format import TableFormat
 from graphrec.model.records import Record
 
 
@@ -11,9 +11,9 @@ def _keywords(*cells: str) -> list[str]:
 
 
 # The tags head its tab-delimited file, and the names its Excel sheet.
-WEB_OF_SCIENCE = Layout(
+WEB_OF_SCIENCE = TableFormat(
     "wos",
-    told_by=["TI + PT|UT", "Article Title + UT (Unique WOS ID)"],
+    recognised_by=["TI + PT|UT", "Article Title + UT (Unique WOS ID)"],
     tabs_unquoted=True,
     columns={
         "id": (wos.record_id, "UT|UT (Unique WOS ID)"),
@@ -37,9 +37,9 @@ WEB_OF_SCIENCE = Layout(
 read_wos_text = wos.text_parser(WEB_OF_SCIENCE.record)
 
 VENDORS = [  # the first that fits wins
-    Layout(
+    TableFormat(
         "zotero-csv",
-        told_by=["Key + Item Type + Title"],
+        recognised_by=["Key + Item Type + Title"],
         columns={
             "kind": (zotero.row_type, "Item Type", "Title"),
             "id": (lambda key: values.prefixed("zotero", key), "Key"),
@@ -58,14 +58,14 @@ VENDORS = [  # the first that fits wins
         },
     ),
     WEB_OF_SCIENCE,
-    Layout(
+    TableFormat(
         "scopus",
-        told_by=[
+        recognised_by=[
             "EID + Title|Titles",
             "Author(s) ID + Title",
             "Title + Year + Source title + Link|Cited by",
         ],
-        mended=scopus.realigned,
+        repair=scopus.realigned,
         columns={
             "kind": (scopus.document_type, "Document Type"),
             "id": (lambda eid, link: scopus.eid_in(eid) or scopus.eid_in(link), "EID", "Link"),
@@ -85,9 +85,9 @@ VENDORS = [  # the first that fits wins
             "cited": (references.scopus, "References"),
         },
     ),
-    Layout(
+    TableFormat(
         "pubmed",
-        told_by=["PMID + Title + Journal/Book"],
+        recognised_by=["PMID + Title + Journal/Book"],
         columns={
             "id": (lambda pmid: values.prefixed("pmid", pmid), "PMID"),
             "doi": "DOI",
@@ -103,9 +103,9 @@ VENDORS = [  # the first that fits wins
 
 # A user's own tables. Their ids are the user's own, as in graphrec's own format.
 _TITLE = "title|paper title|document title|article title|item title|primary title"
-PAPERS = Layout(
+PAPERS = TableFormat(
     "graphrec",
-    told_by=[f"{_TITLE}|doi|item doi|pmid|pubmed id|arxiv|arxiv id"],
+    recognised_by=[f"{_TITLE}|doi|item doi|pmid|pubmed id|arxiv|arxiv id"],
     to_record=plain.paper,
     columns={
         **{field: field for field in Record.__struct_fields__ if field != "cited"},
@@ -130,9 +130,9 @@ PAPERS = Layout(
     },
 )
 _ENDS = {"citing": "cited", "source": "target", "from": "to", "src": "dst"}
-CITATIONS = Layout(
+CITATIONS = TableFormat(
     "graphrec",
-    told_by=[
+    recognised_by=[
         f"{citing}{noun} + {cited}{noun}"
         for citing, cited in _ENDS.items()
         for noun in ("", " id", " doi", " paper", " paper id")

@@ -15,7 +15,7 @@ _ACCESSION = re.compile(r"(?:WOS|ISI):(\w+)", re.IGNORECASE)
 
 
 def text_parser(from_row: Callable[[dict[str, str]], Record]) -> Parser:
-    """The plain text has the tags that head the tab-delimited file."""
+    """A parser for the plain text, whose tags are the tab-delimited file's columns."""
 
     def paper(lines: tagged.Lines) -> Record:
         tags = tagged.by_tag(lines, _ITEMISED).items()
@@ -30,12 +30,12 @@ def accession(value: str) -> str | None:
 
 
 def record_id(number: str) -> str | None:
-    """Records from its other databases have numbers such as "MEDLINE:1"."""
+    """The id for an accession number, even another database's, such as "MEDLINE:1"."""
     return accession(number) or prefixed("wos", number)
 
 
 def with_orcids(names: list[str], listed: list[str]) -> list[Person]:
-    """An ORCID is listed under its owner's own spelling; only the same spelling gets it."""
+    """The authors, each with the ORCID that `listed` gives for just that spelling."""
     pairs = (item.rpartition("/") for item in listed)
     orcids = {name.strip().lower(): registry_id(orcid, "orcid") for name, _, orcid in pairs}
     found = [orcids.get(name.strip().lower()) for name in names]

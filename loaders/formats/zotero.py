@@ -49,15 +49,15 @@ _ITEM = Fields(
 )
 
 
-def item(entry: Any) -> Record:
+def item(raw: Any) -> Record:
     """An item of the API, with or without the wrapper around its `data`."""
-    data = entry.get("data") or entry
+    data = raw.get("data") or raw
     _check_type(data.get("itemType"))
     if data.get("deleted"):
         raise NotAPaper("it is in Zotero's trash")
     if "itemType" not in data:
         raise NotAPaper("a Zotero collection or search, not a paper")
-    return _ITEM(data, date=(entry.get("meta") or {}).get("parsedDate") or data.get("date"))
+    return _ITEM(data, date=(raw.get("meta") or {}).get("parsedDate") or data.get("date"))
 
 
 def row_authors(authors: str, editors: str, item_type: str) -> list[str]:

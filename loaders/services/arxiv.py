@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 from graphrec.errors import InputError
 from graphrec.loaders.formats import arxiv
-from graphrec.loaders.services.http import Pace, Page, PassingError, RefusedError, Reply, Service
+from graphrec.loaders.services.http import Pace, Page, RefusedError, Reply, Service, TransientError
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.model.progress import Progress, silent
 from graphrec.model.records import Record, Skipped
@@ -20,7 +20,7 @@ _TOTAL = re.compile(rb"totalResults[^<>]{0,200}>\s*(\d{1,12})\s*<")
 
 class Arxiv(Service):
     name = "arXiv"
-    passing = Service.passing | {406}  # which it sends, besides 429, to slow a client down
+    transient = Service.transient | {406}  # which it sends, besides 429, to slow a client down
 
     def __init__(self, settings: ServiceSettings, pace: Pace, progress: Progress = silent) -> None:
         super().__init__(
@@ -49,7 +49,7 @@ class Arxiv(Service):
 
     def explain(self, reply: Reply) -> str:
         try:
-            _entries(reply)
+            _papers(reply)
         except InputError as error:
             return str(error).partition("not papers: ")[2]
         return super().explain(reply)
@@ -60,13 +60,13 @@ class Arxiv(Service):
         def read(reply: Reply) -> tuple[list[Record | Skipped], int]:
             count = _TOTAL.search(reply.body)
             if not count or not reply.body.rstrip().endswith(b"feed>"):
-                raise PassingError("arXiv sent a reply that is not a whole feed")
+                raise TransientError("arXiv sent a reply that is not a whole feed")
             try:
-                items, total = _entries(reply), int(count[1])
+                items, total = _papers(reply), int(count[1])
             except InputError as error:
                 raise RefusedError(self.quote(str(error)), 400) from None
             if not items and (offset < total or (offset and not total)):
-                raise PassingError(f"arXiv sent an empty page after {offset:,} results")
+                raise TransientError(f"arXiv sent an empty page after {offset:,} results")
             return items, total
 
         parameters: dict[str, str | int] = {
@@ -79,8 +79,8 @@ class Arxiv(Service):
         return self.get("query", parameters, read)
 
 
-def _entries(reply: Reply) -> list[Record | Skipped]:
-    return list(arxiv.entries(io.StringIO(reply.body.decode(errors="replace")), "arXiv"))
+def _papers(reply: Reply) -> list[Record | Skipped]:
+    return list(arxiv.papers(io.StringIO(reply.body.decode(errors="replace")), "arXiv"))
 
 
 def _position(start: datetime, end: datetime, offset: int) -> str:

@@ -1,4 +1,4 @@
-"""The one way that graphrec asks a service: paced, patient within bounds, and size-limited."""
+"""The one way that graphrec asks a service: with pauses, retries, and limits on time and size."""
 
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -40,7 +40,7 @@ class LimitError(ServiceError):
     """The caller's own limit or budget is reached; the service is well."""
 
 
-class PassingError(ServiceError):
+class TransientError(ServiceError):
     """A failure that another attempt may not meet."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
@@ -87,7 +87,7 @@ class Service:
 
     name: str
     advice = "try again later"  # after a failure that did not pass
-    passing = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})  # statuses
+    transient = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})  # statuses
 
     def __init__(
         self,
@@ -123,7 +123,7 @@ class Service:
         self._client.close()
 
     def get(self, path: str, parameters: Parameters, read: Callable[[Reply], T]) -> T:
-        """`read` of the reply. It may raise `PassingError` to have the request repeated."""
+        """`read` of the reply. It may raise `TransientError` to have the request repeated."""
         backoff = tenacity.wait_exponential(max(FIRST_WAIT, self._pace.pause))
 
         def wait(state: Any) -> float:
@@ -135,7 +135,7 @@ class Service:
             return state.attempt_number == ATTEMPTS or waited > self._patience
 
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(PassingError),
+            retry=tenacity.retry_if_exception_type(TransientError),
             wait=wait,
             stop=out_of_patience,
             sleep=self._pace.hold,
@@ -143,7 +143,7 @@ class Service:
         )
         try:
             return retrying(lambda: read(self._follow(path, parameters)))
-        except PassingError as failure:
+        except TransientError as failure:
             advice = f"it asks to wait {duration(failure.wait)}" if failure.wait else self.advice
             raise ServiceError(f"{failure}; {advice}") from None
 
@@ -153,8 +153,8 @@ class Service:
             return
         reason = httpx.codes.get_reason_phrase(reply.status)
         message = self.quoting(f"{self.name} answered {reply.status} {reason}".strip(), reply)
-        if reply.status in self.passing:
-            raise PassingError(message + self.remedy(reply), retry_after(reply))
+        if reply.status in self.transient:
+            raise TransientError(message + self.remedy(reply), retry_after(reply))
         raise RefusedError(message + self.remedy(reply), reply.status)
 
     def explain(self, reply: Reply) -> str:
@@ -182,7 +182,9 @@ class Service:
             return msgspec.json.decode(body, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             cause = self.quote(str(error))
-            raise PassingError(f"{self.name} sent a reply that cannot be read ({cause})") from None
+            raise TransientError(
+                f"{self.name} sent a reply that cannot be read ({cause})"
+            ) from None
 
     def _address(self, url: str) -> httpx.URL:
         with suppress(httpx.InvalidURL):
@@ -222,7 +224,7 @@ class Service:
         except (httpx.RequestError, httpx.InvalidURL) as error:
             cause = self.quote(str(error)) or type(error).__name__
             where = _origin(self._base)
-            raise PassingError(f"{self.name} at {where} did not answer ({cause})") from None
+            raise TransientError(f"{self.name} at {where} did not answer ({cause})") from None
         finally:
             self._pace.hold(self._pace.pause)
 

@@ -20,10 +20,10 @@ from graphrec.loaders.services.http import (
     LimitError,
     Page,
     Parameters,
-    PassingError,
     RefusedError,
     Reply,
     Service,
+    TransientError,
     duration,
     retry_after,
 )
@@ -53,7 +53,7 @@ class SpentError(ServiceError):
 
 
 @dataclass(frozen=True)
-class Query:
+class WorksQuery:
     filters: Mapping[str, str]
     search: str | None = None
     search_in: str = "search.title_and_abstract"  # plain "search" takes in the full text
@@ -125,7 +125,7 @@ class OpenAlex(Service):
         self.citations: dict[str, int] = {}  # how often each work received is cited
         self._accounting = threading.Lock()
 
-    def page(self, query: Query, position: str | None = None, size: int = PAGE) -> Page:
+    def page(self, query: WorksQuery, position: str | None = None, size: int = PAGE) -> Page:
         at = Position.read(position, bool(self._key))
         if at.until:
             window = {} if at.until == date.max else {"to_publication_date": str(at.until)}
@@ -155,7 +155,9 @@ class OpenAlex(Service):
         for name, value in map(_filter_of, ids):
             if not re.search(r"[,|+!]", value):  # the filter syntax; `one` finds these
                 values.setdefault(name, []).append(value)
-        queries = [Query({name: "|".join(b)}) for name in values for b in batches(values[name])]
+        queries = [
+            WorksQuery({name: "|".join(b)}) for name in values for b in batches(values[name])
+        ]
         return self.together(self._all, queries)
 
     def one(self, id_: str) -> Record | Skipped | None:
@@ -223,7 +225,7 @@ class OpenAlex(Service):
         from_gateway = reply.status in {401, 429, 503} and _failure(reply).error
         return f"; {_KEY_ADVICE}" if from_gateway and not self._key else ""
 
-    def _all(self, query: Query) -> list[Record | Skipped]:
+    def _all(self, query: WorksQuery) -> list[Record | Skipped]:
         page = self.page(query)
         # Some DOIs belong to several works, so a hundred can overflow a page.
         return page.items + (self.page(query, page.position).items if page.position else [])
@@ -243,7 +245,7 @@ class OpenAlex(Service):
             if isinstance(answer, _Works) and answer.meta.timed_out:
                 with self._accounting:  # it is paid for, and `price` stays set aside for the next
                     self.credits += price if charged is None else charged
-                    error = PassingError if self.credits <= self.budget else ServiceError
+                    error = TransientError if self.credits <= self.budget else ServiceError
                 raise error("OpenAlex ran out of time, and sent only part of a result")
             return answer, charged
 

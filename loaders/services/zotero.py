@@ -11,7 +11,7 @@ from msgspec import Struct
 from graphrec.errors import UsageError
 from graphrec.loaders import fields
 from graphrec.loaders.formats import zotero
-from graphrec.loaders.services.http import Parameters, PassingError, RefusedError, Reply, Service
+from graphrec.loaders.services.http import Parameters, RefusedError, Reply, Service, TransientError
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.model.progress import Progress, silent
 from graphrec.model.records import Record, Skipped
@@ -117,7 +117,7 @@ class Zotero(Service):
         def read(reply: Reply) -> dict[str, int]:
             versions = self.decode(reply.body, dict[str, int])
             if len(versions) < (reply.number("Total-Results") or 0):
-                raise PassingError("Zotero listed only some of a collection's items")
+                raise TransientError("Zotero listed only some of a collection's items")
             return {f"zotero:{key}": version for key, version in versions.items()}
 
         return self.get(f"{self.library}/{_items_path(collection)}", {"format": "versions"}, read)

@@ -11,7 +11,7 @@ from graphrec.errors import ServiceError, UsageError
 from graphrec.loaders.services import arxiv as arxiv_client
 from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.http import LimitError, Pace
-from graphrec.loaders.services.openalex import OpenAlex, Query, batches
+from graphrec.loaders.services.openalex import OpenAlex, WorksQuery, batches
 from graphrec.loaders.services.zotero import Zotero
 from graphrec.model.records import Record
 from tests.fetch.conftest import settings, work
@@ -39,16 +39,18 @@ def january(count):
 def test_openalex_pages_without_paying_for_the_empty_last_one(openalex):
     openalex.publish(map(work, range(250)))
     with OpenAlex(settings(), 10) as client:
-        assert len({record.id for record in walk(lambda at: client.page(Query({}), at))}) == 250
+        assert (
+            len({record.id for record in walk(lambda at: client.page(WorksQuery({}), at))}) == 250
+        )
         assert client.credits == 3 == 1000 - openalex.credits
 
 
 def test_the_budget_follows_what_the_service_charges(openalex):
     openalex.fail(as_json({"meta": {"count": 0}, "results": []}, X_RateLimit_Credits_Used=4))
     with OpenAlex(settings(), 12) as client:
-        client.page(Query({}))
+        client.page(WorksQuery({}))
         with pytest.raises(LimitError, match="12 OpenAlex credits"):
-            client.page(Query({}, "a search costs ten"))
+            client.page(WorksQuery({}, "a search costs ten"))
         assert (client.credits, len(openalex.requests)) == (4, 1)
 
 
@@ -73,10 +75,10 @@ def test_a_reply_that_timed_out_is_repeated_within_the_budget(openalex):
     openalex.publish([work(1)])
     openalex.fail(timed_out(), times=2)
     with OpenAlex(settings(), 5) as client:
-        assert (len(client.page(Query({})).items), client.credits) == (1, 3)
+        assert (len(client.page(WorksQuery({})).items), client.credits) == (1, 3)
         openalex.fail(timed_out(), times=math.inf)
         with pytest.raises(ServiceError, match="ran out of time"):
-            client.page(Query({}))
+            client.page(WorksQuery({}))
         assert client.credits == len(openalex.requests) == 5
 
 
@@ -157,13 +159,13 @@ def test_recorded_openalex_replies(openalex, shared):
     replay(openalex, authors / "autocomplete-institutions-2026-03.json")
     replay(openalex, works / "error-401.json", 401)
     with OpenAlex(settings(openalex_key="s3cret"), 10) as client:
-        assert len(walk(lambda at: client.page(Query({}), at))) == 50
+        assert len(walk(lambda at: client.page(WorksQuery({}), at))) == 50
         assert openalex.requests[1].query["cursor"].startswith("IlsyLjUy")
-        assert count(client.page(Query({})).items) == 5
+        assert count(client.page(WorksQuery({})).items) == 5
         assert client.authors("orcid:0000-0002-9429-5000")[0].short_id == "A5016721535"
         assert "Harvard University (Cambridge, USA" in client.named("authors", "h")[0].describe()
         with pytest.raises(ServiceError, match=r"does not accept the key.*API key not found"):
-            client.page(Query({}))
+            client.page(WorksQuery({}))
 
 
 def test_recorded_arxiv_replies(arxiv, shared):

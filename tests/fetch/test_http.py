@@ -11,7 +11,7 @@ import pytest
 
 from graphrec.errors import ServiceError, UsageError
 from graphrec.loaders.services import http
-from graphrec.loaders.services.openalex import OpenAlex, Query, SpentError
+from graphrec.loaders.services.openalex import OpenAlex, SpentError, WorksQuery
 from graphrec.loaders.services.settings import ServiceSettings
 from tests.fetch.conftest import settings, work
 from tests.servers import OpenAlexServer, hang_up, too_many, unavailable
@@ -23,7 +23,7 @@ KEY = "s3cret-key-value"
 
 def ask(**changes):
     with OpenAlex(settings(**changes), 100) as client:
-        return client.page(Query({}))
+        return client.page(WorksQuery({}))
 
 
 @pytest.mark.parametrize(

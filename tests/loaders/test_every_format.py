@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from graphrec.errors import InputError
-from graphrec.loaders import jsonvalues, xmlrecords
+from graphrec.loaders import jsonrecords, xmlrecords
 from graphrec.loaders.formats import bibtex
 from graphrec.model import names
 from graphrec.model.records import Record
@@ -92,7 +92,7 @@ def test_files_with_a_bom_may_be_joined(read, name):
 def test_records_may_straddle_the_parts_that_are_read(read, name, monkeypatch):
     text = samples.text(name, 30)
     whole = read(text)
-    monkeypatch.setattr(jsonvalues, "_CHUNK", 131)
+    monkeypatch.setattr(jsonrecords, "_CHUNK", 131)
     monkeypatch.setattr(xmlrecords, "_CHUNK", 131)
     monkeypatch.setattr(bibtex, "_PART", 131)
     assert read(text) == whole

@@ -4,7 +4,7 @@ import pytest
 
 from graphrec.errors import InputError
 from graphrec.loaders.formats import tables
-from graphrec.loaders.formats.layout import Layout
+from graphrec.loaders.formats.table_format import TableFormat
 from graphrec.loaders.tabular import read_lines, read_table
 from graphrec.model.records import Citation, Person, Record
 
@@ -129,7 +129,7 @@ def test_a_vendors_table_takes_one_declaration(read, monkeypatch):
         "keywords": "Terms",
         "pages": (lambda first, count: f"{first}-{int(first) + int(count) - 1}", "From", "Length"),
     }
-    shelf = Layout("shelf", ["Shelf mark + Heading|Short heading"], columns)
+    shelf = TableFormat("shelf", ["Shelf mark + Heading|Short heading"], columns)
     monkeypatch.setattr(tables, "VENDORS", [*tables.VENDORS, shelf])
     found = read(
         "My search\nSHELF_MARK,Heading,Short heading,Written by,Came out,Sort,Medline No,Terms,"

@@ -27,7 +27,7 @@ _FROM_TEXT: dict[str, Callable[[str], Any]] = {
 Computed = tuple[Callable[..., Any], *tuple[str, ...]]  # a function, and the columns that it takes
 
 
-def exported(values: dict[str, Any]) -> Record:
+def vendor_record(values: dict[str, Any]) -> Record:
     """A Record from the values that `fields.record` takes, and a `pmid`."""
     for field, read in _FROM_TEXT.items():
         if isinstance(values.get(field), str):
@@ -38,26 +38,28 @@ def exported(values: dict[str, Any]) -> Record:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableFormat:
     """One kind of table. Case, spaces and punctuation in the names of columns do not matter.
 
     "A|B" is the cell in column A or, if that is missing or empty, the one in B, or else "".
     """
 
-    format: str  # its name in reports
-    told_by: Sequence[str]  # "A + B|C": a header with A, and with B or C, is this layout's
+    name: str  # in reports
+    recognised_by: Sequence[str]  # "A + B|C": a header with A, and with B or C, is such a table's
     columns: Mapping[str, str | Computed]  # by field
-    to_record: Callable[[dict[str, Any]], Record] = exported
-    mended: Callable[[list[str], list[str]], list[str]] = lambda names, cells: cells
+    to_record: Callable[[dict[str, Any]], Record] = vendor_record
+    repair: Callable[[list[str], list[str]], list[str]] = lambda names, cells: cells
     tabs_unquoted: bool = False  # a quote in a tab file is text, until a spreadsheet saves it
 
-    def told_in(self, header: tabular.Header) -> str | None:
-        """The first of `told_by` that holds for `header`."""
+    def match(self, header: tabular.Header) -> str | None:
+        """The first of `recognised_by` that holds for `header`."""
         names = set(header.names)
-        if names.isdisjoint(_keys("|".join(self.told_by))):  # as most lines are, quickly
+        if names.isdisjoint(_keys("|".join(self.recognised_by))):  # as most lines are, quickly
             return None
-        ways = (w for w in self.told_by if all(names & set(_keys(n)) for n in w.split("+")))
-        return next(ways, None)
+        holding = (
+            w for w in self.recognised_by if all(names & set(_keys(n)) for n in w.split("+"))
+        )
+        return next(holding, None)
 
     def found_in(self, header: tabular.Header) -> dict[str, str]:
         """The first column of each field that `header` has."""
@@ -89,7 +91,7 @@ class Layout:
             return orders.pop() if len(orders) == 1 else None
 
         def paper(cells: list[str]) -> Record:
-            row = header.named(self.mended(header.names, cells), _MISSING)
+            row = header.named(self.repair(header.names, cells), _MISSING)
             if _DAY_AND_MONTH.match(row.get(dates, "")):
                 with suppress(ValueError):
                     row[dates] = parse_date(row[dates], day_first())

@@ -1,7 +1,7 @@
-"""The entries of a JSON file, one at a time, whatever holds them.
+"""The records of a JSON file, one at a time, whatever holds them.
 
 That is an array, lines, objects one after another, or a service's reply with its envelope.
-Each entry is parsed by the standard library. Walking between entries here gives them line
+Each record is parsed by the standard library. Walking between records here gives them line
 numbers, and lets reading go on after one that is broken.
 """
 
@@ -12,7 +12,7 @@ from typing import Any, TextIO
 
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 
-MAX_DEPTH = 8  # arrays and envelopes around an entry
+MAX_DEPTH = 8  # arrays and envelopes around a record
 TOO_DEEP = "the JSON is nested too deeply"
 
 _LISTS = {"results", "items", "data", "papers", "records", "works", "recommendedPapers"}
@@ -28,8 +28,8 @@ _REPLY = re.compile(  # how OpenAlex, Crossref, Semantic Scholar and Better BibT
 _decode = json.JSONDecoder().raw_decode
 
 
-def entries(file: TextFile) -> Iterator[tuple[int, Any]]:
-    """Each entry with its line; a ValueError in place of one that cannot be parsed."""
+def records(file: TextFile) -> Iterator[tuple[int, Any]]:
+    """Each record with its line; a ValueError in place of one that cannot be parsed."""
     with file.open() as stream:
         yield from _Walker(file, stream).sequence(depth=0)
 
@@ -53,7 +53,7 @@ class _Walker:
         self._gave_up = False
 
     def sequence(self, depth: int) -> Iterator[tuple[int, Any]]:
-        """The entries up to the end of the array, or of the file at depth 0."""
+        """The records up to the end of the array, or of the file at depth 0."""
         if depth > MAX_DEPTH:
             raise self._file.error(self._line_number(), TOO_DEEP)
         while sign := self._peek():
@@ -64,12 +64,12 @@ class _Walker:
                 self._at += 1
                 yield from self.sequence(depth + 1)
             else:
-                yield from self._entry(depth)
+                yield from self._record(depth)
         if depth and not self._gave_up:
             self._gave_up = True
             yield self._line_number(), ValueError("the JSON breaks off before its closing ]")
 
-    def _entry(self, depth: int) -> Iterator[tuple[int, Any]]:
+    def _record(self, depth: int) -> Iterator[tuple[int, Any]]:
         line = self._line_number()
         try:
             if self._opens_envelope():
@@ -84,13 +84,13 @@ class _Walker:
         except ValueError as error:
             cause = f"not valid JSON: {getattr(error, 'msg', error)}".removesuffix(" at")
             line = self._line_number()
-            if not self._skip_entry(depth) and depth:
+            if not self._skip_record(depth) and depth:
                 self._gave_up = True
                 cause += "; nothing after it could be read"
             yield line, ValueError(cause)
 
     def _opens_envelope(self) -> bool:
-        """Tell a reply by its first key where we can: it may be too long or broken to parse."""
+        """Whether the first key shows a service's reply, which may be too long to parse."""
         start = _BETWEEN.match(self._text, self._at + 1)
         key = start and self._text[self._at] == "{" and _KEY.match(self._text, start.end())
         if not key:
@@ -116,7 +116,7 @@ class _Walker:
                 self._at += 1
                 yield from self.sequence(depth)
             elif key[1] == "message" and sign == "{" and depth < MAX_DEPTH:
-                yield from (self._envelope if listing else self._entry)(depth + 1)
+                yield from (self._envelope if listing else self._record)(depth + 1)
             else:
                 value, self._at = self._value()
                 listing = listing or value == "work-list"
@@ -142,8 +142,8 @@ class _Walker:
                 if end < len(self._text) - 32 or not self._fill():
                     return value, end
 
-    def _skip_entry(self, depth: int) -> bool:
-        """Move to the next line that starts an entry, which is indented no further than this."""
+    def _skip_record(self, depth: int) -> bool:
+        """Move to the next line that starts a record, which is indented no further than this."""
         start = self._text.rfind("\n", 0, self._at) + 1
         before = self._text[start : min(self._at, start + 200)]
         indent = len(before) - len(before.lstrip(" \t"))
