@@ -21,7 +21,7 @@ from benchmarks.quality.trials import Person, Trial, catchup
 from graphrec import synthetic
 from graphrec.index import Index
 from graphrec.model.settings import Settings
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.blend import Blend
 from graphrec.scoring.blend.fitting import DISCOUNTS
 from graphrec.scoring.corpus import Rows, row_of, wrote
@@ -51,7 +51,7 @@ def warm_lists(library: graphrec.Library, trial: Trial) -> None:
 def pruned_and_exact(index: Index, author: str) -> list[Rows]:
     """The top ten of the candidates, and that from scoring every eligible paper."""
     corpus, row = index.corpus, index.authors.row(author)
-    subject = Subject(np.array([row]), row_of(wrote(corpus), row))
+    subject = Query(np.array([row]), row_of(wrote(corpus), row))
     everything = replace(subject, among=np.flatnonzero(subject.eligible(corpus)))
     return [ranking.rows for ranking in Blend(corpus).rank([subject, everything], 10)]
 

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.blend.community import Community, likes_of
 from graphrec.scoring.corpus import (
     Corpus,
@@ -86,8 +86,8 @@ def imagined_readers(corpus: Corpus, year: int) -> Iterator[Lesson]:
 
     feed = future_citations(corpus, year, feed=True, count=0).corpus
     new = years(feed) == year
-    cases = [Case(Subject(liked=r[~new[r]], allowed=new), r[new[r]], 0) for r in bibliographies]
-    yield Lesson(feed, [case for case in cases if len(case.truth) and len(case.subject.liked)])
+    cases = [Case(Query(liked=r[~new[r]], allowed=new), r[new[r]], 0) for r in bibliographies]
+    yield Lesson(feed, [case for case in cases if len(case.truth) and len(case.query.liked)])
 
 
 def newcomers(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]:
@@ -96,9 +96,9 @@ def newcomers(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesso
     for year in cuts[-2:]:
         split, cases = future_citations(corpus, year, count=lists, seed=2), []
         for case in split.cases:
-            liked = np.sort(rng.permutation(case.subject.own)[:10])
-            reader = Subject(liked=liked, hidden=case.subject.known(split.corpus))
-            cases.append(replace(case, subject=reader))
+            liked = np.sort(rng.permutation(case.query.own)[:10])
+            reader = Query(liked=liked, hidden=case.query.known(split.corpus))
+            cases.append(replace(case, query=reader))
         yield Lesson(split.corpus, cases)
 
 
@@ -151,15 +151,15 @@ def _halved(
     cases = []
     for library in map(rng.permutation, libraries):
         shown = min(len(library) // 2, MOST_SHOWN if rng.random() < 0.85 else rng.integers(1, 3))
-        cases.append(Case(Subject(liked=np.sort(library[:shown])), np.sort(library[shown:]), 0))
-    likes = likes_of([case.subject for case in cases], len(corpus))
+        cases.append(Case(Query(liked=np.sort(library[:shown])), np.sort(library[shown:]), 0))
+    likes = likes_of([case.query for case in cases], len(corpus))
     return Lesson(corpus, cases, None if alone else Community(likes))
 
 
 def _with_past_citations(corpus: Corpus, case: Case) -> Case:
-    cited = np.setdiff1d(case.subject.known(corpus), case.subject.own)
-    if case.subject.allowed is not None:
-        cited = cited[case.subject.allowed[cited]]
+    cited = np.setdiff1d(case.query.known(corpus), case.query.own)
+    if case.query.allowed is not None:
+        cited = cited[case.query.allowed[cited]]
     return replace(case, truth=np.union1d(case.truth, cited))
 
 

@@ -19,11 +19,11 @@ from graphrec.evaluation.results import Evaluation, Outcome
 from graphrec.evaluation.summary import summarise
 from graphrec.home.home import Home
 from graphrec.index import Index
-from graphrec.lists.subjects import reader_subject
+from graphrec.lists.queries import reader_query
 from graphrec.readers.filters import passing
 from graphrec.readers.registry import Readers
 from graphrec.scoring import splits
-from graphrec.scoring.base import Scorer, Subject
+from graphrec.scoring.base import Query, Scorer
 from graphrec.scoring.blend import Weights, training
 from graphrec.scoring.blend.community import likes_of
 from graphrec.scoring.methods import scorer_for
@@ -34,7 +34,7 @@ class _Round:
     split: splits.Split
     name_of: Callable[[int], str]  # from `Case.source`
     year: int | None = None
-    readers: list[Subject] = field(default_factory=list)  # with their visible marks only
+    readers: list[Query] = field(default_factory=list)  # with their visible marks only
 
 
 class Evaluator:
@@ -107,12 +107,12 @@ class Evaluator:
     def _held_out(self, index: Index, two: bool, sample: int, seed: int) -> _Round:
         everyone = self._readers.all()
         allowed = cache(partial(passing, index))
-        subjects = [
-            replace(reader_subject(self._home, index, r), allowed=allowed(r.filters))
+        queries = [
+            replace(reader_query(self._home, index, r), allowed=allowed(r.filters))
             for r in everyone
         ]
         split = splits.held_out_marks(
-            index.corpus, subjects, hide=2 if two else None, count=sample, seed=seed
+            index.corpus, queries, hide=2 if two else None, count=sample, seed=seed
         )
         if not split.cases:
             raise GraphrecError(
@@ -121,8 +121,8 @@ class Evaluator:
                 + ("" if _has_future(index) else f". {_NO_FUTURE}")
             )
         for case in split.cases:
-            subjects[case.source] = case.subject
-        return _Round(split, lambda position: everyone[position].name, readers=subjects)
+            queries[case.source] = case.query
+        return _Round(split, lambda position: everyone[position].name, readers=queries)
 
     def _scorers(self, planned: Plan, round_: _Round, seed: int, train: bool) -> dict[str, Scorer]:
         corpus, weights = round_.split.corpus, Weights.shipped()

@@ -4,11 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.scoring.arithmetic import reciprocal, row_norms, weighted_sum
+from graphrec.scoring.arithmetic import weighted_sum
 from graphrec.scoring.base import Ranking, best
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, cites, columns_of
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    Mask,
+    Rows,
+    cites,
+    columns_of,
+    revalued,
+    term_uses,
+)
 from graphrec.scoring.profiles import mean_similarities
 from graphrec.scoring.splits import Case
+from graphrec.scoring.tfidf import rarity, weighted_units
 
 OBVIOUS = 100  # the hits of a text search that are no surprise; at most a tenth of the candidates
 
@@ -40,14 +50,11 @@ class Examiner:
 
     def __init__(self, corpus: Corpus):
         self._corpus, terms = corpus, corpus.terms
-        papers_with = np.bincount(terms.indices, minlength=terms.shape[1])
-        idf = (1 + np.log((1 + len(corpus)) / (1 + papers_with))).astype(np.float32)
-        values = (1 + np.log(terms.data)) * idf[terms.indices]
-        self._tfidf = Matrix((values, terms.indices, terms.indptr), shape=terms.shape)
-        self._scale = reciprocal(row_norms(self._tfidf))
+        counts = revalued(terms, 1 + np.log(terms.data))
+        self._tfidf = weighted_units(counts, rarity(term_uses(corpus), len(corpus), least=1))
 
     def key(self, case: Case) -> AnswerKey:
-        seeds, eligible = case.subject.seeds, case.subject.eligible(self._corpus)
+        seeds, eligible = case.query.seeds, case.query.eligible(self._corpus)
         distances = np.maximum(1 - mean_similarities(self._corpus, seeds), 0)
         novelty = distances / (distances[eligible].max(initial=0) or 1)
         return AnswerKey(case.truth, novelty, self._unexpected(seeds, eligible))
@@ -61,8 +68,8 @@ class Examiner:
         ] = 1
         unexpected: Mask = corpus.bylines @ familiar == 0
         weights = np.zeros(len(corpus), np.float32)
-        weights[seeds] = self._scale[seeds]
-        search = self._tfidf @ weighted_sum(self._tfidf, weights) * self._scale
+        weights[seeds] = 1
+        search = self._tfidf @ weighted_sum(self._tfidf, weights)
         if count := min(OBVIOUS, int(eligible.sum()) // 10):
             unexpected[best(search, eligible, count)] = False
         return unexpected

@@ -7,9 +7,8 @@ import numpy as np
 
 from graphrec.evaluation.metrics import Examiner, ranks_among_all
 from graphrec.evaluation.results import Outcome
-from graphrec.lookup.overview import coauthor_rings
-from graphrec.scoring.base import Ranking, Scorer, Subject, best, no_rows
-from graphrec.scoring.corpus import Corpus
+from graphrec.scoring.base import Query, Ranking, Scorer, best
+from graphrec.scoring.corpus import Corpus, coauthor_distances
 from graphrec.scoring.profiles import is_junior
 from graphrec.scoring.splits import Split
 
@@ -24,25 +23,18 @@ class Chance:
     def __init__(self, corpus: Corpus, seed: int):
         self._corpus, self._seed = corpus, seed
 
-    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
-        for subject in subjects:
-            scores = self._scores(subject)
-            rows = best(scores, subject.eligible(self._corpus), top)
+    def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
+        for query in queries:
+            scores = self._scores(query)
+            rows = best(scores, query.eligible(self._corpus), top)
             yield Ranking(rows, scores[rows], np.zeros(len(rows), bool))
 
-    def explain(self, subject: Subject, row: int) -> dict[str, float]:
-        return {"chance": float(self._scores(subject)[row])}
+    def explain(self, query: Query, row: int) -> dict[str, float]:
+        return {"chance": float(self._scores(query)[row])}
 
-    def _scores(self, subject: Subject) -> np.ndarray:
-        seed = [self._seed, *subject.authors.tolist(), *subject.seeds.tolist()]
+    def _scores(self, query: Query) -> np.ndarray:
+        seed = [self._seed, *query.authors.tolist(), *query.seeds.tolist()]
         return np.random.default_rng(seed).random(len(self._corpus))
-
-
-def with_coauthors(corpus: Corpus, subject: Subject, max_path: int) -> Subject:
-    """Co-authorship distances within `corpus`; the stored graph's would show later papers."""
-    rings = [no_rows(), *coauthor_rings(corpus, subject.authors, max_path)]
-    distances = np.repeat(np.arange(len(rings)), [len(ring) for ring in rings])
-    return replace(subject, coauthors=np.concatenate(rings), distances=distances)
 
 
 def run(
@@ -60,15 +52,17 @@ def run(
     for start in range(0, len(split.cases), BATCH):
         cases = []
         for case in split.cases[start : start + BATCH]:
-            subject = with_coauthors(corpus, case.subject, max_path)
+            # The stored graph's distances would show later papers.
+            people, distances = coauthor_distances(corpus, case.query.authors, max_path)
+            query = replace(case.query, coauthors=people, distances=distances)
             if rank_all:
-                subject = replace(subject, among=np.delete(np.arange(len(corpus)), subject.seeds))
-            cases.append(replace(case, subject=subject))
-        subjects = [case.subject for case in cases]
+                query = replace(query, among=np.delete(np.arange(len(corpus)), query.seeds))
+            cases.append(replace(case, query=query))
+        queries = [case.query for case in cases]
         keys = [examiner.key(case) for case in cases]
-        juniors = [len(s.authors) > 0 and is_junior(corpus, s) for s in subjects]
+        juniors = [len(s.authors) > 0 and is_junior(corpus, s) for s in queries]
         for method, scorer in scorers.items():
-            rankings = scorer.rank(subjects, len(corpus) if rank_all else top)
+            rankings = scorer.rank(queries, len(corpus) if rank_all else top)
             for case, key, junior, ranking in zip(cases, keys, juniors, rankings, strict=True):
                 metrics = key.grade(ranking.rows, top)
                 if rank_all:

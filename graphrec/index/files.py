@@ -19,7 +19,7 @@ from graphrec.model.progress import Progress, silent
 from graphrec.scoring.corpus import DERIVATIONS, Corpus, Matrix
 from graphrec.system.files import flush_to_disk, intact, replacing, seal
 
-Entry = dict[str, Any]  # of the list: a value, or where to find it
+Stored = dict[str, Any]  # of the list: a value, or where to find it
 Mapper = Callable[..., memoryview]  # from an array entry's "file" to its bytes
 
 CONTENTS = "contents.json"  # written last: a folder without it is unfinished
@@ -67,7 +67,7 @@ def open_index(folder: Path) -> Index | None:
     return index
 
 
-def _write(value: Any, folder: Path, name: str) -> Entry:
+def _write(value: Any, folder: Path, name: str) -> Stored:
     if isinstance(value, str):
         return {"kind": "text", "text": value}
     if isinstance(value, np.ndarray):
@@ -79,7 +79,7 @@ def _write(value: Any, folder: Path, name: str) -> Entry:
             "shape": value.shape,
             "file": [path.name, path.stat().st_size - value.nbytes, *seal(path)],
         }
-    entry: Entry = {"kind": type(value).__name__}
+    entry: Stored = {"kind": type(value).__name__}
     if isinstance(value, Matrix):
         entry |= {"shape": list(map(int, value.shape)), "sorted": bool(value.has_canonical_format)}
         entry["ones"] = value.dtype == np.float32 and all(
@@ -93,10 +93,10 @@ def _write(value: Any, folder: Path, name: str) -> Entry:
     return entry | {"fields": {k: _write(v, folder, f"{name}.{k}") for k, v in parts.items()}}
 
 
-def _share_ones(contents: Entry, folder: Path) -> None:
+def _share_ones(contents: Stored, folder: Path) -> None:
     """Let all the matrices that hold nothing but 1 use the values of the largest."""
 
-    def found(entry: Entry) -> list[Entry]:
+    def found(entry: Stored) -> list[Stored]:
         if entry.get("ones"):
             return [entry["fields"]["data"]]
         return [data for part in entry.get("fields", {}).values() for data in found(part)]
@@ -119,7 +119,7 @@ def _mapper(folder: Path) -> Mapper:
     return mapped
 
 
-def _read(entry: Entry, mapped: Mapper) -> Any:
+def _read(entry: Stored, mapped: Mapper) -> Any:
     kind = entry["kind"]
     if kind == "text":
         return entry["text"]

@@ -9,7 +9,7 @@ from graphrec.errors import StoreError
 from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
 from graphrec.jobs.services import Services
-from graphrec.lists.subjects import Who, has_start, reader_subject
+from graphrec.lists.queries import Who, reader_query
 from graphrec.model.jobs import Digest, Run
 from graphrec.model.text import plural
 from graphrec.results import Entry
@@ -91,8 +91,8 @@ class Composer:
 
     def _why_empty(self, reader: str) -> tuple[str, str]:
         services = self.services
-        subject = reader_subject(services.home, self.arrivals.index, services.readers.get(reader))
-        if not has_start(subject):
+        query = reader_query(services.home, self.arrivals.index, services.readers.get(reader))
+        if not query.has_start:
             return "no-profile", "There is nothing to start from: mark a few papers as relevant."
         if outage := self._outage():
             return "source-failed", outage

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from graphrec.home.home import Home
 from graphrec.lists import training
+from graphrec.lists.queries import Who, reader_query
 from graphrec.lists.recommender import Recommender
-from graphrec.lists.subjects import Who, reader_subject
 from graphrec.lists.taste import taste_of
 from graphrec.readers.registry import Readers
 from graphrec.results import Explanation, Recommendations, Taste
@@ -65,7 +65,7 @@ class Lists:
     def taste(self, reader: str, top: int = 10) -> Taste:
         """The reader's favourite authors, keywords and references, and their weights."""
         home, index = self._home, self._home.index()
-        return taste_of(home, index, reader_subject(home, index, self._readers.get(reader)), top)
+        return taste_of(home, index, reader_query(home, index, self._readers.get(reader)), top)
 
     def train(self) -> "Training":
         """Refit `blend` to this home's data, keeping what wins on held-out data."""

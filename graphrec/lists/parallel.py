@@ -15,7 +15,7 @@ from typing import Any
 
 from graphrec.errors import ServiceError
 from graphrec.index.files import open_index
-from graphrec.scoring.base import Ranking, Scorer, Subject
+from graphrec.scoring.base import Query, Ranking, Scorer
 from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.corpus import Corpus
 
@@ -24,7 +24,7 @@ WORTH_WORKERS = 3.0  # seconds of scoring left; starting a worker takes about on
 CONNECT_SECONDS = 10
 
 Recipe = Callable[[Corpus], Scorer]  # must survive pickling
-Workers = tuple[Callable[[list[Subject]], Any], int]  # from a batch to a future; their number
+Workers = tuple[Callable[[list[Query]], Any], int]  # from a batch to a future; their number
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Task:
 
 
 def rank_all(
-    task: Task, batches: Iterator[list[Subject]], count: int, cluster: str | None
+    task: Task, batches: Iterator[list[Query]], count: int, cluster: str | None
 ) -> Iterator[list[Ranking]]:
     """The rankings of each of `count` batches, in order."""
     if cluster and count > 1:
@@ -53,7 +53,7 @@ def rank_all(
 
 
 def _delegated(
-    task: Task, batches: Iterator[list[Subject]], pool: AbstractContextManager[Workers]
+    task: Task, batches: Iterator[list[Query]], pool: AbstractContextManager[Workers]
 ) -> Iterator[list[Ranking]]:
     """Only two batches for each worker are under way, as the subjects of all would fill memory."""
     with pool as (submit, workers):
@@ -65,13 +65,13 @@ def _delegated(
             yield future.result() or _score(task.corpus, task.scorer, task.top, batch)
 
 
-def _score(corpus: Corpus, scorer: Recipe, top: int, batch: list[Subject]) -> list[Ranking]:
+def _score(corpus: Corpus, scorer: Recipe, top: int, batch: list[Query]) -> list[Ranking]:
     with one_thread():
         return list(scorer(corpus).rank(batch, top))
 
 
 def _score_there(
-    corpus: Corpus | Path, scorer: Recipe, top: int, batch: list[Subject]
+    corpus: Corpus | Path, scorer: Recipe, top: int, batch: list[Query]
 ) -> list[Ranking] | None:
     """In a worker. None if a load has replaced the index before the worker could map it."""
     mapped = _mapped(corpus) if isinstance(corpus, Path) else corpus

@@ -1,4 +1,4 @@
-"""Ties in words."""
+"""The sentences that tell a person why a paper is listed."""
 
 from collections.abc import Sequence
 

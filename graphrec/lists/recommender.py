@@ -12,7 +12,7 @@ from graphrec.errors import UsageError
 from graphrec.home.home import Home
 from graphrec.lists import reasons, training
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
-from graphrec.lists.subjects import Resolved, Who, has_start, resolve
+from graphrec.lists.queries import Resolved, Who, resolve
 from graphrec.lookup.neighborhoods import coauthors_of
 from graphrec.lookup.papers import describe, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
@@ -21,7 +21,7 @@ from graphrec.model.text import plural
 from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
-from graphrec.scoring.base import Ranking, Subject
+from graphrec.scoring.base import Query, Ranking
 from graphrec.scoring.corpus import Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
@@ -78,11 +78,11 @@ class Recommender:
     def explain(self, who: Who, paper: str) -> Explanation:
         home, index = self._home, self._index
         resolved = self._prepared(resolve(home, index, self._readers, who), None)
-        subject, row = resolved.subject, get_loaded_paper(home, index, paper)
+        query, row = resolved.query, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
-        parts = scorer.explain(subject, row) if has_start(subject) else {}
+        parts = scorer.explain(query, row) if query.has_start else {}
         described = paper_at(home, index, row)
-        ties = Ties(index.corpus, subject).of(row)
+        ties = Ties(index.corpus, query).of(row)
         return Explanation(
             resolved.id,
             resolved.name,
@@ -98,7 +98,7 @@ class Recommender:
         """A recipe for the scorer, which other processes can follow too."""
         if self._options.method != "blend":
             return partial(scorer_for, options=self._options)
-        marked = any(len(resolved.subject.liked) for resolved in everyone)
+        marked = any(len(resolved.query.liked) for resolved in everyone)
         return partial(
             scorer_for,
             options=self._options,
@@ -112,35 +112,33 @@ class Recommender:
         starts = range(0, len(everyone), BATCH)
         waiting: deque[list[Resolved]] = deque()  # prepared, and not yet ranked
 
-        def batches() -> Iterator[list[Subject]]:
+        def batches() -> Iterator[list[Query]]:
             for start in starts:
                 waiting.append([self._prepared(r, among) for r in everyone[start : start + BATCH]])
-                yield [r.subject for r in waiting[-1] if has_start(r.subject)]
+                yield [r.query for r in waiting[-1] if r.query.has_start]
 
         folder = self._home.index_folder(self._index.revision)
         task = Task(self._index.corpus, folder, self._scorer(everyone), top)
         for batch in rank_all(task, batches(), len(starts), self._home.settings.cluster):
             rankings = iter(batch)
             for resolved in waiting.popleft():
-                yield resolved, next(rankings) if has_start(resolved.subject) else None
+                yield resolved, next(rankings) if resolved.query.has_start else None
 
     def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
-        subject, options = resolved.subject, self._options
+        query, options = resolved.query, self._options
         hops = options.max_path if options.method in OWNERS["max_path"] else 0
-        rows, distances = coauthors_of(self._home, self._index, subject.authors, hops)
+        rows, distances = coauthors_of(self._home, self._index, query.authors, hops)
         allowed = self._allowed(resolved.filters)
         if among is not None:
             among = np.setdiff1d(among[allowed[among]], resolved.barred)
-        subject = replace(
-            subject, coauthors=rows, distances=distances, allowed=allowed, among=among
-        )
-        return replace(resolved, subject=subject)
+        query = replace(query, coauthors=rows, distances=distances, allowed=allowed, among=among)
+        return replace(resolved, query=query)
 
     def _entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
         index, rows = self._index, ranking.rows.tolist()
         if details:
             papers = {paper.id: paper for paper in describe(self._home, index, rows)}
-            ties, seeds = Ties(index.corpus, resolved.subject), _seeds(resolved.subject)
+            ties, seeds = Ties(index.corpus, resolved.query), _seeds(resolved.query)
         entries: list[Entry] = []
         for row, score, discovery in zip(
             rows, ranking.scores.tolist(), ranking.discoveries.tolist(), strict=True
@@ -157,7 +155,7 @@ class Recommender:
         index = self._index
         return Evidence(
             tie.kind,
-            reasons.sentence(index, paper, tie, _seeds(resolved.subject)),
+            reasons.sentence(index, paper, tie, _seeds(resolved.query)),
             tuple(describe(self._home, index, tie.papers[:EVIDENCE_SHOWN])),
             tuple(author_at(index, row) for row in tie.authors[:EVIDENCE_SHOWN].tolist()),
             tuple(reasons.terms(index, paper, tie)),
@@ -165,10 +163,10 @@ class Recommender:
 
     def _shortfall(self, resolved: Resolved, listed: int, among: Rows | None) -> str | None:
         """Why a list is shorter than was asked."""
-        corpus, subject = self._index.corpus, resolved.subject
+        corpus, query = self._index.corpus, resolved.query
         if not len(corpus):
             return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
-        if not has_start(subject):
+        if not query.has_start:
             return (
                 f"{resolved.name} has no loaded papers of their own and none marked relevant; "
                 "mark some with `graphrec mark`, or name an author with `graphrec reader edit`"
@@ -178,13 +176,13 @@ class Recommender:
         listable = passing(self._index, Filters())
         if not listable.any():
             return "every loaded paper is retracted, or a notice about another paper"
-        if subject.allowed is not None and not subject.allowed.any():
+        if query.allowed is not None and not query.allowed.any():
             return f"none of the {len(corpus):,} loaded papers passes the filters"
         other = "other " * (listed > 0)
-        if np.count_nonzero(subject.eligible(corpus)) > listed:
+        if np.count_nonzero(query.eligible(corpus)) > listed:
             return f"no {other}paper has anything in common with {resolved.name}'s"
         causes = "" if listable.all() else "retracted, a notice, "
-        if subject.allowed is not None and (listable & ~subject.allowed).any():
+        if query.allowed is not None and (listable & ~query.allowed).any():
             causes += "filtered out or "
         return f"every {other}paper is {causes}already written, cited, marked, sent or muted"
 
@@ -206,15 +204,15 @@ class Recommender:
 
     def _exclusion(self, resolved: Resolved, row: int) -> str | None:
         """Why a paper cannot be in the subject's list."""
-        subject = resolved.subject
+        query = resolved.query
         for cause, applies in (
             ("it is retracted or withdrawn", self._index.retracted[row]),
             ("it is a notice about another paper", self._index.notices[row]),
-            ("you wrote it", row in subject.own),
-            ("you liked it already", row in subject.liked),
-            ("you marked it irrelevant", row in subject.disliked),
-            ("it is marked known, or an author is muted", row in subject.hidden),
-            ("you cite it already", row in subject.known(self._index.corpus)),
+            ("you wrote it", row in query.own),
+            ("you liked it already", row in query.liked),
+            ("you marked it irrelevant", row in query.disliked),
+            ("it is marked known, or an author is muted", row in query.hidden),
+            ("you cite it already", row in query.known(self._index.corpus)),
             ("it does not pass the filters", not self._allowed(resolved.filters)[row]),
         ):
             if applies:
@@ -222,8 +220,8 @@ class Recommender:
         return None
 
 
-def _seeds(subject: Subject) -> str:
+def _seeds(query: Query) -> str:
     """What a reason calls the subject's seeds."""
-    if len(subject.own) and len(subject.liked):
+    if len(query.own) and len(query.liked):
         return "papers you wrote or liked"
-    return "your papers" if len(subject.own) else "papers you liked"
+    return "your papers" if len(query.own) else "papers you liked"

@@ -7,17 +7,17 @@ from graphrec.index import Index
 from graphrec.index.words import spellings
 from graphrec.lookup.papers import describe
 from graphrec.results import Taste
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.hybrid import Favorites, Hybrid
 
 
-def taste_of(home: Home, index: Index, subject: Subject, top: int) -> Taste:
-    if not len(subject.seeds):
+def taste_of(home: Home, index: Index, query: Query, top: int) -> Taste:
+    if not len(query.seeds):
         return Taste()
-    learned = Hybrid(index.corpus).learned(subject, top)
+    learned = Hybrid(index.corpus).learned(query, top)
     titles = {paper.id: paper.title for paper in describe(home, index, learned.references.columns)}
     keywords = _named(learned.keywords, index.keyword_names.__getitem__)
-    words = spellings(" ".join(paper.title for paper in describe(home, index, subject.seeds)))
+    words = spellings(" ".join(paper.title for paper in describe(home, index, query.seeds)))
     titled = _named(learned.title_terms, lambda c: words.get(index.stems[c], index.stems[c]))
     keywords += tuple((f"{word} (in titles)", preference) for word, preference in titled)
     return Taste(

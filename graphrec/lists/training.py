@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from graphrec.errors import StoreError
 from graphrec.home.home import Home
-from graphrec.lists.subjects import reader_subject
+from graphrec.lists.queries import reader_query
 from graphrec.readers.registry import Readers
 from graphrec.scoring import blend
 from graphrec.scoring.blend.weights import OtherSignalsError
@@ -44,9 +44,9 @@ def train(home: Home, readers: Readers) -> "Training":
 
     index, everyone, size = home.index(), readers.all(), _size(home)
     sample = everyone[:: len(everyone) // MAX_READERS + 1]
-    subjects = [reader_subject(home, index, reader) for reader in sample]
+    queries = [reader_query(home, index, reader) for reader in sample]
     # Always from the shipped weights, so that the result does not depend on earlier fits.
-    result = fit(index.corpus, subjects, blend.Weights.shipped(), home.progress)
+    result = fit(index.corpus, queries, blend.Weights.shipped(), home.progress)
     text = result.weights.to_json()
     stored = _Stored(**size, weights=text, checksum=_checksum(text))
     with home.folder.disk_errors(), replacing(home.path / "weights.json") as scratch:

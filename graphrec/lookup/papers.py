@@ -19,6 +19,7 @@ from graphrec.model.records import Person, Record
 from graphrec.results import Author, Paper
 from graphrec.scoring.base import best, no_rows
 from graphrec.scoring.corpus import Floats, Rows, cited_by, columns_of, row_of, wrote
+from graphrec.scoring.tfidf import rarity
 
 MAX_SEARCH_WORDS = 64
 _AS_RECORD = ("id", "title", "abstract", "year", "venue", "volume", "pages", "kind")
@@ -75,7 +76,7 @@ def find_papers(index: Index, text: str, limit: int) -> Rows:
     for stem, token in sought.items():
         rows, strengths = _matches(index, index.stems.find(stem), token)
         matched[rows] += 1
-        score[rows] += strengths * np.log(1 + len(corpus) / max(len(rows), 1))
+        score[rows] += strengths * rarity(np.array(len(rows)), len(corpus))
     least = max(int(matched.max(initial=0)), 1)
     while least > 1 and np.count_nonzero(matched >= least) < limit:
         least -= 1

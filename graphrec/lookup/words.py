@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.index import Index
-from graphrec.scoring.blend.arrays import postings
 from graphrec.scoring.corpus import Mask, Matrix, Rows, row_of
+from graphrec.scoring.tfidf import postings
 
 T = TypeVar("T")
 

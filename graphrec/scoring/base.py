@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows, touched
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, touched
 
 
 def no_rows() -> Rows:
@@ -14,13 +14,15 @@ def no_rows() -> Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
-    """Whom a list is for: an author, a reader, or some liked papers. Rows are distinct."""
+class Query:
+    """What a list starts from: any mix of papers, text, cited works and authors."""
 
     authors: Rows = field(default_factory=no_rows)  # the person's author records
     own: Rows = field(default_factory=no_rows)  # the papers of those records
     liked: Rows = field(default_factory=no_rows)  # marked relevant or serendipitous, or `--like`
     liked_days: Floats | None = None  # each liked paper's mark, in days before the newest mark
+    text: Matrix | None = None  # 1 × stems: counts in a text that is not in the corpus
+    cited: Rows = field(default_factory=no_rows)  # what that text cites: papers, then stubs
     disliked: Rows = field(default_factory=no_rows)
     hidden: Rows = field(default_factory=no_rows)  # marked known, already sent, by muted authors
     tags: Rows = field(default_factory=no_rows)  # keywords, once for each seed tagged so
@@ -34,9 +36,18 @@ class Subject:
     def seeds(self) -> Rows:
         return np.setdiff1d(np.union1d(self.own, self.liked), self.disliked)
 
+    @property
+    def has_start(self) -> bool:
+        """Whether there is anything that a list could start from."""
+        return bool(len(self.seeds) or len(self.followed) or self.has_text)
+
+    @property
+    def has_text(self) -> bool:
+        return self.text is not None and self.text.nnz + len(self.cited) > 0
+
     def known(self, corpus: Corpus) -> Rows:
         """Papers that the subject wrote, cites, marked or hid."""
-        cited = touched(corpus.references, self.own)
+        cited = np.append(touched(corpus.references, self.own), self.cited)
         cited = cited[cited < len(corpus)]
         return np.unique(np.concatenate([self.own, cited, self.liked, self.disliked, self.hidden]))
 
@@ -65,12 +76,12 @@ class Scorer(Protocol):
 
     @property
     def max_path(self) -> int:
-        """How far `Subject.coauthors` must reach; 0 if the method does not read them."""
+        """How far `Query.coauthors` must reach; 0 if the method does not read them."""
 
-    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
+    def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
         """The best eligible papers of each subject. Equal scores are ordered by row."""
 
-    def explain(self, subject: Subject, row: int) -> dict[str, float]:
+    def explain(self, query: Query, row: int) -> dict[str, float]:
         """Named contributions that add up to the score of any paper, listed or not."""
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphrec.errors import GraphrecError
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import Floats
 from graphrec.scoring.options import WEIGHTINGS, Options
 from graphrec.scoring.profiles import Group
@@ -17,15 +17,15 @@ class CoauthorNetwork:
         self._k = options.k
         self._weighting = options.weighting or WEIGHTINGS["can"][0]
 
-    def groups(self, subject: Subject, similarities: Floats) -> list[Group]:
-        if not len(subject.authors):
+    def groups(self, query: Query, similarities: Floats) -> list[Group]:
+        if not len(query.authors):
             raise GraphrecError(
                 "can starts from a person's co-authors, so it needs an author, or a reader "
                 "who is tied to one; for liked papers alone, use another method"
             )
         groups = []
         for distance in range(1, self.max_path + 1):
-            authors = subject.coauthors[subject.distances == distance]
+            authors = query.coauthors[query.distances == distance]
             if not len(authors):
                 continue
             weights: Floats = np.ones(len(authors), np.float32)

@@ -192,3 +192,15 @@ def coauthorship(corpus: Corpus) -> Matrix:
     small = ones(corpus.bylines[np.diff(corpus.bylines.indptr) <= MAX_COAUTHORS])
     together = compact(small.T @ small)
     return compact(together - sparse.diags_array(together.diagonal()))
+
+
+def coauthor_distances(corpus: Corpus, authors: Rows, hops: int) -> tuple[Rows, Rows]:
+    """What the Cypher query of this name finds, for a corpus that no store holds, such as a cut."""
+    distances, ring = np.full(corpus.bylines.shape[1], -1, np.int8), authors
+    distances[ring] = 0
+    for distance in range(1, hops + 1):
+        reached = coauthorship(corpus)[ring].indices
+        distances[reached[distances[reached] < 0]] = distance
+        ring = np.flatnonzero(distances == distance)
+    people = np.flatnonzero(distances > 0)
+    return people, distances[people]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphrec.errors import GraphrecError
-from graphrec.scoring.base import Subject, best
+from graphrec.scoring.base import Query, best
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, cited_by, columns_of, wrote
 from graphrec.scoring.options import Options
 from graphrec.scoring.profiles import Group, is_junior
@@ -25,32 +25,34 @@ class DissimilarUsers:
             )
         self._corpus, self._options = corpus, options
 
-    def groups(self, subject: Subject, similarities: Floats) -> list[Group]:
+    def groups(self, query: Query, similarities: Floats) -> list[Group]:
         options = self._options
         candidates = ~np.isnan(similarities)
-        candidates[subject.authors] = False
+        candidates[query.authors] = False
         order = -similarities
         if options.method == "du-title":
-            candidates &= self._share_a_title_word(subject)
+            candidates &= self._share_a_title_word(query)
         elif options.method == "du-refs":
-            candidates &= self._share_a_reference(subject)
+            candidates &= self._share_a_reference(query)
         elif options.method == "du-sim":
             candidates &= similarities < options.threshold
             order = similarities  # the closest to the threshold; the farthest would repeat `du`
-        usual = JUNIOR_USERS if is_junior(self._corpus, subject) else SENIOR_USERS
+        usual = JUNIOR_USERS if is_junior(self._corpus, query) else SENIOR_USERS
         users = best(order, candidates, options.users or usual)
         if not len(users):
             return []
         return [Group("dissimilar researchers", users, 1 / (similarities[users] + options.k))]
 
-    def _share_a_title_word(self, subject: Subject) -> Mask:
+    def _share_a_title_word(self, query: Query) -> Mask:
         titles = self._corpus.title_terms
         words = np.zeros(titles.shape[1], np.float32)
-        words[columns_of(titles, subject.seeds)] = 1
+        words[columns_of(titles, query.seeds)] = 1
+        if query.text is not None:
+            words[query.text.indices] = 1
         return _touches(wrote(self._corpus), titles @ words)
 
-    def _share_a_reference(self, subject: Subject) -> Mask:
-        references = columns_of(self._corpus.references, subject.seeds)
+    def _share_a_reference(self, query: Query) -> Mask:
+        references = np.union1d(columns_of(self._corpus.references, query.seeds), query.cited)
         papers = np.zeros(len(self._corpus), np.float32)
         papers[cited_by(self._corpus)[references].indices] = 1
         return _touches(wrote(self._corpus), papers)

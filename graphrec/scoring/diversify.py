@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from graphrec.scoring.base import Ranking, Scorer, Subject
+from graphrec.scoring.base import Query, Ranking, Scorer
 from graphrec.scoring.corpus import Corpus, Floats, Rows
 from graphrec.scoring.options import Options
 from graphrec.scoring.profiles import unit_contexts
@@ -27,16 +27,16 @@ class Diversified:
     def max_path(self) -> int:
         return self._scorer.max_path
 
-    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
-        rankings = self._scorer.rank(subjects, max(top, POOL))
-        for subject, ranking in zip(subjects, rankings, strict=True):
+    def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
+        rankings = self._scorer.rank(queries, max(top, POOL))
+        for query, ranking in zip(queries, rankings, strict=True):
             order = np.arange(min(top, len(ranking.rows)))
-            if subject.among is None and len(order):
+            if query.among is None and len(order):
                 order[:POOL] = self._order(ranking, min(len(order), POOL))
             yield Ranking(ranking.rows[order], ranking.scores[order], ranking.discoveries[order])
 
-    def explain(self, subject: Subject, row: int) -> dict[str, float]:
-        return self._scorer.explain(subject, row)
+    def explain(self, query: Query, row: int) -> dict[str, float]:
+        return self._scorer.explain(query, row)
 
     def _order(self, ranking: Ranking, count: int) -> Rows:
         delta, mmr = self._options.diversity, self._options.diversify == "mmr"

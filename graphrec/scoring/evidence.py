@@ -7,20 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from graphrec.model.records import MAX_COAUTHORS
-from graphrec.scoring.base import Subject, no_rows
-from graphrec.scoring.blend.arrays import term_weights
+from graphrec.scoring.base import Query, no_rows
 from graphrec.scoring.corpus import (
     Corpus,
-    Floats,
     Mask,
     Rows,
     cited_by,
+    coauthor_distances,
     coauthorship,
-    derived,
     row_of,
     term_uses,
     touched,
 )
+from graphrec.scoring.tfidf import rarity, term_weights
 
 SHOWN_TERMS = 3
 
@@ -35,26 +34,20 @@ class Tie:
     columns: Rows = field(default_factory=no_rows)  # of `corpus.terms` or `corpus.keywords`
 
 
-@derived
-def term_rarity(corpus: Corpus) -> Floats:
-    """The logarithm of one over the share of papers that use each stem."""
-    return np.log((len(corpus) + 1) / np.maximum(term_uses(corpus), 1)).astype(np.float32)
-
-
 class Ties:
     """Holds one subject's surroundings, so that each paper costs a few look-ups."""
 
-    def __init__(self, corpus: Corpus, subject: Subject) -> None:
-        self._corpus, self._subject = corpus, subject
-        seeds = subject.seeds
+    def __init__(self, corpus: Corpus, query: Query) -> None:
+        self._corpus, self._subject = corpus, query
+        seeds = query.seeds
         papers, authors = corpus.references.shape[1], corpus.bylines.shape[1]
-        self._own = _mask(papers, subject.own)
-        self._liked = _mask(papers, np.setdiff1d(subject.liked, subject.own))
+        self._own = _mask(papers, query.own)
+        self._liked = _mask(papers, np.setdiff1d(query.liked, query.own))
         self._seed_references = _mask(papers, touched(corpus.references, seeds))
         self._seed_citers = _mask(papers, touched(cited_by(corpus), seeds))
-        self._me = _mask(authors, subject.authors)
-        self._followed = _mask(authors, subject.followed)
-        self._coauthors = _mask(authors, touched(coauthorship(corpus), subject.authors)) & ~self._me
+        self._me = _mask(authors, query.authors)
+        self._followed = _mask(authors, query.followed)
+        self._coauthors = _mask(authors, touched(coauthorship(corpus), query.authors)) & ~self._me
         self._seed_keywords = _mask(corpus.keywords.shape[1], touched(corpus.keywords, seeds))
         self._term_use = np.bincount(touched(corpus.terms, seeds), minlength=corpus.terms.shape[1])
 
@@ -127,7 +120,9 @@ class Ties:
             yield Tie("keywords", 2 + np.log(len(keywords)), len(keywords), columns=keywords)
         terms = row_of(corpus.terms, row)
         weight = term_weights(corpus)[corpus.terms.indptr[row] : corpus.terms.indptr[row + 1]]
-        weight = weight * np.sqrt(self._term_use[terms] * term_rarity(corpus)[terms])
+        weight = weight * np.sqrt(
+            self._term_use[terms] * rarity(term_uses(corpus)[terms] - 1, len(corpus), 0)
+        )
         weight[np.searchsorted(terms, row_of(corpus.title_terms, row))] *= 1.5
         telling = np.argsort(-weight, kind="stable")[:SHOWN_TERMS]
         if len(shared := terms[telling[weight[telling] > 0]]):
@@ -145,8 +140,8 @@ class Ties:
 
     @cached_property
     def _second_ring(self) -> Mask:
-        reached = touched(coauthorship(self._corpus), np.flatnonzero(self._coauthors))
-        return _mask(len(self._me), reached) & ~self._coauthors & ~self._me
+        people, distances = coauthor_distances(self._corpus, self._subject.authors, 2)
+        return _mask(len(self._me), people[distances == 2])
 
 
 def _mask(size: int, positions: Rows) -> Mask:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import reciprocal
-from graphrec.scoring.base import Ranking, Subject, best, no_rows
+from graphrec.scoring.base import Query, Ranking, best, no_rows
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -23,6 +23,7 @@ from graphrec.scoring.corpus import (
     uses,
 )
 from graphrec.scoring.options import Options
+from graphrec.scoring.tfidf import rarity
 
 FACETS = ("authors", "keywords", "references")
 CONSTANT = 0.001  # added to each variance, so that a facet of equal preferences still counts
@@ -42,9 +43,8 @@ def hybrid_features(corpus: Corpus) -> Matrix:
 @derived
 def hybrid_rarity(corpus: Corpus) -> Floats:
     """For each feature, 1 if one paper has it, falling to nearly 0 if all do."""
-    counts = np.maximum(uses(hybrid_features(corpus)), 1)
-    papers = max(len(corpus), 1) + 1
-    return np.asarray(np.log(papers / counts) / np.log(papers), np.float32)
+    others, papers = np.maximum(uses(hybrid_features(corpus)) - 1, 0), max(len(corpus), 1)
+    return np.asarray(rarity(others, papers, least=0) / np.log(papers + 1, dtype=np.float32))
 
 
 @derived
@@ -107,45 +107,49 @@ class Hybrid:
         self._given = np.array(options.weights or (1, 1, 1), np.float64)
         self._weighting = options.weighting or ("fixed" if options.weights else "variance")
 
-    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
-        for subject in subjects:
-            scores = self._contributions(subject).sum(axis=1)
+    def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
+        for query in queries:
+            scores = self._contributions(query).sum(axis=1)
             rows = no_rows()
-            if len(subject.seeds) or len(subject.followed) or subject.among is not None:
-                rows = best(scores, subject.eligible(self._corpus), top)
+            if query.has_start or query.among is not None:
+                rows = best(scores, query.eligible(self._corpus), top)
             yield Ranking(rows, scores[rows], np.zeros(len(rows), bool))
 
-    def explain(self, subject: Subject, row: int) -> dict[str, float]:
-        return dict(zip(FACETS, self._contributions(subject)[row].tolist(), strict=True))
+    def explain(self, query: Query, row: int) -> dict[str, float]:
+        return dict(zip(FACETS, self._contributions(query)[row].tolist(), strict=True))
 
-    def learned(self, subject: Subject, top: int = 10) -> Learned:
+    def learned(self, query: Query, top: int = 10) -> Learned:
         """The subject's `top` favourites of each kind, and the three weights."""
         corpus = self._corpus
-        model = self._model(subject, subject.seeds)
+        model = self._model(query, query.seeds)
         starts = _starts(corpus)
         kinds = np.searchsorted(starts, model.columns, side="right") - 1
         columns = model.columns - starts[kinds]
         shown = model.preferences > 0
-        shown &= (kinds != 3) | np.isin(columns, columns_of(corpus.references, subject.seeds))
+        shown &= (kinds != 3) | np.isin(columns, columns_of(corpus.references, query.seeds))
         authors, keywords, title_terms, references = (
             Favorites(columns[chosen], model.preferences[chosen])
             for chosen in (best(model.preferences, shown & (kinds == k), top) for k in range(4))
         )
-        weights = dict(zip(FACETS, self._weights(subject, model).tolist(), strict=True))
+        weights = dict(zip(FACETS, self._weights(query, model).tolist(), strict=True))
         return Learned(authors, keywords, title_terms, references, weights)
 
-    def _contributions(self, subject: Subject) -> Floats:
-        model = self._model(subject, subject.seeds)
-        return np.asarray(model.sums * self._weights(subject, model).astype(np.float32))
+    def _contributions(self, query: Query) -> Floats:
+        model = self._model(query, query.seeds)
+        return np.asarray(model.sums * self._weights(query, model).astype(np.float32))
 
-    def _model(self, subject: Subject, liked: Rows) -> _Model:
+    def _model(self, query: Query, liked: Rows) -> _Model:
         """Preference = rarity · (liked − disliked papers with the feature) / marked papers."""
         corpus, features = self._corpus, hybrid_features(self._corpus)
-        marked = np.concatenate([liked, subject.disliked])
-        signs = np.repeat(np.array([1, -1], np.float32), [len(liked), len(subject.disliked)])
-        shares = features[marked].T @ signs / max(len(marked), 1)
-        shares[subject.followed] = 1
-        shares[subject.authors] = 0  # or everyone would be their own favourite
+        marked = np.concatenate([liked, query.disliked])
+        signs = np.repeat(np.array([1, -1], np.float32), [len(liked), len(query.disliked)])
+        shares = features[marked].T @ signs
+        if query.text is not None:  # it counts as one more liked paper
+            shares[_starts(corpus)[2] + query.text.indices] += 1
+            shares[_starts(corpus)[3] + query.cited] += 1
+        shares /= max(len(marked) + query.has_text, 1)
+        shares[query.followed] = 1
+        shares[query.authors] = 0  # or everyone would be their own favourite
         columns = np.flatnonzero(shares)
         preferences = shares[columns] * hybrid_rarity(corpus)[columns]
         sums = features @ _by_facet(corpus, columns, preferences) * hybrid_scale(corpus)
@@ -154,12 +158,12 @@ class Hybrid:
         reach[:, marked] = 0
         return _Model(columns, preferences, sums * reciprocal(reach.max(axis=1, initial=0)))
 
-    def _weights(self, subject: Subject, model: _Model) -> Floats:
+    def _weights(self, query: Query, model: _Model) -> Floats:
         if self._weighting == "fixed":
             return np.asarray(self._given / self._given.sum())
         weights = self._by_variance(model)
-        if self._weighting == "tuned" and len(subject.seeds) >= MIN_TUNING_MARKS:
-            return self._tuned(subject, weights)
+        if self._weighting == "tuned" and len(query.seeds) >= MIN_TUNING_MARKS:
+            return self._tuned(query, weights)
         return weights
 
     def _by_variance(self, model: _Model) -> Floats:
@@ -173,15 +177,15 @@ class Hybrid:
                     weights[facet] *= np.abs(preferences).max()
         return weights / (weights.sum() or 1)
 
-    def _tuned(self, subject: Subject, start: Floats) -> Floats:
+    def _tuned(self, query: Query, start: Floats) -> Floats:
         """The weights that rank held-out liked papers highest; ties go to `start`'s nearest."""
         grid = np.vstack([start, GRID[~GRID[:, start == 0].any(axis=1)]])
         grid = grid[np.argsort(np.square(grid - start).sum(axis=1), kind="stable")]
-        gains, seeds = np.zeros(len(grid)), subject.seeds
+        gains, seeds = np.zeros(len(grid)), query.seeds
         for fold in range(min(FOLDS, len(seeds))):
             held_out = seeds[fold::FOLDS]
-            sums = self._model(subject, np.setdiff1d(seeds, held_out)).sums
-            rivals = np.delete(sums, np.concatenate([seeds, subject.disliked]), axis=0)
+            sums = self._model(query, np.setdiff1d(seeds, held_out)).sums
+            rivals = np.delete(sums, np.concatenate([seeds, query.disliked]), axis=0)
             for i, weights in enumerate(grid.astype(np.float32)):
                 scores = np.sort(rivals @ weights)
                 ahead = len(scores) - np.searchsorted(scores, sums[held_out] @ weights - 1e-6)

@@ -10,11 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
-from graphrec.scoring.arithmetic import (
-    reciprocal,
-    weighted_sum,
-)
-from graphrec.scoring.base import Ranking, Subject, best, no_rows
+from graphrec.scoring.arithmetic import reciprocal, row_norms, weighted_sum
+from graphrec.scoring.base import Query, Ranking, best, no_rows
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by, wrote
 from graphrec.scoring.options import DEFAULT_GAMMA, Options
 from graphrec.scoring.profile_arrays import (
@@ -30,9 +27,9 @@ BATCH = 32  # subjects that share one pass over the matrices
 BATCH_VALUES = 8_000_000  # fewer of them, if their vectors would hold more than this
 
 
-def is_junior(corpus: Corpus, subject: Subject) -> bool:
+def is_junior(corpus: Corpus, query: Query) -> bool:
     """Whether the subject has one paper, which is not yet cited."""
-    seeds = subject.seeds
+    seeds = query.seeds
     return len(seeds) == 1 and cited_by(corpus)[seeds].nnz == 0
 
 
@@ -54,6 +51,15 @@ def mean_similarities(corpus: Corpus, rows: Rows) -> Floats:
 def _vector(corpus: Corpus, weights: Floats) -> Floats:
     """Σ w·F(p), over terms."""
     return weighted_sum(corpus.terms, weighted_sum(tf_context(corpus), weights))
+
+
+def _text_context(corpus: Corpus, query: Query) -> Floats | float:
+    """F for the subject's text, as if it were a paper that nothing cites; 0 without one."""
+    if query.text is None:
+        return 0
+    own, cited = query.text.toarray()[0], corpus.terms[query.cited[query.cited < len(corpus)]]
+    cosines = cited @ own * reciprocal(row_norms(cited)) / (_length(own) or 1)
+    return np.asarray(own / (own.sum() or 1) + cosines * reciprocal(cited.sum(axis=1)) @ cited)
 
 
 def _dots(corpus: Corpus, vectors: list[Floats]) -> Floats:
@@ -80,7 +86,7 @@ class Neighborhood(Protocol):
     @property
     def max_path(self) -> int: ...
 
-    def groups(self, subject: Subject, similarities: Floats) -> list[Group]:
+    def groups(self, query: Query, similarities: Floats) -> list[Group]:
         """`similarities` holds sim(P(u), P(v)) for every author v; NaN where P(v) is empty."""
 
 
@@ -104,46 +110,52 @@ class ProfileScorer:
     def max_path(self) -> int:
         return self._others.max_path if self._others else 0
 
-    def rank(self, subjects: Sequence[Subject], top: int) -> Iterator[Ranking]:
+    def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
         widest = max(*self._corpus.terms.shape, self._corpus.bylines.shape[1], 1)
         size = max(1, min(BATCH, BATCH_VALUES // widest))
-        for start in range(0, len(subjects), size):
-            batch = subjects[start : start + size]
+        for start in range(0, len(queries), size):
+            batch = queries[start : start + size]
             dots = _dots(self._corpus, [profile.vector for profile in self._profiles(batch)])
-            for subject, column in zip(batch, dots.T, strict=True):
+            for query, column in zip(batch, dots.T, strict=True):
                 scores = column * self._paper_scale
                 rows = no_rows()
-                if len(subject.seeds) or subject.among is not None:
-                    rows = best(scores, subject.eligible(self._corpus), top)
+                if len(query.seeds) or query.has_text or query.among is not None:
+                    rows = best(scores, query.eligible(self._corpus), top)
                 yield Ranking(rows, scores[rows], np.zeros(len(rows), bool))
 
-    def explain(self, subject: Subject, row: int) -> dict[str, float]:
-        (profile,) = self._profiles([subject])
+    def explain(self, query: Query, row: int) -> dict[str, float]:
+        (profile,) = self._profiles([query])
         paper = unit_contexts(self._corpus, np.array([row])).toarray()[0]
         dots = _dots(self._corpus, [paper])[:, 0].astype(np.float64)
         parts = {}
-        written = np.intersect1d(subject.seeds, subject.own)
-        liked = np.setdiff1d(subject.seeds, written)
+        written = np.intersect1d(query.seeds, query.own)
+        liked = np.setdiff1d(query.seeds, written)
         for name, rows in (("own papers", written), ("liked papers", liked)):
             if len(rows):
                 parts[name] = profile.own_scale * float(profile.own[rows] @ dots[rows])
+        if query.has_text:
+            context = _text_context(self._corpus, query)
+            parts["the text"] = profile.own_scale * float((paper * context).sum())
         for group in profile.groups:
             parts[group.name] = profile.added_scale * float(self._papers_of([group]) @ dots)
         return parts
 
-    def neighbors(self, subject: Subject) -> list[Group]:
+    def neighbors(self, query: Query) -> list[Group]:
         """The other researchers in the subject's profile, with their weights."""
-        return self._profiles([subject])[0].groups
+        return self._profiles([query])[0].groups
 
-    def _profiles(self, subjects: Sequence[Subject]) -> list[_Profile]:
-        weights = [self._own_weights(subject) for subject in subjects]
-        vectors = [_vector(self._corpus, own) for own in weights]
-        groups: list[list[Group]] = [[] for _ in subjects]
+    def _profiles(self, queries: Sequence[Query]) -> list[_Profile]:
+        weights = [self._own_weights(query) for query in queries]
+        vectors = [
+            _vector(self._corpus, own) + _text_context(self._corpus, query)
+            for own, query in zip(weights, queries, strict=True)
+        ]
+        groups: list[list[Group]] = [[] for _ in queries]
         if self._others:
             dots = self._author_weights @ _dots(self._corpus, vectors)
-            for i, (subject, vector) in enumerate(zip(subjects, vectors, strict=True)):
+            for i, (query, vector) in enumerate(zip(queries, vectors, strict=True)):
                 similarities = dots[:, i] * self._author_scale / (_length(vector) or 1)
-                groups[i] = self._others.groups(subject, similarities)
+                groups[i] = self._others.groups(query, similarities)
         return [self._mixed(*parts) for parts in zip(weights, vectors, groups, strict=True)]
 
     def _mixed(self, own: Floats, vector: Floats, groups: list[Group]) -> _Profile:
@@ -157,14 +169,14 @@ class ProfileScorer:
         length = _length(vector) or 1
         return _Profile(own, groups, own_scale / length, added_scale / length, vector / length)
 
-    def _own_weights(self, subject: Subject) -> Floats:
+    def _own_weights(self, query: Query) -> Floats:
         """Own papers fade with the years before the newest; liked ones with the age of the mark."""
-        gamma, count = self._options.gamma, len(subject.own)
-        own = Matrix((np.ones(count), subject.own, [0, count]), shape=(1, len(self._corpus)))
+        gamma, count = self._options.gamma, len(query.own)
+        own = Matrix((np.ones(count), query.own, [0, count]), shape=(1, len(self._corpus)))
         weights = decayed(self._corpus, own, gamma).toarray()[0]
-        days = 0 if subject.liked_days is None else subject.liked_days
-        weights[subject.liked] = np.maximum(weights[subject.liked], np.exp(-gamma * days / 365.25))
-        weights[subject.disliked] = 0
+        days = 0 if query.liked_days is None else query.liked_days
+        weights[query.liked] = np.maximum(weights[query.liked], np.exp(-gamma * days / 365.25))
+        weights[query.disliked] = 0
         return np.asarray(weights)
 
     def _papers_of(self, groups: list[Group]) -> Floats:

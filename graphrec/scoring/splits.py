@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import (
     Corpus,
     Rows,
@@ -24,7 +24,7 @@ HORIZON_YEARS = 2
 class Case:
     """A subject and the papers that a perfect list would hold."""
 
-    subject: Subject
+    query: Query
     truth: Rows
     source: int  # the author's column, or the reader's position among those given
 
@@ -98,17 +98,17 @@ def future_citations(
         known = np.union1d(own, columns_of(cites(corpus), own))
         truth = np.setdiff1d(cited[pool[cited]], known)
         if len(truth):
-            subject = Subject(np.array([author]), np.searchsorted(rows, own), allowed=allowed)
+            query = Query(np.array([author]), np.searchsorted(rows, own), allowed=allowed)
             if feed:  # the cut hides these citations, but the author knows the papers
-                subject = replace(subject, hidden=np.searchsorted(rows, known[pool[known]]))
-            cases.append(Case(subject, np.searchsorted(rows, truth), int(author)))
+                query = replace(query, hidden=np.searchsorted(rows, known[pool[known]]))
+            cases.append(Case(query, np.searchsorted(rows, truth), int(author)))
     citable = np.flatnonzero(published < year) if feed else None
     return Split(subset(corpus, rows, citable), rows, cases)
 
 
 def held_out_marks(
     corpus: Corpus,
-    readers: Sequence[Subject],
+    readers: Sequence[Query],
     *,
     share: float = 0.25,
     hide: int | None = None,
@@ -133,6 +133,6 @@ def held_out_marks(
         shown = np.ones(len(reader.liked), bool)
         shown[rng.choice(np.flatnonzero(listable), size, replace=False)] = False
         days = None if reader.liked_days is None else reader.liked_days[shown]
-        subject = replace(reader, liked=reader.liked[shown], liked_days=days)
-        cases.append(Case(subject, np.sort(reader.liked[~shown]), int(position)))
+        query = replace(reader, liked=reader.liked[shown], liked_days=days)
+        cases.append(Case(query, np.sort(reader.liked[~shown]), int(position)))
     return Split(corpus, np.arange(len(corpus)), cases)

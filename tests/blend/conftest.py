@@ -3,7 +3,7 @@ import pytest
 
 from graphrec import synthetic
 from graphrec.index.build import corpus_of
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import row_of, wrote
 
 
@@ -28,4 +28,4 @@ def topics(records):
 def authors(corpus):
     papers = wrote(corpus)
     active = np.flatnonzero(np.diff(papers.indptr) > 0)[::41]
-    return [Subject(np.array([author]), row_of(papers, author)) for author in active]
+    return [Query(np.array([author]), row_of(papers, author)) for author in active]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from graphrec.scoring.blend import Weights, fitting, vectors
 from graphrec.scoring.blend.explore import interleave
-from graphrec.scoring.blend.inputs import INPUTS
 from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.table import INPUTS
 
 SEEDS = st.integers(0, 10_000)
 
@@ -94,7 +94,7 @@ def test_weights_survive_json():
     "damage",
     [
         lambda d: d.update(format=99),
-        lambda d: d["inputs"].reverse(),
+        lambda d: d["inputs"].pop(),
         lambda d: d.pop("networks"),
         lambda d: d["networks"].clear(),
         lambda d: d["networks"]["general"].pop(),
@@ -107,3 +107,15 @@ def test_foreign_or_damaged_weights_are_refused(damage):
     damage(document)
     with pytest.raises(ValueError):
         Weights.from_json(json.dumps(document))
+
+
+def test_weights_go_by_name_and_an_unknown_signal_counts_as_zero():
+    shipped, document = Weights.shipped().general, json.loads(Weights.shipped().to_json())
+    first, *_, bypass = document["networks"]["general"]
+    for columns in (document["inputs"], bypass, *first):
+        columns.reverse()
+    document["inputs"][-1] = "a signal that is gone"
+    inputs = np.random.default_rng(0).normal(size=(len(INPUTS), 5))
+    found = Weights.from_json(json.dumps(document)).general.scores(inputs)
+    inputs[0] = 0
+    assert found == pytest.approx(shipped.scores(inputs))

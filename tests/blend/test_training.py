@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.blend import Weights, fitting, training
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.splits import subset
@@ -19,7 +19,7 @@ def few_lists(monkeypatch):
 @pytest.fixture
 def readers(topics):
     groups = [np.flatnonzero(topics == topic) for topic in range(12)]
-    return [Subject(liked=rows[start::4][:16]) for rows in groups for start in range(3)]
+    return [Query(liked=rows[start::4][:16]) for rows in groups for start in range(3)]
 
 
 def test_poor_weights_are_replaced_the_same_way_each_time(corpus, readers, monkeypatch):

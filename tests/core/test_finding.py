@@ -15,7 +15,7 @@ from graphrec.lookup.words import using
 from graphrec.model import names
 from graphrec.model.ids import canonical
 from graphrec.model.records import Person, Record
-from graphrec.scoring.blend.arrays import postings
+from graphrec.scoring.tfidf import postings
 from tests.support import paper, write_jsonl
 
 NAMES = ["Juan Martín Maldacena", "Juan Pérez", "John Smith", "Jane Smith", "J. Smith"]

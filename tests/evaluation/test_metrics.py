@@ -8,14 +8,14 @@ from sklearn.metrics import ndcg_score
 from graphrec.evaluation.metrics import AnswerKey, Examiner, ranks_among_all
 from graphrec.evaluation.results import Outcome
 from graphrec.evaluation.summary import holm, summarise
-from graphrec.evaluation.trial import with_coauthors
-from graphrec.scoring.base import Ranking, Subject
+from graphrec.scoring.base import Ranking
+from graphrec.scoring.corpus import coauthor_distances
 from graphrec.scoring.options import Options
 from graphrec.scoring.splits import Case
 from tests.scoring.by_the_book import SugiyamaKan, sim
 from tests.scoring.worlds import (
     Paper,
-    author_subject,
+    author_query,
     authors_of,
     corpus_from,
     distances_from,
@@ -43,7 +43,7 @@ def test_ndcg_agrees_with_scikit_learn(seed):
 def test_novelty_is_the_mean_distance_over_the_largest_among_candidates():
     papers = random_papers(4)
     corpus, F = corpus_from(papers), SugiyamaKan(papers, Options()).F
-    subject = replace(author_subject(papers, 0), allowed=np.arange(len(papers)) > 10)
+    subject = replace(author_query(papers, 0), allowed=np.arange(len(papers)) > 10)
     distances = np.array([np.mean([1 - sim(f, F[p]) for p in subject.own]) for f in F])
     expected = distances / distances[subject.eligible(corpus)].max()
     assert Examiner(corpus).key(Case(subject, rows(20), 0)).novelty == pytest.approx(
@@ -60,7 +60,7 @@ def test_a_surprise_has_no_familiar_author_and_is_no_text_hit():
         Paper([1, 2], authors=[6]),  # the best hit of a text search
         *(Paper([1, 10 + i], authors=[7]) for i in range(10)),
     ]
-    key = Examiner(corpus_from(papers)).key(Case(author_subject(papers, 0), rows(5), 0))
+    key = Examiner(corpus_from(papers)).key(Case(author_query(papers, 0), rows(5), 0))
     assert key.unexpected.tolist() == [False] * 5 + [True] * 10
 
 
@@ -74,8 +74,8 @@ def test_distances_agree_with_networkx(max_path):
     papers = random_papers(5)
     corpus = corpus_from(papers)
     for author in authors_of(papers)[::5]:
-        found = with_coauthors(corpus, Subject(authors=rows(author)), max_path)
-        distances = dict(zip(found.coauthors, found.distances, strict=True))
+        people, distances = coauthor_distances(corpus, rows(author), max_path)
+        distances = dict(zip(people, distances, strict=True))
         assert distances == distances_from(papers, author, max_path)
 
 

@@ -7,9 +7,11 @@ import pytest
 
 from graphrec import synthetic
 from graphrec.index.build import corpus_of
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.blend.arrays import ages
-from graphrec.scoring.blend.candidates import Search
+from graphrec.scoring.blend.retrieval import candidates
+from graphrec.scoring.blend.surroundings import Surroundings
+from graphrec.scoring.blend.table import Table
 from graphrec.scoring.corpus import row_of, wrote, years
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
@@ -36,13 +38,13 @@ def with_counts(corpus, counts):
 @pytest.mark.parametrize("offset", [4, 74, -1000])
 def test_stray_dates_give_the_lists_that_no_dates_give(corpus, method, offset):
     authors = np.argsort(-np.diff(wrote(corpus).indptr))[:4]
-    subjects = [Subject(np.array([a]), row_of(wrote(corpus), a)) for a in authors]
-    subjects.append(Subject(liked=subjects[0].own))
-    rows = [*(subject.own[0] for subject in subjects[:4]), *range(100, 112)]
+    queries = [Query(np.array([a]), row_of(wrote(corpus), a)) for a in authors]
+    queries.append(Query(liked=queries[0].own))
+    rows = [*(query.own[0] for query in queries[:4]), *range(100, 112)]
 
     def lists(year):
         scorer = scorer_for(redated(corpus, rows, year), Options(method))
-        return [ranking.rows.tolist() for ranking in scorer.rank(subjects, 10)]
+        return [ranking.rows.tolist() for ranking in scorer.rank(queries, 10)]
 
     assert lists(int(years(corpus).max()) + offset) == lists(0)
 
@@ -81,6 +83,7 @@ def test_stray_dates_move_no_cut_and_are_on_neither_side(corpus):
 
 def test_a_stray_date_among_new_papers_leaves_them_new(corpus):
     feed = future_citations(corpus, last_citing_year(corpus) - 2, feed=True, count=1)
-    subject = feed.cases[0].subject
-    spoiled = redated(feed.corpus, np.flatnonzero(subject.eligible(feed.corpus))[:3], 2099)
-    assert Search(spoiled, subject, None).table(None).situation == "new papers"
+    query = feed.cases[0].query
+    spoiled = redated(feed.corpus, np.flatnonzero(query.eligible(feed.corpus))[:3], 2099)
+    around = Surroundings(spoiled, query, None)
+    assert Table.of(around, candidates(around)).situation == "new papers"

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.hybrid import Hybrid
 from graphrec.scoring.options import Options
 from tests.scoring.by_the_book import cross_validation, hybrid_scores
@@ -17,7 +17,7 @@ def test_scores_follow_the_equations(weighting, seed):
     liked, disliked = marked[seed:], marked[:seed]
     given = (3, 1, 0.5) if weighting == "fixed" else None
     scorer = Hybrid(corpus_from(papers), Options("hybrid", weighting=weighting, weights=given))
-    scores = all_scores(scorer, Subject(liked=rows(*liked), disliked=rows(*disliked)), len(papers))
+    scores = all_scores(scorer, Query(liked=rows(*liked), disliked=rows(*disliked)), len(papers))
     expected = hybrid_scores(papers, liked, disliked, weighting, given or ())
     assert scores == pytest.approx(expected, abs=1e-5)
 
@@ -36,7 +36,7 @@ def fan_of(facet):
     ]
     for paper in papers[:12]:
         getattr(paper, facet).append(80 if facet == "references" else 0)
-    return corpus_from(papers), Subject(liked=rows(*range(8)))
+    return corpus_from(papers), Query(liked=rows(*range(8)))
 
 
 @pytest.mark.parametrize("facet", ["authors", "keywords", "references"])
@@ -55,7 +55,7 @@ def test_a_planted_favourite_is_learned(facet, weighting):
 def test_tuned_weights_are_the_best_in_cross_validation(seed):
     papers = random_papers(seed)
     liked = sorted(random.Random(seed).sample(range(len(papers)), 12))
-    corpus, reader = corpus_from(papers), Subject(liked=rows(*liked))
+    corpus, reader = corpus_from(papers), Query(liked=rows(*liked))
     usual, tuned = (
         list(Hybrid(corpus, Options("hybrid", weighting=name)).learned(reader).weights.values())
         for name in ("variance", "tuned")
@@ -70,22 +70,22 @@ def test_irrelevant_marks_count_against():
     papers = [Paper([0], authors=[0]), Paper([0], authors=[1]), Paper([5], authors=[1])]
     papers += [Paper([0], authors=[1]), Paper([0], authors=[2])]
     scorer = Hybrid(corpus_from(papers))
-    (before,) = scorer.rank([Subject(liked=rows(0), hidden=rows(2))], 5)
-    (after,) = scorer.rank([Subject(liked=rows(0), disliked=rows(2))], 5)
+    (before,) = scorer.rank([Query(liked=rows(0), hidden=rows(2))], 5)
+    (after,) = scorer.rank([Query(liked=rows(0), disliked=rows(2))], 5)
     assert (before.rows.tolist(), after.rows.tolist()) == ([1, 3, 4], [4, 1, 3])
 
 
 def test_a_followed_author_is_a_favourite():
     scorer = Hybrid(corpus_from([Paper([0], authors=[0]), Paper([1], authors=[1])]))
-    assert next(scorer.rank([Subject(followed=rows(1))], 1)).rows.tolist() == [1]
+    assert next(scorer.rank([Query(followed=rows(1))], 1)).rows.tolist() == [1]
 
 
 def test_nobody_is_their_own_favourite():
     scorer = Hybrid(corpus_from([Paper([0], authors=[0, 1]), Paper([1], authors=[1])]))
-    assert scorer.learned(Subject(authors=rows(0), own=rows(0))).authors.columns.tolist() == [1]
+    assert scorer.learned(Query(authors=rows(0), own=rows(0))).authors.columns.tolist() == [1]
 
 
 def test_a_reader_without_marks_has_no_favourites():
-    learned = Hybrid(corpus_from(random_papers(0))).learned(Subject())
+    learned = Hybrid(corpus_from(random_papers(0))).learned(Query())
     assert len(learned.authors.columns) == len(learned.title_terms.columns) == 0
     assert set(learned.weights.values()) == {0}

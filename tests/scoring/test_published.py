@@ -7,7 +7,7 @@ import pytest
 
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.scoring import arithmetic, diversify
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import WEIGHTINGS, Options
 from graphrec.scoring.profile_arrays import profile_norms, tf_context_norms
@@ -15,7 +15,7 @@ from tests.scoring.by_the_book import SugiyamaKan, norm, sim, total
 from tests.scoring.worlds import (
     Paper,
     all_scores,
-    author_subject,
+    author_query,
     authors_of,
     corpus_from,
     random_papers,
@@ -51,8 +51,8 @@ def test_scores_follow_the_equations(settings, seed):
     book, scorer = SugiyamaKan(papers, options), scorer_for(corpus_from(papers), options)
     authors = authors_of(papers)
     for author in authors[:-2:6] + authors[-2:]:  # the last two: one without text, and a junior
-        subject = author_subject(papers, author, scorer.max_path)
-        assert all_scores(scorer, subject, len(papers)) == pytest.approx(
+        query = author_query(papers, author, scorer.max_path)
+        assert all_scores(scorer, query, len(papers)) == pytest.approx(
             book.scores(author), abs=1e-5
         )
 
@@ -74,23 +74,23 @@ def test_juniors_get_twelve_dissimilar_users_and_seniors_nine():
     papers = random_papers(0)
     scorer = scorer_for(corpus_from(papers), Options("du"))
     for author, count in ((authors_of(papers)[-1], 12), (0, 9)):
-        (group,) = scorer.neighbors(author_subject(papers, author))
+        (group,) = scorer.neighbors(author_query(papers, author))
         assert len(group.authors) == count
 
 
 def test_liked_papers_fade_with_the_age_of_the_mark():
     papers = random_papers(1)
     book = SugiyamaKan(papers, Options())
-    subject = Subject(liked=rows(5, 9), liked_days=np.array([0, 730.5]))
+    query = Query(liked=rows(5, 9), liked_days=np.array([0, 730.5]))
     profile = total([(1, book.F[5]), (np.exp(-0.4), book.F[9])])
-    scores = all_scores(scorer_for(corpus_from(papers), Options("basic")), subject, len(papers))
+    scores = all_scores(scorer_for(corpus_from(papers), Options("basic")), query, len(papers))
     assert scores == pytest.approx([sim(profile, F) for F in book.F], abs=1e-5)
 
 
 def test_can_needs_an_author_and_du_needs_authors():
     scorer = scorer_for(corpus_from(random_papers(0)), Options("can"))
     with pytest.raises(GraphrecError, match="needs an author"):
-        list(scorer.rank([Subject(liked=rows(5))], 5))
+        list(scorer.rank([Query(liked=rows(5))], 5))
     with pytest.raises(GraphrecError, match="du-sim needs authors"):
         scorer_for(corpus_from([Paper([1]), Paper([2])]), Options("du-sim"))
 
@@ -99,10 +99,10 @@ def test_can_needs_an_author_and_du_needs_authors():
 @pytest.mark.parametrize("diversity", [0, 0.5, 0.9])
 def test_diversifiers_follow_the_equations(name, diversity):
     papers = random_papers(3)
-    corpus, subject = corpus_from(papers), author_subject(papers, 0)
+    corpus, query = corpus_from(papers), author_query(papers, 0)
     options = Options("du-sim", diversify=name, diversity=diversity)
-    (plain,) = scorer_for(corpus, Options("du-sim")).rank([subject], len(papers))
-    (ranking,) = scorer_for(corpus, options).rank([subject], 8)
+    (plain,) = scorer_for(corpus, Options("du-sim")).rank([query], len(papers))
+    (ranking,) = scorer_for(corpus, options).rank([query], 8)
     relevance = dict(zip(plain.rows.tolist(), plain.scores.tolist(), strict=True))
     assert ranking.rows.tolist() == SugiyamaKan(papers, options).diversified(relevance, 8)
     assert (ranking.rows.tolist() == plain.rows[:8].tolist()) == (diversity == 0)
@@ -111,9 +111,9 @@ def test_diversifiers_follow_the_equations(name, diversity):
 def test_a_list_longer_than_the_pool_goes_on_by_score(monkeypatch):
     monkeypatch.setattr(diversify, "POOL", 10)
     papers, options = random_papers(3), Options("basic")
-    corpus, subject = corpus_from(papers), author_subject(papers, 0)
-    (plain,) = scorer_for(corpus, options).rank([subject], 30)
-    (ranking,) = scorer_for(corpus, replace(options, diversify="mmr")).rank([subject], 30)
+    corpus, query = corpus_from(papers), author_query(papers, 0)
+    (plain,) = scorer_for(corpus, options).rank([query], 30)
+    (ranking,) = scorer_for(corpus, replace(options, diversify="mmr")).rank([query], 30)
     assert set(ranking.rows[:10]) == set(plain.rows[:10])
     assert ranking.rows[10:].tolist() == plain.rows[10:].tolist()
 

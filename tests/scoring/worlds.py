@@ -8,7 +8,7 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import Corpus, compact
 
 WORDS, KEYWORDS, STUBS = 60, 12, 8
@@ -85,9 +85,9 @@ def distances_from(papers, author, max_path):
     return {other: distance for other, distance in found.items() if other != author}
 
 
-def author_subject(papers, author, max_path=3):
+def author_query(papers, author, max_path=3):
     distances = distances_from(papers, author, max_path)
-    return Subject(
+    return Query(
         authors=rows(author),
         own=rows(*(p for p, paper in enumerate(papers) if author in paper.authors)),
         coauthors=rows(*distances),
@@ -95,7 +95,7 @@ def author_subject(papers, author, max_path=3):
     )
 
 
-def all_scores(scorer, subject, count):
+def all_scores(scorer, query, count):
     """The score of every paper, by row."""
-    (ranking,) = scorer.rank([replace(subject, among=np.arange(count))], count)
+    (ranking,) = scorer.rank([replace(query, among=np.arange(count))], count)
     return ranking.scores[np.argsort(ranking.rows)]

@@ -1,10 +1,8 @@
 """Corpus-wide arrays that the signals read. The index saves them, so a list computes none."""
 
 import numpy as np
-from scipy import sparse
 
-from graphrec.scoring.arithmetic import for_pieces, squared_norms
-from graphrec.scoring.blend.vectors import TINY, spread
+from graphrec.scoring.blend.vectors import spread
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -15,14 +13,12 @@ from graphrec.scoring.corpus import (
     derived,
     ones,
     revalued,
-    term_uses,
     uses,
     wrote,
     years,
 )
+from graphrec.scoring.tfidf import POSTING_STEP, postings, tfidf, weighted_units
 
-LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
-POSTING_STEP = np.float32(1 / 255)
 OLDEST = 60  # years
 FORTHCOMING = 5  # so many papers may be dated after the present, or 0.5% if that is more
 
@@ -54,62 +50,10 @@ def novelty(corpus: Corpus) -> Floats:
     return np.asarray(np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6))
 
 
-def rarity(column_uses: Rows, rows: int) -> Floats:
-    """The weight of each column: high if few rows use it."""
-    return (np.log((rows + 1) / (column_uses + 1)) + 0.3).astype(np.float32)
-
-
-def weighted_units(matrix: Matrix, weights: Floats | None = None) -> Matrix:
-    """Weight the columns, by default by rarity, and make each row of unit length, in place."""
-    weights = rarity(uses(matrix), matrix.shape[0]) if weights is None else weights
-    matrix.data *= weights[matrix.indices]
-    matrix.data /= np.repeat(np.sqrt(squared_norms(matrix)) + TINY, np.diff(matrix.indptr))
-    return matrix
-
-
-@derived
-def term_weights(corpus: Corpus) -> Floats:
-    """The stored values of `tfidf`."""
-    starts, weights = corpus.terms.indptr, rarity(term_uses(corpus), len(corpus))
-    values = np.empty(corpus.terms.nnz, np.float32)
-
-    def weigh(rows: slice) -> None:
-        counts = corpus.terms[rows] + corpus.title_terms[rows]  # a title's terms count twice
-        counts.data = 1 + np.log(counts.data)
-        values[starts[rows.start] : starts[rows.stop]] = weighted_units(counts, weights).data
-
-    for_pieces(weigh, np.diff(starts))
-    return values
-
-
-def tfidf(corpus: Corpus) -> Matrix:
-    """Papers × stems: sublinear TF-IDF, in rows of unit length."""
-    return revalued(corpus.terms, term_weights(corpus))
-
-
 @derived
 def mean_text(corpus: Corpus) -> Floats:
     """The mean row of `tfidf`."""
     return np.asarray(np.full(len(corpus), 1 / max(len(corpus), 1), np.float32) @ tfidf(corpus))
-
-
-@derived
-def postings(corpus: Corpus) -> Matrix:
-    """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere.
-
-    It only guides a search, so a value is one byte: a count of `POSTING_STEP`.
-    """
-    text, useful = tfidf(corpus), term_uses(corpus) <= LONGEST_POSTING
-
-    def kept(rows: slice) -> Matrix:
-        part = text[rows]
-        steps = np.maximum(np.rint(part.data / POSTING_STEP), 1) * useful[part.indices]
-        part.data = steps.astype(np.uint8)
-        part.eliminate_zeros()
-        return part
-
-    parts = for_pieces(kept, np.diff(text.indptr)) or [text]
-    return Matrix(sparse.vstack(parts, "csr").T)
 
 
 def searched(corpus: Corpus, query: Floats, terms: int) -> Floats:
@@ -172,7 +116,7 @@ def byline_ends(corpus: Corpus) -> Rows:
 
 
 @derived
-def oeuvres(corpus: Corpus) -> Matrix:
+def papers_by_author(corpus: Corpus) -> Matrix:
     """Authors × papers: `authorship` transposed."""
     return compact(authorship(corpus).T)
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from graphrec.scoring.base import Subject, no_rows
-from graphrec.scoring.blend.vectors import peaked
+from graphrec.scoring.base import Query, no_rows
+from graphrec.scoring.blend.vectors import relative
 from graphrec.scoring.corpus import Floats, Matrix, Rows, compact, ones
 
 FEWEST_READERS = 20  # in a smaller group, even a count can point to a person
 FEWEST_SUPPORTERS = 3
 
 
-def likes_of(readers: Sequence[Subject], papers: int) -> Matrix:
+def likes_of(readers: Sequence[Query], papers: int) -> Matrix:
     """Readers × papers: 1 where the reader liked the paper."""
     columns = np.concatenate([no_rows(), *(reader.liked for reader in readers)])
     starts = np.cumsum([0, *(len(reader.liked) for reader in readers)])
@@ -27,19 +27,18 @@ class Community:
         self._sizes = np.diff(self._likes.indptr).astype(np.float32)
         self._fans = compact(self._likes.T)
 
-    def signals(self, rows: Rows, liked: Rows, neighbours: Floats) -> dict[str, Floats]:
-        """For a reader who liked `liked`, whose own row is left out."""
+    def others(self, liked: Rows, neighbours: Floats) -> Floats:
+        """3 × readers: everyone but a reader who liked `liked`, in three weightings.
+
+        They are: equally; by how they like the weighted `neighbours`; by the likes in common.
+        """
         shared = np.bincount(self._fans[liked].indices, minlength=len(self._sizes))
         others = (self._sizes > 0) & ((shared < len(liked)) | (self._sizes > len(liked)))
-        if others.sum() < FEWEST_READERS:
-            return {}
-        fans = self._fans[rows]
-        support = fans @ others.astype(np.float32)
-        enough = support >= FEWEST_SUPPORTERS
-        alike = peaked(self._likes @ neighbours / (self._sizes + 3) * others) ** 2
-        overlap = (shared * others / np.sqrt(self._sizes + 5)).astype(np.float32)
-        return {
-            "liked_by_readers": support * enough,
-            "liked_by_similar_readers": fans @ alike * enough,
-            "liked_with_seeds": fans @ overlap * enough,
-        }
+        others &= others.sum() >= FEWEST_READERS
+        alike = relative(self._likes @ neighbours / (self._sizes + 3) * others) ** 2
+        return np.array([others, alike, shared * others / np.sqrt(self._sizes + 5)], np.float32)
+
+    def support(self, rows: Rows, others: Floats) -> Floats:
+        """3 × `rows`: the weights of the `others` who liked each paper, if enough of them did."""
+        support = (self._fans[rows] @ others.T).T
+        return np.asarray(support * (support[0] >= FEWEST_SUPPORTERS))

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphrec.scoring.blend.candidates import Search
+from graphrec.scoring.blend import retrieval
 from graphrec.scoring.blend.community import Community
-from graphrec.scoring.blend.inputs import INPUTS
 from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.surroundings import Surroundings
+from graphrec.scoring.blend.table import INPUTS, Table
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows
 from graphrec.scoring.splits import Case
 
@@ -35,22 +36,22 @@ class Example:
 
     @classmethod
     def of(cls, corpus: Corpus, case: Case, community: Community | None = None) -> "Example":
-        search = Search(corpus, case.subject, community)
-        rest = search.eligible.copy()
-        rest[search.candidates] = False
+        around = Surroundings(corpus, case.query, community)
+        candidates, rest = retrieval.candidates(around), around.eligible.copy()
+        rest[candidates] = False
         missed = case.truth[rest[case.truth]]
         rest[missed] = False
         rows = np.flatnonzero(rest)
         drawn = np.random.default_rng(case.source).choice(rows, min(len(rows), TAIL_SAMPLE), False)
-        table = search.table(np.concatenate([missed, drawn]))
+        table = Table.of(around, candidates, np.concatenate([missed, drawn]))
         counts = np.array([1, TAIL_WEIGHT, TAIL_WEIGHT * len(rows) / max(len(drawn), 1)], "f4")
         return cls(
             table.situation,
             np.ascontiguousarray(table.inputs.T),
-            table.pool,
-            np.isin(table.rows, case.truth),
+            len(candidates),
+            np.isin(table.papers.rows, case.truth),
             table.unexpected,
-            np.repeat(counts, [table.pool, len(missed), len(drawn)]),
+            np.repeat(counts, [len(candidates), len(missed), len(drawn)]),
         )
 
     def likelihood(self, network: Network) -> float:

@@ -9,7 +9,7 @@ from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows
 TOPIC_PART = 0.3
 
 
-class Few:
+class Exemplars:
     """The papers in `rows`, whose TF-IDF vectors are `text`."""
 
     def __init__(self, corpus: Corpus, rows: Rows, text: Matrix) -> None:

@@ -4,14 +4,11 @@ import numpy as np
 
 from graphrec.scoring.blend.arrays import (
     ages,
-    authorship,
     freshness,
     link_shares,
     links,
     novelty,
     reference_shares,
-    term_weights,
-    tfidf,
 )
 from graphrec.scoring.blend.vectors import TINY, row_maxima, unit
 from graphrec.scoring.corpus import (
@@ -25,59 +22,57 @@ from graphrec.scoring.corpus import (
     wrote,
     years,
 )
-
-PRIORS = (
-    "citations",
-    "recent_citations",
-    "latest_citations",
-    "cited_by_cited",
-    "neighbour_links",
-    "age",
-    "references",
-    "reference_age",
-    "reference_trend",
-    "reference_heat",
-    "term_trend",
-    "term_impact",
-    "typicality",
-    "length",
-    "author_count",
-    "author_impact",
-    "author_activity",
-)
+from graphrec.scoring.tfidf import term_weights, tfidf
 
 
 @derived
-def priors(corpus: Corpus) -> Floats:
-    """Papers × `PRIORS`, on logarithmic scales."""
-    papers, fresh = len(corpus), freshness(corpus)
+def citation_record(corpus: Corpus) -> Floats:
+    """3 × (papers, then stubs): citations in all, then weighted by `freshness` and by `novelty`."""
     citers = cited_by(corpus)
-    citations, latest = np.diff(citers.indptr), citers @ novelty(corpus)
-    recent = (citers @ fresh)[:papers]
-    references, loaded = np.diff(corpus.references.indptr), np.diff(cites(corpus).indptr)
-    shares, lists = link_shares(corpus), reference_shares(corpus)
-    trend = (latest / (citations + 3)).astype(np.float32)
-    columns = {
-        "citations": np.log1p(citations[:papers]),
-        "recent_citations": np.log1p(recent),
-        "latest_citations": np.log1p(latest[:papers]),
-        "cited_by_cited": np.log1p(citers @ (fresh * lists * np.log1p(latest[:papers])))[:papers],
-        "neighbour_links": links(corpus) @ -np.log(shares) * shares,
-        "age": np.log(ages(corpus) + 0.3),
-        "references": np.log1p(references),
-        "reference_age": np.log1p(10 * (cites(corpus) @ novelty(corpus)) / (loaded + 1)),
-        "reference_trend": np.log1p(10 * (corpus.references @ trend) / (references + 1)),
-        "reference_heat": np.log1p(corpus.references @ (np.sqrt(latest) * trend) * lists),
-        **_of_text(corpus, recent),
-        **_of_authors(corpus, citations[:papers].astype(np.float32)),
-    }
-    return np.stack([columns[name] for name in PRIORS], axis=1, dtype=np.float32)
+    counts = np.diff(citers.indptr), citers @ freshness(corpus), citers @ novelty(corpus)
+    return np.array(counts, np.float32)
 
 
-def _of_text(corpus: Corpus, recent_citations: Floats) -> dict[str, Floats]:
+def cited_by_cited(corpus: Corpus) -> Floats:
+    """Citations from papers that are new and cited themselves."""
+    latest = np.log1p(citation_record(corpus)[2, : len(corpus)])
+    return np.asarray(
+        np.log1p(cited_by(corpus) @ (freshness(corpus) * reference_shares(corpus) * latest))
+    )
+
+
+def neighbour_links(corpus: Corpus) -> Floats:
+    """How well linked the papers are that a paper is linked to."""
+    return np.asarray(links(corpus) @ -np.log(link_shares(corpus)) * link_shares(corpus))
+
+
+def reference_age(corpus: Corpus) -> Floats:
+    """High for a paper that cites new papers."""
+    return np.asarray(
+        np.log1p(10 * (cites(corpus) @ novelty(corpus)) / (np.diff(cites(corpus).indptr) + 1))
+    )
+
+
+def reference_trend(corpus: Corpus) -> Floats:
+    """High for a paper whose references got most of their citations lately."""
+    count, _, latest = citation_record(corpus)
+    trends = corpus.references @ (latest / (count + 3))
+    return np.asarray(np.log1p(10 * trends / (np.diff(corpus.references.indptr) + 1)))
+
+
+def reference_heat(corpus: Corpus) -> Floats:
+    """The same, and higher if those citations are many."""
+    count, _, latest = citation_record(corpus)
+    heat = corpus.references @ (np.sqrt(latest) * (latest / (count + 3)))
+    return np.asarray(np.log1p(heat * reference_shares(corpus)))
+
+
+@derived
+def term_record(corpus: Corpus) -> Floats:
+    """3 × papers: how far its terms are rising, well cited, and typical of recent papers."""
     text, fresh, new = tfidf(corpus), freshness(corpus), novelty(corpus)
     cohort = np.round(ages(corpus) * 2).astype(int)
-    impact = np.log1p(recent_citations)
+    impact = np.log1p(citation_record(corpus)[1, : len(corpus)])
     usual = np.bincount(cohort, impact) / np.maximum(np.bincount(cohort), 1)
     excess = ((impact - usual[cohort]) * fresh).astype(np.float32)
 
@@ -87,32 +82,31 @@ def _of_text(corpus: Corpus, recent_citations: Floats) -> dict[str, Floats]:
     columns = np.stack([np.ones_like(trend), trend, gained / (lately + 1), unit(lately)], axis=1)
     mass, trends, gains, typical = (text @ columns).T
     own_gain = excess * (revalued(text, term_weights(corpus) ** 2) @ (1 / (lately + 1)))
-    return {
-        "term_trend": np.clip(trends / (mass + TINY), -2, 2),
-        "term_impact": np.clip(2 * (gains - own_gain) / (mass + TINY), -2, 2),
-        "typicality": np.log1p(10 * typical),
-        "length": np.log1p(np.diff(text.indptr)),
-    }
+    rising, cited = np.clip(np.array([trends, 2 * (gains - own_gain)]) / (mass + TINY), -2, 2)
+    return np.array([rising, cited, np.log1p(10 * typical)], np.float32)
 
 
-def _of_authors(corpus: Corpus, citations: Floats) -> dict[str, Floats]:
-    fresh, written, bylines = freshness(corpus), ones(wrote(corpus)), authorship(corpus)
+@derived
+def author_impact(corpus: Corpus) -> Floats:
+    """How well the recent papers of each paper's most cited author are cited."""
+    fresh, written = freshness(corpus), ones(wrote(corpus))
     exposure = written @ (fresh * -np.expm1(-ages(corpus)))  # new papers had no time to be cited
-    impact = written @ (fresh * np.log1p(citations)) / (exposure + 0.5)
-    return {
-        "author_count": np.log1p(np.minimum(np.diff(bylines.indptr), 20)),
-        "author_impact": np.log1p(row_maxima(bylines, impact)),
-        "author_activity": np.log1p(row_maxima(bylines, written @ fresh)),
-    }
+    impact = written @ (fresh * np.log1p(citation_record(corpus)[0, : len(corpus)]))
+    return np.log1p(row_maxima(corpus.bylines, impact / (exposure + 0.5)))
+
+
+def author_activity(corpus: Corpus) -> Floats:
+    """How much each paper's most active author has written lately."""
+    return np.log1p(row_maxima(corpus.bylines, ones(wrote(corpus)) @ freshness(corpus)))
 
 
 @derived
 def promise(corpus: Corpus) -> Floats:
     """A rough prior for choosing candidates: recent, lately cited, by authors who get cited."""
-    latest, impact = (
-        priors(corpus)[:, PRIORS.index(n)] for n in ("latest_citations", "author_impact")
+    latest = np.log1p(citation_record(corpus)[2, : len(corpus)])
+    return np.asarray(
+        np.exp(0.3 * latest + 0.5 * author_impact(corpus)) * (freshness(corpus) + 0.05)
     )
-    return np.asarray(np.exp(0.3 * latest + 0.5 * impact) * (freshness(corpus) + 0.05))
 
 
 @derived
@@ -121,12 +115,9 @@ def venue_shares(corpus: Corpus) -> Floats:
     return (np.bincount(corpus.venues + 1, minlength=1) / max(len(corpus), 1)).astype(np.float32)
 
 
-TRAITS = ("dated", "authored", "text_length", "reference_count")
-
-
 @derived
 def traits(corpus: Corpus) -> Floats:
-    """What kind of data the corpus holds, as `TRAITS`; each from 0 to 1."""
+    """How far the papers have dates, authors, abstracts and references; each from 0 to 1."""
     papers = max(len(corpus), 1)
     return np.array(
         [

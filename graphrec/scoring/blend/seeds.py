@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.scoring.base import Subject
-from graphrec.scoring.blend.arrays import ages, oeuvres
+from graphrec.scoring.base import Query
+from graphrec.scoring.blend.arrays import ages, papers_by_author
 from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Corpus, Floats, Rows, columns_of
 
@@ -24,16 +24,18 @@ class Seeds:
     latest: Floats  # fading over a few months
 
     @classmethod
-    def of(cls, corpus: Corpus, subject: Subject) -> "Seeds":
+    def of(cls, corpus: Corpus, query: Query) -> "Seeds":
         """Own papers fade with their age, liked papers with that of the mark."""
-        rows = subject.seeds
+        rows = query.seeds
         if not len(rows):
-            rows = np.setdiff1d(columns_of(oeuvres(corpus), subject.followed), subject.disliked)
+            rows = np.setdiff1d(
+                columns_of(papers_by_author(corpus), query.followed), query.disliked
+            )
         age = ages(corpus)[rows]
         behind = age - age.min(initial=np.inf)
         since = behind.copy()
-        _, liked, marks = np.intersect1d(rows, subject.liked, True, return_indices=True)
-        since[liked] = 0 if subject.liked_days is None else subject.liked_days[marks] / 365
+        _, liked, marks = np.intersect1d(rows, query.liked, True, return_indices=True)
+        since[liked] = 0 if query.liked_days is None else query.liked_days[marks] / 365
         weights = np.maximum(np.exp(-YEARLY_FADE * since), LEAST_WEIGHT)
         latest = np.exp(-SHARP_FADE * since)
         latest[liked] *= np.exp(-YEARLY_FADE * behind[liked])
@@ -47,5 +49,5 @@ class Seeds:
         return np.array([self.weights, self.latest, np.ones_like(self.weights)])
 
     def mean(self, values: Floats) -> float:
-        """The weighted mean of a value that every paper has."""
-        return float(self.weights @ values[self.rows] / (self.weights.sum() + TINY))
+        """The weighted mean of a value that each seed has."""
+        return float(self.weights @ values / (self.weights.sum() + TINY))

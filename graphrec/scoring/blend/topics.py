@@ -5,8 +5,7 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces
 from graphrec.scoring.blend import arrays
-from graphrec.scoring.blend.arrays import rarity, weighted_units
-from graphrec.scoring.blend.vectors import TINY, one_thread, strongest, unit
+from graphrec.scoring.blend.vectors import TINY, one_thread
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -18,6 +17,7 @@ from graphrec.scoring.corpus import (
     ones,
     uses,
 )
+from graphrec.scoring.tfidf import rarity, tfidf, weighted_units
 
 TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48
 MOST_VALUES = 48_000_000  # in one model; a larger corpus gets a lower rank
@@ -28,7 +28,7 @@ POWER_STEPS = 2
 @derived
 def text_topics(corpus: Corpus) -> Floats:
     """Papers × topics: latent semantic analysis, each paper mixed with those it is linked to."""
-    topics = _embed([arrays.tfidf(corpus)], TEXT_RANK)
+    topics = _embed([tfidf(corpus)], TEXT_RANK)
     shares = np.sqrt(arrays.link_shares(corpus))[:, None]
     links, shared = arrays.links(corpus), topics * shares
     mixed = np.empty(topics.shape, np.float16)
@@ -48,7 +48,7 @@ def graph_topics(corpus: Corpus) -> Floats:
     graph = ones(compact(sparse.hstack(ends, format="csr")))
     linked = uses(graph)
     blocks = [
-        arrays.tfidf(corpus),
+        tfidf(corpus),
         weighted_units(graph, rarity(linked, len(corpus)) * (linked > 1)),
         0.5 * arrays.keyword_vectors(corpus),
         0.4 * weighted_units(ones(corpus.bylines)),
@@ -59,12 +59,6 @@ def graph_topics(corpus: Corpus) -> Floats:
 def points_at(space: Floats, rows: Rows) -> Floats:
     """Some papers' vectors. Topics are stored in half precision, which is slow to multiply."""
     return space[rows].astype(np.float32, copy=False)
-
-
-def centre(topics: Floats, papers: Floats, count: int) -> Floats:
-    """The direction of the `count` strongest of the weighted `papers`."""
-    rows = strongest(papers, count)
-    return unit(papers[rows] @ points_at(topics, rows))
 
 
 def _embed(blocks: list[Matrix], rank: int) -> Floats:

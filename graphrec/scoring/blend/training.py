@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from graphrec.model.progress import Progress, silent
-from graphrec.scoring.base import Subject
+from graphrec.scoring.base import Query
 from graphrec.scoring.blend.arrays import links
 from graphrec.scoring.blend.community import Community, likes_of
 from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit
@@ -55,7 +55,7 @@ class Training:
 
 
 def train(
-    corpus: Corpus, readers: Sequence[Subject], current: Weights, progress: Progress = silent
+    corpus: Corpus, readers: Sequence[Query], current: Weights, progress: Progress = silent
 ) -> Training:
     """Refit `current` for each situation; keep a result only if it wins on held-out lists."""
     if len(corpus) < FEWEST_PAPERS:
@@ -119,11 +119,11 @@ def _time_cuts(corpus: Corpus, feed: bool) -> Iterator[tuple[Split, None]]:
         yield future_citations(corpus, year, feed=feed, count=LISTS // back), None
 
 
-def _hidden_marks(corpus: Corpus, readers: Sequence[Subject]) -> Iterator[tuple[Split, Community]]:
+def _hidden_marks(corpus: Corpus, readers: Sequence[Query]) -> Iterator[tuple[Split, Community]]:
     wanted = min(LISTS, MARKS_WORK // len(corpus))
     for seed in range(ROUNDS):
         split = held_out_marks(corpus, readers, count=wanted, seed=seed)
-        shown = dict(enumerate(readers)) | {case.source: case.subject for case in split.cases}
+        shown = dict(enumerate(readers)) | {case.source: case.query for case in split.cases}
         yield split, Community(likes_of(list(shown.values()), len(corpus)))
         if not (wanted := wanted - len(split.cases)):
             return

@@ -73,7 +73,7 @@ def spread(matrix: Matrix, vector: Floats, count: int) -> Floats:
     return push(matrix, rows, vector[rows])
 
 
-def peaked(vector: Floats) -> Floats:
+def relative(vector: Floats) -> Floats:
     """`vector` scaled so that its largest value is 1."""
     return np.asarray(vector / vector.max(initial=TINY))
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from graphrec.scoring.blend.inputs import INPUTS
 from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.table import INPUTS
 
 FORMAT = 1  # raise it when an input keeps its name but changes its meaning
 SHIPPED = Path(__file__).with_name("weights.json")
@@ -51,16 +51,25 @@ class Weights:
         """Raises ValueError for damaged weights, and `OtherSignalsError` for outdated ones."""
         try:
             document = json.loads(text)
-            if document["format"] != FORMAT or tuple(document["inputs"]) != INPUTS:
+            if document["format"] != FORMAT:
                 raise OtherSignalsError("these weights were fitted for another set of signals")
-            networks = {name: _network(arrays) for name, arrays in document["networks"].items()}
+            networks = {
+                name: _network(arrays, document["inputs"])
+                for name, arrays in document["networks"].items()
+            }
             return Weights(networks.pop("general"), networks)
         except (AttributeError, IndexError, KeyError, TypeError) as error:
             raise ValueError(f"these weights are damaged: {error!r}") from error
 
 
-def _network(arrays: list[Any]) -> Network:
-    network = Network.of([np.array(array, np.float32) for array in arrays])
+def _network(arrays: list[Any], names: list[str]) -> Network:
+    """The network for today's inputs. One that it was not fitted with has the weight 0."""
+    first, *middle, bypass = (np.array(array, np.float32) for array in arrays)
+    if not first.shape[1] == len(bypass) == len(names):
+        raise ValueError("these weights do not fit their inputs")
+    places = [names.index(name) if name in names else len(names) for name in INPUTS]
+    first, bypass = (np.insert(a, len(names), 0, axis=-1)[..., places] for a in (first, bypass))
+    network = Network.of([np.ascontiguousarray(first), *middle, bypass])
     if not np.isfinite(network.scores(np.ones((len(INPUTS), 1), np.float32))).all():
         raise ValueError("these weights are not finite")
     return network

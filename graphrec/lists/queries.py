@@ -15,7 +15,7 @@ from graphrec.lookup.people import get_author
 from graphrec.model.readers import LIKED, Filters, Reader
 from graphrec.readers import marks
 from graphrec.readers.registry import Readers
-from graphrec.scoring.base import Subject, no_rows
+from graphrec.scoring.base import Query, no_rows
 from graphrec.scoring.corpus import Rows, columns_of, wrote
 from graphrec.state import marks as stored_marks
 from graphrec.state import readers as stored_readers
@@ -42,41 +42,36 @@ class Resolved:
     kind: str  # "author", "reader" or "like"
     id: str
     name: str
-    subject: Subject
+    query: Query
     filters: Filters = Filters()  # noqa: RUF009  (frozen)
     barred: Rows = field(default_factory=no_rows)  # muted or excluded: not even `among` lists them
-
-
-def has_start(subject: Subject) -> bool:
-    """Whether there is anything that a list could start from."""
-    return bool(len(subject.seeds) or len(subject.followed))
 
 
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
     if who.author is not None:
         row = get_author(index, who.author)
         authors = np.array([row])
-        subject = Subject(authors=authors, own=papers_of(home, index, authors))
-        resolved = Resolved("author", index.authors[row], index.author_names[row], subject)
+        query = Query(authors=authors, own=papers_of(home, index, authors))
+        resolved = Resolved("author", index.authors[row], index.author_names[row], query)
     elif who.reader is not None:
         reader = readers.get(who.reader)
-        subject = reader_subject(home, index, reader)
+        query = reader_query(home, index, reader)
         muted = _muted(index, reader)
-        resolved = Resolved("reader", reader.name, reader.name, subject, reader.filters, muted)
+        resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted)
     else:
         liked = np.unique([get_loaded_paper(home, index, paper) for paper in who.like])
         name = index.papers[liked[0]] if len(liked) == 1 else f"{len(liked)} papers"
-        resolved = Resolved("like", "like", name, Subject(liked=liked))
+        resolved = Resolved("like", "like", name, Query(liked=liked))
     barred = np.union1d(resolved.barred, index.papers.found(who.exclude))
-    subject = replace(resolved.subject, hidden=np.union1d(resolved.subject.hidden, barred))
-    return replace(resolved, subject=subject, barred=barred)
+    query = replace(resolved.query, hidden=np.union1d(resolved.query.hidden, barred))
+    return replace(resolved, query=query, barred=barred)
 
 
 def _muted(index: Index, reader: Reader) -> Rows:
     return columns_of(wrote(index.corpus), index.authors.found(reader.muted))
 
 
-def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
+def reader_query(home: Home, index: Index, reader: Reader) -> Query:
     with home.state.reading() as db:
         id_ = stored_readers.get(db, reader.name)["id"]
         marked, tagged = marks.current(db, index, id_).values(), stored_marks.tags(db, id_)
@@ -90,7 +85,7 @@ def reader_subject(home: Home, index: Index, reader: Reader) -> Subject:
     authors = index.authors.found(reader.authors)
     keywords = index.keyword_ids.find_all([" ".join(tag.casefold().split()) for _, tag in tagged])
     on_liked = np.isin(index.papers.rows([paper for paper, _ in tagged]), rows[loaded])
-    return Subject(
+    return Query(
         tags=keywords[on_liked & (keywords >= 0)],
         authors=authors,
         own=papers_of(home, index, authors),

@@ -1,0 +1,117 @@
+"""The network's inputs for one list: each paper's signals, then the list's setting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphrec.scoring.base import no_rows
+from graphrec.scoring.blend.arrays import ages
+from graphrec.scoring.blend.priors import citation_record, traits
+from graphrec.scoring.blend.seeds import MOST_SEEDS
+from graphrec.scoring.blend.signals import EVIDENCE, MEASURES, PRIORS, prior_values
+from graphrec.scoring.blend.surroundings import Papers, Surroundings
+from graphrec.scoring.blend.vectors import TINY
+from graphrec.scoring.corpus import Floats, Mask, Rows, stray_dates, touched
+
+
+def _best(name: str) -> Callable[[Papers], float]:
+    return lambda p: np.log(min(p.best[name], 5) + 0.02) / 2
+
+
+def _idle(p: Papers) -> float:
+    return float(p.seed_ages.min(initial=10))
+
+
+def _mean_age(p: Papers) -> float:
+    return p.around.seeds.mean(ages(p.corpus)[p.around.seeds.rows])
+
+
+def _coherence(p: Papers) -> float:
+    between = p.profiles.leading.between
+    pairs = len(between) * (len(between) - 1)
+    return np.log((between.sum() - between.trace()) / pairs + 0.02) + 2.5 if pairs else 0
+
+
+def _author_focus(p: Papers) -> float:
+    liked = p.around.query.liked[:MOST_SEEDS]
+    most = np.unique(touched(p.corpus.bylines, liked), return_counts=True)[1].max(initial=1)
+    return float(3 * (most - 1) / max(len(liked), 1))
+
+
+def _seed_citations(p: Papers) -> float:
+    seeds = p.around.seeds
+    return min(seeds.mean(np.log1p(citation_record(p.corpus)[0, seeds.rows])) / 2, 2.5)
+
+
+def _candidates_cited(p: Papers) -> float:
+    return min(float(np.log1p(p.citations[: p.pool]).sum()) / max(p.pool, 1), 3)
+
+
+# The same for all of a list's papers. It changes how their signals are weighed.
+SETTING: dict[str, Callable[[Papers], float]] = {
+    "dated": lambda p: traits(p.corpus)[0],
+    "authored": lambda p: traits(p.corpus)[1],
+    "text_length": lambda p: traits(p.corpus)[2],
+    "reference_count": lambda p: traits(p.corpus)[3],
+    "best_text": _best("text"),
+    "best_text_nearest": _best("text_nearest"),
+    "best_coupling": _best("coupling"),
+    "best_cited_by_neighbours": _best("cited_by_neighbours"),
+    "seed_count": lambda p: np.log(min(max(len(p.seed_ages), 1), 100)) - 1.5,
+    "own_share": lambda p: min(len(p.around.query.own) / max(len(p.seed_ages), 1), 1),
+    "idle_years": lambda p: np.log1p(_idle(p)),
+    "seed_span": lambda p: np.log1p(max(_mean_age(p) - _idle(p), 0)),
+    "seed_citations": _seed_citations,
+    "cited_count": lambda p: np.log1p(min(int(np.count_nonzero(p.links.cited > 0)), 500)) / 2 - 1.5,
+    "cited_age": lambda p: np.log1p(p.links.cited @ ages(p.corpus) / (p.links.cited.sum() + TINY)),
+    "coherence": _coherence,
+    "author_focus": _author_focus,
+    "candidates_cited": _candidates_cited,
+}
+LABELS = {signal.name: signal.label for signal in EVIDENCE + PRIORS + MEASURES}
+INPUTS = (*LABELS, *SETTING)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Papers as the network sees them."""
+
+    papers: Papers
+    inputs: Floats  # `INPUTS` × papers
+
+    @classmethod
+    def of(cls, around: Surroundings, candidates: Rows, others: Rows | None = None) -> "Table":
+        """The candidates, then `others`. No paper's inputs depend on `others`."""
+        rows = np.concatenate([candidates, no_rows() if others is None else others])
+        papers, pool = Papers(around, rows, len(candidates)), len(candidates)
+        evidence = np.array([signal.compute(papers) for signal in EVIDENCE], np.float32)
+        best = evidence[:, :pool].max(axis=1, initial=0)
+        papers.best.update(zip(LABELS, best.tolist(), strict=False))
+        evidence *= (30 / np.where(best > 0, best, np.inf))[:, None]
+        own = [signal.compute(papers) for signal in MEASURES]
+        measures = np.vstack([prior_values(around.corpus)[rows].T, *own], dtype=np.float32)
+        measures -= measures[:, :pool].sum(axis=1, keepdims=True) / max(pool, 1)
+        setting = np.array([[compute(papers)] for compute in SETTING.values()], np.float32)
+        parts = np.log1p(np.minimum(evidence, 60)), measures, setting.repeat(len(rows), axis=1)
+        return cls(papers, np.vstack(parts))
+
+    @property
+    def unrelated(self) -> Floats:
+        """The inputs of a paper with no tie to the subject and the candidates' usual measures."""
+        return np.append(np.zeros(len(LABELS), np.float32), self.inputs[len(LABELS) :, 0])
+
+    @property
+    def unexpected(self) -> Mask:
+        """The papers by strangers that lie beyond a text search."""
+        return self.papers.around.strangers[self.papers.rows] & ~self.papers.obvious
+
+    @property
+    def situation(self) -> str:
+        """Which of `weights.SITUATIONS` the list is."""
+        p, query = self.papers, self.papers.around.query
+        if query.allowed is not None and _candidates_cited(p) < 0.2:
+            believed = ~stray_dates(p.corpus)[p.rows[: p.pool]]
+            if traits(p.corpus)[0] > 0 and (p.ages[: p.pool][believed] <= 1).all():
+                return "new papers"
+        return "marks" if len(query.liked) > len(query.own) else "backlist"
