@@ -1,6 +1,9 @@
 """What `Library` returns: plain, frozen data that names things by id."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, make_dataclass
+from typing import TYPE_CHECKING, Any
+
+from graphrec.model.details import Details, fields_in_order
 
 
 @dataclass(frozen=True)
@@ -9,22 +12,27 @@ class Author:
     name: str
 
 
-@dataclass(frozen=True)
-class Paper:
+def _as_frozen_dataclass(cls: Any) -> Any:
+    fields = fields_in_order(
+        cls,
+        "id title authors abstract year date venue volume pages kind doi url open_access_url "
+        "retracted stub keywords aliases citations link resolver_link",
+    )
+    made = make_dataclass(cls.__name__, fields, frozen=True)
+    made.__doc__, made.__module__ = cls.__doc__, __name__
+    return made
+
+
+@_as_frozen_dataclass
+class Paper(Details, frozen=True):  # type: ignore[misc]  # a Record's details are not frozen
+    """A merged paper, with its `Details`."""
+
     id: str
     title: str = ""  # empty for a stub
     authors: tuple[Author, ...] = ()
-    abstract: str = ""
-    year: int | None = None
-    date: str | None = None
-    venue: str | None = None
-    volume: str | None = None
-    pages: str | None = None
-    kind: str | None = None
+    if TYPE_CHECKING:  # a type checker cannot see where the details go
+        _: KW_ONLY
     doi: str | None = None
-    url: str | None = None
-    open_access_url: str | None = None
-    retracted: bool = False
     stub: bool = False
     keywords: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ from typing import Any
 from graphrec.loaders import text
 from graphrec.loaders.dates import month_number, parse_date
 from graphrec.loaders.values import find_dois, kind_of, link, many, prefixed, scalar, split, year_in
+from graphrec.model.details import DETAILS, Link
 from graphrec.model.records import Citation, Person, Record, Skipped
 
 Getter = Callable[[Any], Any]
@@ -94,6 +95,19 @@ class Fields:
         return record(self._clean, **{name: get(entry) for name, get in self._getters} | known)
 
 
+def _whole_number(value: Any, field: str) -> int | None:
+    if not re.fullmatch(r"(?:-?\d+)?", digits := scalar(value, field).strip()):
+        raise ValueError(f"{field} must be a whole number, not {digits[:40]!r}")
+    return int(digits) if digits else None
+
+
+# A detail is read as its type says, unless `record` has a rule for it.
+_READ = {Link: lambda value, _: link(value), bool: lambda value, _: bool(value), int: _whole_number}
+_BY_TYPE = {name: type_ for name, type_ in DETAILS.items() if name not in ("year", "date", "kind")}
+_TEXTS = [name for name, type_ in _BY_TYPE.items() if type_ is str]
+_OTHERS: list[Any] = [(name, _READ[type_]) for name, type_ in _BY_TYPE.items() if type_ is not str]
+
+
 def record(clean: Cleaner, **given: Any) -> Record:
     """A Record from loosely typed values for its own fields, and for these:
 
@@ -109,27 +123,19 @@ def record(clean: Cleaner, **given: Any) -> Record:
         found = clean(scalar(value, field)) if value else ""
         return "" if found[:1] == "[" and not verbatim and _PLACEHOLDER.fullmatch(found) else found
 
-    title, url = cleaned("title"), link(get("url"))
+    details: dict[str, Any] = {name: value for name in _TEXTS if (value := cleaned(name))}
+    details |= {name: read(get(name), name) for name, read in _OTHERS if name in given}
     own_id = text.plain(scalar(get("id"), "id")) or None
     ids = _ids([*(find_dois(scalar(get("doi"), "doi"))[:1]), *many(get("ids"))], "ids")
-    if not (title or own_id or ids):
+    if not ("title" in details or own_id or ids):
         raise ValueError("it has neither a title nor an id")
-    year, date = _when(get("year"), get("date"), get("month"))
+    details["year"], details["date"] = _when(get("year"), get("date"), get("month"))
     cited = many(get("cited"))
     found = Record(
-        title=title,
+        **details,
         id=own_id or prefixed("local", get("key")),
         ids=tuple(id_ for id_ in ids if id_ != own_id),
-        abstract=cleaned("abstract"),
-        year=year,
-        date=date,
-        venue=cleaned("venue") or None,
-        volume=cleaned("volume") or None,
-        pages=cleaned("pages") or None,
         kind=text.plain(scalar(get("kind"), "kind")) or None,
-        url=url,
-        open_access_url=link(get("open_access_url")),
-        retracted=bool(get("retracted")),
         authors=tuple(_people(many(get("authors")), clean)),
         keywords=_unique(clean(scalar(word, "keywords")) for word in many(get("keywords"))),
         references=_ids(

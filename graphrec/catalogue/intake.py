@@ -194,25 +194,17 @@ def _identified(records: pl.DataFrame) -> pl.DataFrame:
     unnamed = records["handle"].is_null() & records["title"].is_not_null()
     name, id_, others = (pl.element().struct[part] for part in ("name", "id", "ids"))
     person = pl.concat_str(name, id_, others.list.join(""), ignore_nulls=True)
-    content = (
-        records["title_key", *FIELDS]
-        .filter(unnamed)
-        .select(
-            pl.concat_str(
-                pl.coalesce("title_key", "title"),
-                pl.col("authors").list.eval(person).list.join(";"),
-                pl.col("ids").list.sort().list.join(";"),
-                "year",
-                "venue",
-                "volume",
-                "pages",
-                "kind",
-                separator="|",
-                ignore_nulls=True,
-            )
-        )
+    # Ids are made from this text, so no new field may be added to it.
+    content = pl.concat_str(
+        pl.coalesce("title_key", "title"),
+        pl.col("authors").list.eval(person).list.join(";"),
+        pl.col("ids").list.sort().list.join(";"),
+        *("year", "venue", "volume", "pages", "kind"),
+        separator="|",
+        ignore_nulls=True,
     )
-    prints = [f"{columns.DERIVED}:{columns.stable_hash(text)}" for text in content.to_series()]
+    texts = records.filter(unnamed).select(content).to_series()
+    prints = [f"{columns.DERIVED}:{columns.stable_hash(text)}" for text in texts]
     fingerprint = pl.repeat(None, records.height, dtype=pl.String, eager=True)
     fingerprint.scatter(unnamed.arg_true(), pl.Series(prints, dtype=pl.String))
     return records.with_columns(fingerprint=fingerprint).with_columns(

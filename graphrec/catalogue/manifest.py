@@ -61,6 +61,11 @@ def damage(path: Path, fault: str) -> DamageError:
     return DamageError(path, fault, "papers")
 
 
+def too_new(path: Path, sign: str) -> StoreError:
+    advice = "Upgrade graphrec; nothing was changed."
+    return StoreError(f"{path} was written by a newer graphrec ({sign}). {advice}")
+
+
 def read(folder: Path) -> Manifest:
     """An empty manifest if the folder holds no catalogue."""
     path = folder / NAME
@@ -105,10 +110,7 @@ def _decoded(path: Path, text: bytes) -> Manifest:
     found, stated = document.get("format"), document.pop("checksum", None)
     altered = stated != _own_checksum(document)
     if isinstance(found, int) and found > FORMAT and not (stated and altered):
-        raise StoreError(
-            f"{path} was written by a newer graphrec (catalogue format {found}; this one reads"
-            f" {FORMAT}). Upgrade graphrec; nothing was changed."
-        )
+        raise too_new(path, f"catalogue format {found}; this one reads {FORMAT}")
     if altered and (stated or found != 1):
         raise ValueError("its checksum is wrong")
     return msgspec.convert(document, Manifest)

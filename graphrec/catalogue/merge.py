@@ -16,6 +16,7 @@ from graphrec.catalogue import (
     versions,
 )
 from graphrec.catalogue.manifest import Corrections
+from graphrec.catalogue.schema import FLAGS
 from graphrec.model.records import MAX_COAUTHORS
 from graphrec.model.tables import SCHEMAS, Tables
 
@@ -32,9 +33,7 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
     folded = versions.fold(retractions.with_retractions(records))
     found = papers.identify(folded, corrections, issued)
     cited = references.resolve(found, corrections)
-    stubs = cited.stubs.with_columns(
-        retracted=False, doi=pl.when(columns.is_doi(pl.col("id"))).then("id")
-    )
+    stubs = cited.stubs.with_columns(doi=pl.when(columns.is_doi(pl.col("id"))).then("id"))
     nodes = pl.concat([retractions.with_notices(found.details), stubs], how="diagonal").sort("id")
     row_of = nodes["paper"].arg_sort()  # from the numbers used so far to rows of the table
 
@@ -43,7 +42,7 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
 
     keys = placed(pl.concat([found.keys, cited.aliases]), "paper")
     nodes = columns.with_aliases(nodes, keys.select("key", node="paper"))
-    nodes = nodes.with_columns(stub=pl.col("title").is_null())
+    nodes = nodes.with_columns(pl.col(FLAGS).fill_null(False), stub=pl.col("title").is_null())
     cites = columns.edges(placed(cited.pairs, "source", "target"), "source", "target")
     cites = cites.filter(pl.col("source") != pl.col("target"))
     entries = placed(found.records, "paper")

@@ -7,7 +7,10 @@ import polars as pl
 from graphrec.catalogue import columns, grouping
 from graphrec.catalogue.descriptions import LOOSE_SPACES, describe, is_preprint
 from graphrec.catalogue.manifest import Corrections
-from graphrec.catalogue.schema import DETAILS
+from graphrec.catalogue.schema import FLAGS, VALUES
+
+# What makes a record the fullest. That decides a paper's id, so no new field may be added here.
+_FULLNESS = "title abstract year date venue volume pages kind url open_access_url references ids"
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
 def _ranked(records: pl.DataFrame) -> pl.DataFrame:
     """The published version speaks first, then the own format, then the fullest record."""
     several = records.filter(pl.col("paper").is_duplicated())
-    fields = pl.sum_horizontal(pl.col(*DETAILS, "references", "ids").is_not_null())
+    fields = pl.sum_horizontal(pl.col(_FULLNESS.split()).is_not_null())
     several = several.sort(
         pl.col("title").is_null(),
         "preprint",
@@ -97,9 +100,9 @@ def _ranked(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def _details(records: pl.DataFrame) -> pl.DataFrame:
-    records = records.select("paper", "rank", "retracted", *DETAILS)
+    records = records.select("paper", "rank", *FLAGS, *VALUES)
     several = records["paper"].is_duplicated()
-    first = pl.col(*DETAILS).drop_nulls().first()
+    first = pl.col(VALUES).drop_nulls().first()
     year = pl.col("year").drop_nulls().first().cast(pl.String)
     combined = (
         records.filter(several)
@@ -110,7 +113,7 @@ def _details(records: pl.DataFrame) -> pl.DataFrame:
             )
         )
         .group_by("paper")
-        .agg(pl.col("retracted").any(), first)
+        .agg(pl.col(FLAGS).any(), first)
     )
     return pl.concat([records.filter(~several).drop("rank"), combined]).sort("paper")
 

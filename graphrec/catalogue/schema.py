@@ -1,50 +1,43 @@
-"""The columns that the catalogue stores."""
+"""The columns that the catalogue stores, and the words that its modules use for them."""
 
 import polars as pl
 
-OWN_FORMAT = "graphrec"
+from graphrec.model.details import DETAILS, Link, details_of
+from graphrec.model.tables import COLUMN_TYPES, TEXT, TEXTS
 
-_TEXT = pl.String()
-_TEXTS = pl.List(_TEXT)
-PERSON = pl.Struct({"name": _TEXT, "id": _TEXT, "ids": _TEXTS})
-_CITATION = pl.Struct(
-    {"author": _TEXT, "year": pl.Int64(), "title": _TEXT}
-    | dict.fromkeys(["venue", "volume", "page"], _TEXT)
-)
+OWN_FORMAT = "graphrec"  # our JSON Lines and plain tables, whose ids the user chose
 
-# Single values, of which a merged paper takes the best.
-DETAILS: dict[str, pl.DataType] = {
-    "title": _TEXT,
-    "abstract": _TEXT,
-    "year": pl.Int64(),
-    **dict.fromkeys(["date", "venue", "volume", "pages", "kind", "url", "open_access_url"], _TEXT),
-}
+VALUES, FLAGS = details_of(str, Link, int), details_of(bool)
+_CITATION = {"author": TEXT, "year": pl.Int64(), "title": TEXT}
 LISTS: dict[str, pl.DataType] = {
-    "ids": _TEXTS,
-    "authors": pl.List(PERSON),
-    "keywords": _TEXTS,
-    "references": _TEXTS,
-    "cited": pl.List(_CITATION),
+    "ids": TEXTS,
+    "authors": pl.List(pl.Struct({"name": TEXT, "id": TEXT, "ids": TEXTS})),
+    "keywords": TEXTS,
+    "references": TEXTS,
+    "cited": pl.List(pl.Struct(_CITATION | dict.fromkeys(["venue", "volume", "page"], TEXT))),
 }
 # A `Record`. Whatever is empty is null.
-FIELDS: dict[str, pl.DataType] = {"id": _TEXT, **DETAILS, "retracted": pl.Boolean(), **LISTS}
+FIELDS = {"id": TEXT, **{name: COLUMN_TYPES[type_] for name, type_ in DETAILS.items()}, **LISTS}
 
 # A stored record. Ids are canonical, but for `id` and authors' `id` in the own format.
 RECORDS: dict[str, pl.DataType] = {
     **FIELDS,
-    "handle": _TEXT,  # the canonical `id`, else the first fingerprint that the record had
-    "fingerprint": _TEXT,  # an id made from the content, for a record that has no `id`
-    "local": _TEXT,  # its key inside its file
-    "title_key": _TEXT,
-    "source": _TEXT,
-    "format": _TEXT,
-    "space": _TEXT,  # the namespace of own-format ids, "" by default; null for other formats
+    # The lasting name of a record, which its later versions share: its canonical `id`, or else
+    # the first fingerprint that it had.
+    "handle": TEXT,
+    "fingerprint": TEXT,  # an id made from the content, for a record that has no `id`
+    "local": TEXT,  # its key inside its file, such as a BibTeX key
+    "title_key": TEXT,  # its title, `columns.folded`
+    "source": TEXT,
+    "format": TEXT,
+    "space": TEXT,  # the --namespace of an own-format record, "" by default; null for other formats
     "sequence": pl.Int64(),  # rises with the order of loading
 }
 
-# Ids that were handed out, each with a place where its paper or person can be found again.
+# Issued ids are those that users may have seen, and so must go on resolving after any later merge.
+# Each is stored with a place where its paper or person can be found again.
 ISSUED: dict[str, pl.DataType] = {
-    "id": _TEXT,
-    "paper": _TEXT,  # the id that its paper has now; for an author, that of one of their papers
-    "name": _TEXT,  # the author's name on that paper; null for a paper's id
+    "id": TEXT,
+    "paper": TEXT,  # the id that its paper has now; for an author, that of one of their papers
+    "name": TEXT,  # the author's name on that paper; null for a paper's id
 }

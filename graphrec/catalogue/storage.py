@@ -32,11 +32,14 @@ def read(folder: Path, manifest: Manifest) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 
 def read_file(folder: Path, manifest: Manifest, name: str) -> pl.DataFrame:
-    """One of the manifest's files; raises `DamageError`."""
+    """One of the manifest's files, with nulls for fields that it predates. Raises `DamageError`."""
     manifests.check_file(folder, manifest, name)
     path, schema = folder / name, ISSUED if name == manifest.issued else RECORDS
     try:
-        return pl.read_parquet(path, schema=schema, glob=False)
+        unknown = pl.scan_parquet(path, glob=False).collect_schema().keys() - schema.keys()
+        if unknown and name in manifest.checksums:
+            raise manifests.too_new(path, f"it has the field {min(unknown)}")
+        return pl.read_parquet(path, schema=schema, glob=False, missing_columns="insert")
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise manifests.damage(path, f"is damaged ({str(error).splitlines()[0]})") from error
 

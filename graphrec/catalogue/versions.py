@@ -4,7 +4,7 @@ import polars as pl
 
 from graphrec.catalogue import matching, titles
 from graphrec.catalogue.descriptions import describe
-from graphrec.catalogue.schema import DETAILS, FIELDS, LISTS
+from graphrec.catalogue.schema import FIELDS, FLAGS, LISTS, VALUES
 
 _SLOT = ("source", "handle", "titled")
 _MISTITLING = "openalex"  # a few of its records have the right ids and authors, and another's title
@@ -53,7 +53,7 @@ def fold(records: pl.DataFrame) -> pl.DataFrame:
         return records
     dated = pl.col("id").is_not_null() & pl.col("title").is_not_null()
     rows = records.filter(repeated).with_columns(age=pl.when(dated).then("sequence"))
-    rows = rows.sort("age", pl.col("abstract").str.len_bytes(), *DETAILS)
+    rows = rows.sort("age", pl.col("abstract").str.len_bytes(), *VALUES)
 
     def newest(name: str) -> pl.Expr:
         return pl.col(name).drop_nulls().last()
@@ -63,13 +63,13 @@ def fold(records: pl.DataFrame) -> pl.DataFrame:
         current = age.is_null() | (age == age.filter(column.is_not_null()).max())
         return column.filter(current).explode().drop_nulls()
 
-    rows = rows.with_columns(newest(name).over("handle") for name in [*DETAILS, "title_key"])
+    rows = rows.with_columns(newest(name).over("handle") for name in [*VALUES, "title_key"])
     added = [name for name in LISTS if name != "authors"]
     groups = ["handle", "format"]
     folded = rows.group_by(groups).agg(
         *map(combined, added),
-        *(newest(name) for name in records.columns if name not in [*added, *groups, "retracted"]),
-        pl.col("retracted").any(),
+        *(newest(name) for name in records.columns if name not in [*added, *groups, *FLAGS]),
+        pl.col(FLAGS).any(),
     )
     return pl.concat([records.filter(~repeated), folded.select(records.columns)])
 

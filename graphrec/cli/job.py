@@ -17,7 +17,7 @@ from graphrec.model.text import plural, printable
 
 if TYPE_CHECKING:
     from graphrec.jobs.jobs import Jobs
-    from graphrec.model.jobs import JobStatus, Run
+    from graphrec.state.job_records import JobStatus, Run
 
 file_option = click.option(
     "--file",

@@ -8,11 +8,11 @@ import numpy as np
 from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.jobs.config import Job
-from graphrec.model.jobs import Run
 from graphrec.model.readers import Filters
 from graphrec.readers.filters import passing
 from graphrec.scoring.corpus import Mask, Rows
 from graphrec.state.history import History
+from graphrec.state.job_records import Run
 
 _BEGUN = ""  # stands among a job's papers once it has looked, even at an empty library
 _UNSEEN = np.iinfo(np.int64).max

@@ -4,7 +4,7 @@ import os
 from typing import Protocol
 
 from graphrec.errors import ServiceError
-from graphrec.model.jobs import Digest
+from graphrec.state.job_records import Digest
 
 TIMEOUT_SECONDS = 60
 MAX_SILENCES = 3  # a server that gives no answer this often in a row is left alone for the run

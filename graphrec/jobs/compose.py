@@ -10,9 +10,9 @@ from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
 from graphrec.jobs.services import Services
 from graphrec.lists.queries import Who, reader_query
-from graphrec.model.jobs import Digest, Run
 from graphrec.model.text import plural
 from graphrec.results import Entry
+from graphrec.state.job_records import Digest, Run
 from graphrec.state.ledger import Ledger, Past
 
 BATCH = 1024  # readers entered in the ledger together; enough to be worth other cores

@@ -11,7 +11,7 @@ from graphrec.jobs.audience import PUBLISH, Audience
 from graphrec.jobs.channel import Channel, DownError
 from graphrec.jobs.config import Config
 from graphrec.jobs.services import Services
-from graphrec.model.jobs import Digest, Run
+from graphrec.state.job_records import Digest, Run
 from graphrec.state.ledger import Ledger, Owed
 from graphrec.system.files import replacing
 

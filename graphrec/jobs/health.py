@@ -11,7 +11,7 @@ from graphrec.jobs.config import Config
 from graphrec.jobs.schedule import retry_time, scheduled_time
 from graphrec.jobs.services import Services
 from graphrec.lists import training
-from graphrec.model.jobs import JobStatus, Status
+from graphrec.state.job_records import JobStatus, Status
 
 GRACE = timedelta(hours=1)  # before a run that is due counts as missed
 LONGEST_RUN = timedelta(hours=6)

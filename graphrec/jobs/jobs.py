@@ -19,8 +19,8 @@ from graphrec.jobs.delivery import newest_file
 from graphrec.jobs.runner import Runner, described
 from graphrec.jobs.schedule import retry_time, scheduled_time
 from graphrec.jobs.services import Services
-from graphrec.model.jobs import Destination, Digest, JobStatus, Report, Run, Status
 from graphrec.state.history import BusyError
+from graphrec.state.job_records import Destination, Digest, JobStatus, Report, Run, Status
 
 File = str | Path | None  # by default GRAPHREC_JOBS, or else jobs.toml in the home
 

@@ -16,8 +16,8 @@ from graphrec.jobs import render
 from graphrec.jobs.channel import MAX_SILENCES, TIMEOUT_SECONDS, DownError, secret
 from graphrec.jobs.config import PORTS, Config, mailbox
 from graphrec.jobs.services import Services
-from graphrec.model.jobs import Digest
 from graphrec.readers.links import mail_links
+from graphrec.state.job_records import Digest
 
 # Raw headers stay as they are: folding would turn a long List-Unsubscribe into encoded words.
 _POLICY = SMTP.clone(refold_source="none", cte_type="7bit")

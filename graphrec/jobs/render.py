@@ -14,9 +14,9 @@ from markupsafe import Markup
 
 from graphrec.lists import output
 from graphrec.model import text
-from graphrec.model.jobs import EMPTY, Digest
 from graphrec.readers.links import MailLinks
 from graphrec.results import Entry
+from graphrec.state.job_records import EMPTY, Digest
 
 FEED_DIGESTS = 20
 CHAT_CHARACTERS = 39_000  # Slack cuts a message at 40,000

@@ -17,8 +17,8 @@ from graphrec.jobs.compose import Composer
 from graphrec.jobs.config import Config
 from graphrec.jobs.delivery import MESSAGES, Courier
 from graphrec.jobs.services import Services
-from graphrec.model.jobs import Digest, Fetched, Run
 from graphrec.model.text import plural, printable
+from graphrec.state.job_records import Digest, Fetched, Run
 
 MAX_ERRORS = 50  # kept for one run
 MAX_ERROR_LENGTH = 600

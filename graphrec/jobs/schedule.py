@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from graphrec.jobs.config import Config
-from graphrec.model.jobs import Run
+from graphrec.state.job_records import Run
 
 FIRST_RETRY = timedelta(minutes=5)  # doubles with each attempt
 SLOWEST_RETRY = timedelta(hours=12)

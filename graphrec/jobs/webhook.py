@@ -10,7 +10,7 @@ from graphrec.errors import ServiceError
 from graphrec.jobs import render
 from graphrec.jobs.channel import MAX_SILENCES, TIMEOUT_SECONDS, secret
 from graphrec.loaders.services.http import Reply, retry_after
-from graphrec.model.jobs import Digest
+from graphrec.state.job_records import Digest
 
 ATTEMPTS = 3
 MAX_WAIT_SECONDS = 60

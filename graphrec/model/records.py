@@ -6,9 +6,12 @@ the load that it came with.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from msgspec import Struct, defstruct
+
+from graphrec.model.details import Details, fields_in_order
 
 MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
 NOTICE = "notice"  # the kind of an erratum, a retraction note and the like
@@ -38,22 +41,25 @@ class Citation(Struct, omit_defaults=True, gc=False):
     page: str | None = None  # the first page
 
 
-class Record(Struct, omit_defaults=True, gc=False):
-    """A paper. Without a title it is a stub, and needs an id."""
+def _with_positional_details(cls: Any) -> Any:
+    fields = fields_in_order(
+        cls,
+        "title id ids abstract year date venue volume pages kind url open_access_url retracted "
+        "authors keywords references cited",
+    )
+    about = {"__doc__": cls.__doc__, "__module__": __name__}
+    return defstruct(cls.__name__, fields, namespace=about, omit_defaults=True, gc=False)
+
+
+@_with_positional_details
+class Record(Details):
+    """A paper, with its `Details`. Without a title it is a stub, and needs an id."""
 
     title: str = ""
     id: str | None = None  # the source's own id; a later record with it is a newer version
     ids: tuple[str, ...] = ()  # other ids of this paper, with those of a linked preprint
-    abstract: str = ""
-    year: int | None = None
-    date: str | None = None  # YYYY-MM or YYYY-MM-DD
-    venue: str | None = None
-    volume: str | None = None
-    pages: str | None = None
-    kind: str | None = None  # article, conference, preprint, book, chapter, thesis, report, …
-    url: str | None = None
-    open_access_url: str | None = None
-    retracted: bool = False
+    if TYPE_CHECKING:  # a type checker cannot see where the details go
+        _: KW_ONLY
     authors: tuple[Person, ...] = ()
     keywords: tuple[str, ...] = ()
     references: tuple[str, ...] = ()

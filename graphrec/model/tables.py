@@ -4,31 +4,18 @@ from dataclasses import dataclass
 
 import polars as pl
 
-_ROW = pl.UInt32()
+from graphrec.model.details import PAPER_PROPERTIES, Link
+
+ROW, TEXT, TEXTS = pl.UInt32(), pl.String(), pl.List(pl.String)
+COLUMN_TYPES = {str: TEXT, Link: TEXT, int: pl.Int64(), bool: pl.Boolean(), list: TEXTS}
 SCHEMAS: dict[str, dict[str, pl.DataType]] = {
-    "papers": {
-        "id": pl.String(),
-        "stub": pl.Boolean(),  # no title is known
-        "title": pl.String(),
-        "abstract": pl.String(),
-        "year": pl.Int64(),
-        "date": pl.String(),
-        "venue": pl.String(),
-        "volume": pl.String(),
-        "pages": pl.String(),
-        "kind": pl.String(),
-        "doi": pl.String(),
-        "url": pl.String(),
-        "open_access_url": pl.String(),
-        "retracted": pl.Boolean(),
-        "aliases": pl.List(pl.String()),  # canonical ids other than `id` itself, sorted
-    },
-    "authors": {"id": pl.String(), "name": pl.String(), "aliases": pl.List(pl.String())},
-    "keywords": {"id": pl.String(), "name": pl.String()},  # the id is the case-folded name
-    "cites": {"source": _ROW, "target": _ROW},
-    "wrote": {"paper": _ROW, "author": _ROW, "position": pl.Int64()},  # positions start at 1
-    "has_keyword": {"paper": _ROW, "keyword": _ROW},
-    "coauthored": {"source": _ROW, "target": _ROW, "papers": pl.Int64(), "last_year": pl.Int64()},
+    "papers": {name: COLUMN_TYPES[type_] for name, type_ in PAPER_PROPERTIES.items()},
+    "authors": {"id": TEXT, "name": TEXT, "aliases": TEXTS},
+    "keywords": {"id": TEXT, "name": TEXT},  # the id is the case-folded name
+    "cites": {"source": ROW, "target": ROW},
+    "wrote": {"paper": ROW, "author": ROW, "position": pl.Int64()},  # positions start at 1
+    "has_keyword": {"paper": ROW, "keyword": ROW},
+    "coauthored": {"source": ROW, "target": ROW, "papers": pl.Int64(), "last_year": pl.Int64()},
 }
 
 

@@ -10,8 +10,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from graphrec.errors import GraphrecError
-from graphrec.model.jobs import Report, Run
 from graphrec.state.database import State
+from graphrec.state.job_records import Report, Run
 
 PROBE_SECONDS = 0.5  # `status` holds a job's lock for a moment
 

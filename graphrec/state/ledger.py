@@ -9,9 +9,9 @@ from datetime import datetime
 
 from anyascii import anyascii
 
-from graphrec.model.jobs import Digest
 from graphrec.results import Entry, Paper
 from graphrec.state.database import State
+from graphrec.state.job_records import Digest
 from graphrec.state.readers import find, get
 
 _DIGESTS = """SELECT digests.*, job, started, name FROM digests

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from graphrec import results
-from graphrec.model.jobs import Digest
 from graphrec.model.readers import MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
+from graphrec.state.job_records import Digest
 from graphrec.web import uploads
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
 from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Annotated, Any, cast
 
 import msgspec
@@ -11,9 +12,10 @@ from msgspec.structs import asdict, astuple
 
 from graphrec.loaders import jsonrecords, text
 from graphrec.loaders.dates import parse_date
-from graphrec.loaders.fields import Fields, at, convert, converted
+from graphrec.loaders.fields import Fields, Getter, at, convert, converted
 from graphrec.loaders.textfile import TextFile
 from graphrec.loaders.values import many, person, scalar, split, year_in
+from graphrec.model.details import DETAILS, Link, details_of
 from graphrec.model.records import Citation, Person, Record, Skipped
 
 _Id = Annotated[str, Meta(min_length=1)]
@@ -25,13 +27,12 @@ class _Line(Record, gc=False, forbid_unknown_fields=True):
 
     id: _Id | None = None
     year: Annotated[int, Meta(ge=1000, lt=2200)] | None = None
-    url: _Link | None = None
-    open_access_url: _Link | None = None
     doi: Annotated[str, Meta(pattern=r"^10\.\d{4,9}/[-\w./]*\w$")] | None = None
 
 
 _KNOWN = {*_Line.__struct_fields__, "author", "journal"}
 _RECORD_FIELDS = len(Record.__struct_fields__)
+_short_texts = attrgetter("id", *(name for name in details_of(str) if name != "abstract"))
 _DATE = re.compile(r"(?:1\d|2[01])\d\d-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1\d|2[0-8]))?").fullmatch
 _AND = re.compile(r",? (?:and|&) ")
 _AND_MORE = re.compile(r"(?: et al\.?|…|\.\.\.)$")
@@ -66,7 +67,8 @@ def _line_decoder(first: dict[str, Any]) -> Callable[[str], _Line]:
     """Fields of the user's own, which the first line shows, do not send lines the slow way."""
     foreign = [key for key in first if key.isidentifier() and key.lower() not in _KNOWN][:100]
     names = {f"foreign{number}": key for number, key in enumerate(foreign)}
-    fields = [(name, msgspec.Raw, None) for name in names]
+    fields: list[Any] = [(name, msgspec.Raw, None) for name in names]
+    fields += [(name, _Link | None, None) for name in details_of(Link)]
     line = msgspec.defstruct("Line", fields, bases=(_Line,), rename=names)
     return msgspec.json.Decoder(cast(type[_Line], line)).decode
 
@@ -78,15 +80,13 @@ def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
     except ValueError:
         return None
     record = Record(*astuple(found)[:_RECORD_FIELDS])
-    short = [record.title, *record.keywords, *record.references, *record.ids]
+    short = [value for value in _short_texts(record) if value is not None]
+    short += record.keywords + record.references + record.ids
     for author in record.authors:
         short.append(author.name)
         if author.id is not None:
             short.append(author.id)
         short += author.ids
-    for value in (record.id, record.venue, record.volume, record.pages, record.kind):
-        if value is not None:
-            short.append(value)
     joined = f" {' '.join(short)} "  # an empty or padded value shows as two spaces
     if not joined.isprintable() or "  " in joined or "\\" in joined or "<" in joined:
         return None
@@ -144,7 +144,7 @@ def _authors(entry: dict[str, Any]) -> list[Any]:
     return names_in(value) if isinstance(value, str) else [_author(each) for each in many(value)]
 
 
-def _listed(field: str, separators: str) -> Any:
+def _listed(field: str, separators: str) -> Getter:
     def get(entry: dict[str, Any]) -> Any:
         value = entry.get(field)
         return split(value, separators) if isinstance(value, str) else value
@@ -198,31 +198,23 @@ def _date(entry: dict[str, Any]) -> str:
         raise
 
 
-def _retracted(entry: dict[str, Any]) -> bool:
-    return str(entry.get("retracted")).lower() in {"true", "yes", "y", "1", "1.0", "retracted"}
+def _flag(field: str) -> Getter:
+    return lambda entry: str(entry.get(field)).lower() in {"true", "yes", "y", "1", "1.0", field}
 
 
-_PAPER = Fields(
-    text.from_html_and_accents,
-    title="title",
-    id="id",
-    doi="doi",
-    ids=_listed("ids", ";|"),
-    abstract="abstract",
-    year=_year,
-    date=_date,
-    venue="venue|journal",
-    volume="volume",
-    pages="pages",
-    kind="kind",
-    url="url",
-    open_access_url="open_access_url",
-    retracted=_retracted,
-    authors=_authors,
-    keywords=_listed("keywords", ";|,"),
-    references=_references,
-    cited=_cited,
-)
+_WHERE: dict[str, str | Getter] = {
+    **{name: name for name in ("id", "doi", *DETAILS)},
+    **{name: _flag(name) for name in details_of(bool)},
+    "ids": _listed("ids", ";|"),
+    "year": _year,
+    "date": _date,
+    "venue": "venue|journal",
+    "authors": _authors,
+    "keywords": _listed("keywords", ";|,"),
+    "references": _references,
+    "cited": _cited,
+}
+_PAPER = Fields(text.from_html_and_accents, **_WHERE)
 
 
 def paper(entry: Any) -> Record:

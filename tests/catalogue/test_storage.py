@@ -104,3 +104,26 @@ def test_the_revision_needs_no_polars(catalogue):
     )
     output = subprocess.check_output([sys.executable, "-c", script, catalogue.folder], text=True)
     assert output.split() == [catalogue.tables().revision, "False"]
+
+
+def test_a_field_that_a_catalogue_predates_reads_as_null(catalogue, monkeypatch):
+    write = storage._write
+    with monkeypatch.context() as older:
+        lacking = ["venue", "retracted"]
+        older.setattr(storage, "_write", lambda to, f: write(to, f.drop(lacking, strict=False)))
+        catalogue.add([own(record(id="p1", venue="Tides", year=2020))])
+    upgraded = Catalogue(catalogue.folder)
+    upgraded.add([own(record("Kelp", id="p2", venue="Algae"), name="/new.jsonl")])
+    found = papers(Catalogue(catalogue.folder)).values()
+    assert [(paper["venue"], paper["retracted"], paper["year"]) for paper in found] == [
+        (None, False, 2020),
+        ("Algae", False, None),
+    ]
+
+
+def test_a_field_of_a_newer_graphrec_is_not_dropped(catalogue, monkeypatch):
+    write = storage._write
+    monkeypatch.setattr(storage, "_write", lambda to, f: write(to, f.with_columns(novelty=1)))
+    catalogue.add([own(record(id="p1"))])
+    with pytest.raises(StoreError, match=r"newer graphrec \(it has the field novelty\)"):
+        Catalogue(catalogue.folder).tables()

@@ -12,8 +12,8 @@ from lxml import etree, html
 
 import graphrec
 from graphrec.jobs import render
-from graphrec.model.jobs import Digest
 from graphrec.results import Author, Entry, Paper
+from graphrec.state.job_records import Digest
 from tests.jobs.conftest import fill
 from tests.jobs.support import MONDAY, day, ids, reef
 

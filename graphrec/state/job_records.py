@@ -1,4 +1,4 @@
-"""What `Library.jobs` returns."""
+"""Runs and digests, as they are stored and as `Library.jobs` returns them."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
