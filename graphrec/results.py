@@ -62,6 +62,9 @@ class SearchResults:
     authors: tuple[AuthorMatch, ...]
 
 
+STRENGTHS = ("weak", "fair", "good", "strong")  # a weak entry is below the relevance floor
+
+
 @dataclass(frozen=True)
 class Entry:
     rank: int
@@ -69,6 +72,7 @@ class Entry:
     score: float
     reason: str
     discovery: bool
+    strength: str | None = None  # one of `STRENGTHS`; `blend` alone gives it
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,21 @@ from graphrec.scoring.corpus import (
     wrote,
     years,
 )
-from graphrec.scoring.splits import HORIZON_YEARS, Case, future_citations, subset
+from graphrec.scoring.splits import (
+    HORIZON_YEARS,
+    Case,
+    Split,
+    future_citations,
+    subset,
+    without_references,
+)
 
 READERS = 300  # in one community
 MOST_SHOWN = 50
 MOST_ABSTRACTS_EMBEDDED = 2_000
+
+BARE_FEEDS = (0, 0.5, 1)  # shares of the new papers that have no references
+BARE_BACKLISTS = ((1, 1), (0.5, 2), (1, 0))  # such a share, and the earlier years that it takes in
 
 # What each thinned copy lacks, and whether it is a feed of new papers.
 THINNINGS = (
@@ -52,11 +62,14 @@ class Lesson:
 
 
 def authors(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]:
-    """What authors cite next, among all papers and among the newest."""
-    for year in cuts:
-        for feed in (False, True):
-            split = future_citations(corpus, year, feed=feed, count=lists, seed=year + feed)
-            yield Lesson(split.corpus, split.cases)
+    """What authors cite next, among all papers and among the newest, some without references."""
+    for year, (share, span) in zip(cuts, cycle(BARE_BACKLISTS)):
+        for seed, (feed, bare) in enumerate(
+            [(False, 0), (False, share), *((True, s) for s in BARE_FEEDS)]
+        ):
+            count = lists // 3 if bare and not feed else lists if not feed else 2 * lists // 3
+            split = future_citations(corpus, year, feed=feed, count=count, seed=year + seed)
+            yield _bare(split, year - (0 if feed else span), bare)
 
 
 def thinned(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]:
@@ -87,7 +100,9 @@ def imagined_readers(corpus: Corpus, year: int) -> Iterator[Lesson]:
     feed = future_citations(corpus, year, feed=True, count=0).corpus
     new = years(feed) == year
     cases = [Case(Query(liked=r[~new[r]], allowed=new), r[new[r]], 0) for r in bibliographies]
-    yield Lesson(feed, [case for case in cases if len(case.truth) and len(case.query.liked)])
+    cases = [case for case in cases if len(case.truth) and len(case.query.liked)]
+    for share in BARE_FEEDS:
+        yield _bare(Split(feed, split.rows, cases), year, share)
 
 
 def newcomers(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]:
@@ -161,6 +176,11 @@ def _with_past_citations(corpus: Corpus, case: Case) -> Case:
     if case.query.allowed is not None:
         cited = cited[case.query.allowed[cited]]
     return replace(case, truth=np.union1d(case.truth, cited))
+
+
+def _bare(split: Split, since: int, share: float) -> Lesson:
+    copy = without_references(split, since, share)
+    return Lesson(copy.corpus, copy.cases)
 
 
 def _without(corpus: Corpus, lacks: str) -> Corpus:

@@ -8,7 +8,7 @@ import numpy as np
 from graphrec.evaluation.metrics import Examiner, ranks_among_all
 from graphrec.evaluation.results import Outcome
 from graphrec.scoring.base import Query, Ranking, Scorer, best
-from graphrec.scoring.corpus import Corpus, coauthor_distances
+from graphrec.scoring.corpus import Corpus
 from graphrec.scoring.profiles import is_junior
 from graphrec.scoring.splits import Split
 
@@ -17,8 +17,6 @@ BATCH = 32
 
 class Chance:
     """Scores papers at random, but in the same way each time for a subject."""
-
-    max_path = 0
 
     def __init__(self, corpus: Corpus, seed: int):
         self._corpus, self._seed = corpus, seed
@@ -48,13 +46,10 @@ def run(
 ) -> Iterator[Outcome]:
     """Grade each scorer on each case. `rank_all` ranks every paper but the subject's seeds."""
     corpus, examiner = split.corpus, Examiner(split.corpus)
-    max_path = max(scorer.max_path for scorer in scorers.values())
     for start in range(0, len(split.cases), BATCH):
         cases = []
         for case in split.cases[start : start + BATCH]:
-            # The stored graph's distances would show later papers.
-            people, distances = coauthor_distances(corpus, case.query.authors, max_path)
-            query = replace(case.query, coauthors=people, distances=distances)
+            query = case.query
             if rank_all:
                 query = replace(query, among=np.delete(np.arange(len(corpus)), query.seeds))
             cases.append(replace(case, query=query))

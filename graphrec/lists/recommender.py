@@ -13,19 +13,20 @@ from graphrec.home.home import Home
 from graphrec.lists import reasons, training
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
 from graphrec.lists.queries import Resolved, Who, resolve
-from graphrec.lookup.neighborhoods import coauthors_of
+from graphrec.lookup.neighborhoods import neighbourhood_of
 from graphrec.lookup.papers import describe, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
 from graphrec.model.readers import FILTERS, Filters
 from graphrec.model.text import plural
 from graphrec.readers.filters import checked, passing
 from graphrec.readers.registry import Readers
-from graphrec.results import Entry, Evidence, Explanation, Paper, Recommendations
+from graphrec.results import STRENGTHS, Entry, Evidence, Explanation, Paper, Recommendations
 from graphrec.scoring.base import Query, Ranking
+from graphrec.scoring.blend.horizons import HOPS
 from graphrec.scoring.corpus import Rows
 from graphrec.scoring.evidence import Tie, Ties
 from graphrec.scoring.methods import scorer_for
-from graphrec.scoring.options import OWNERS, Options
+from graphrec.scoring.options import Options
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5
@@ -126,12 +127,13 @@ class Recommender:
 
     def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
         query, options = resolved.query, self._options
-        hops = options.max_path if options.method in OWNERS["max_path"] else 0
-        rows, distances = coauthors_of(self._home, self._index, query.authors, hops)
+        graph = None
+        if hops := {"blend": HOPS, "can": options.max_path}.get(options.method):
+            graph = neighbourhood_of(self._home, self._index, query.authors, hops)
         allowed = self._allowed(resolved.filters)
         if among is not None:
             among = np.setdiff1d(among[allowed[among]], resolved.barred)
-        query = replace(query, coauthors=rows, distances=distances, allowed=allowed, among=among)
+        query = replace(query, graph=graph, allowed=allowed, among=among)
         return replace(resolved, query=query)
 
     def _entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
@@ -140,15 +142,15 @@ class Recommender:
             papers = {paper.id: paper for paper in describe(self._home, index, rows)}
             ties, seeds = Ties(index.corpus, resolved.query), _seeds(resolved.query)
         entries: list[Entry] = []
-        for row, score, discovery in zip(
-            rows, ranking.scores.tolist(), ranking.discoveries.tolist(), strict=True
-        ):
-            id_ = index.papers[row]
+        for place, row in enumerate(rows):
+            id_, score = index.papers[row], float(ranking.scores[place])
+            discovery = bool(ranking.discoveries[place])
+            strength = None if ranking.strengths is None else STRENGTHS[ranking.strengths[place]]
             if not details:
-                entries.append(Entry(len(entries) + 1, Paper(id_), score, "", discovery))
+                entries.append(Entry(len(entries) + 1, Paper(id_), score, "", discovery, strength))
             elif paper := papers.get(id_):  # a load that is under way may have removed it
                 reason = reasons.reason(index, paper, ties.of(row), seeds)
-                entries.append(Entry(len(entries) + 1, paper, score, reason, discovery))
+                entries.append(Entry(len(entries) + 1, paper, score, reason, discovery, strength))
         return tuple(entries)
 
     def _evidence(self, resolved: Resolved, paper: Paper, tie: Tie) -> Evidence:

@@ -10,7 +10,7 @@ from graphrec.index import Index
 from graphrec.lookup.papers import columns_for, describe, newest_first, paper_at
 from graphrec.lookup.people import author_at
 from graphrec.results import AuthorNeighbors, AuthorProfile, Coauthor, PaperNeighbors, Step
-from graphrec.scoring.base import no_rows
+from graphrec.scoring.base import Neighbourhood, no_rows
 from graphrec.scoring.corpus import Rows
 from graphrec.scoring.options import MAX_PATH
 
@@ -35,6 +35,17 @@ def coauthors_of(home: Home, index: Index, authors: Rows, hops: int) -> tuple[Ro
     nearest[authors] = hops + 1
     reached = np.flatnonzero(nearest <= hops)
     return reached, nearest[reached]
+
+
+def neighbourhood_of(home: Home, index: Index, authors: Rows, hops: int) -> Neighbourhood:
+    """The loaded papers that these authors cite and are cited by, and `coauthors_of`."""
+    sides: dict[str, list[str]] = {"cited": [], "citing": []}
+    for author in authors.tolist():
+        for side in home.store.read("author_neighbourhood", id=index.authors[author]):
+            sides[side["side"]] += side["ids"] or ()
+    cited, citing = (np.unique(index.papers.ids.find_all(ids)) for ids in sides.values())
+    people = coauthors_of(home, index, authors, hops)
+    return Neighbourhood(cited[cited >= 0], citing[citing >= 0], *people)
 
 
 def author_profile(home: Home, index: Index, row: int) -> AuthorProfile:

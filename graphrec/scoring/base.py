@@ -6,11 +6,32 @@ from typing import Protocol
 
 import numpy as np
 
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, touched
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    Mask,
+    Matrix,
+    Rows,
+    cited_by,
+    cites,
+    coauthor_distances,
+    columns_of,
+    touched,
+)
 
 
 def no_rows() -> Rows:
     return np.empty(0, np.int32)
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """What lies around a person's own papers in the graph."""
+
+    cited: Rows  # loaded papers that they cite
+    citing: Rows  # papers that cite them
+    coauthors: Rows  # authors within as many co-authorships as the method reads
+    distances: Rows  # their minimal distances, from 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +48,7 @@ class Query:
     hidden: Rows = field(default_factory=no_rows)  # marked known, already sent, by muted authors
     tags: Rows = field(default_factory=no_rows)  # keywords, once for each seed tagged so
     followed: Rows = field(default_factory=no_rows)  # authors
-    coauthors: Rows = field(default_factory=no_rows)  # authors within the scorer's `max_path`
-    distances: Rows = field(default_factory=no_rows)  # their minimal distances, from 1
+    graph: Neighbourhood | None = None  # from Cypher; see `neighbourhood`
     allowed: Mask | None = None  # papers that pass the filters; subjects often share one
     among: Rows | None = None  # rank exactly these papers, known or not, by score alone
 
@@ -44,6 +64,14 @@ class Query:
     @property
     def has_text(self) -> bool:
         return self.text is not None and self.text.nnz + len(self.cited) > 0
+
+    def neighbourhood(self, corpus: Corpus, hops: int) -> Neighbourhood:
+        """`graph`; for a corpus that no store holds, such as a cut in time, its equal there."""
+        return self.graph or Neighbourhood(
+            columns_of(cites(corpus), self.own),
+            columns_of(cited_by(corpus), self.own),
+            *coauthor_distances(corpus, self.authors, hops),
+        )
 
     def known(self, corpus: Corpus) -> Rows:
         """Papers that the subject wrote, cites, marked or hid."""
@@ -69,14 +97,23 @@ class Ranking:
     rows: Rows
     scores: Floats
     discoveries: Mask
+    strengths: Rows | None = None  # `blend`: places in `results.STRENGTHS`
+    contributions: list[dict[str, float]] | None = None  # `blend`: what `explain` gives for each
+
+    @classmethod
+    def empty(cls) -> "Ranking":
+        return cls(no_rows(), np.zeros(0), np.zeros(0, bool))
+
+    def reordered(self, order: Rows) -> "Ranking":
+        strengths = None if self.strengths is None else self.strengths[order]
+        parts = self.contributions and [self.contributions[place] for place in order.tolist()]
+        return Ranking(
+            self.rows[order], self.scores[order], self.discoveries[order], strengths, parts
+        )
 
 
 class Scorer(Protocol):
     """A method bound to a corpus. Deterministic, thread-safe, and the same in any batch."""
-
-    @property
-    def max_path(self) -> int:
-        """How far `Query.coauthors` must reach; 0 if the method does not read them."""
 
     def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
         """The best eligible papers of each subject. Equal scores are ordered by row."""

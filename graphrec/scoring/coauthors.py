@@ -4,7 +4,7 @@ import numpy as np
 
 from graphrec.errors import GraphrecError
 from graphrec.scoring.base import Query
-from graphrec.scoring.corpus import Floats
+from graphrec.scoring.corpus import Corpus, Floats
 from graphrec.scoring.options import WEIGHTINGS, Options
 from graphrec.scoring.profiles import Group
 
@@ -12,8 +12,8 @@ from graphrec.scoring.profiles import Group
 class CoauthorNetwork:
     """The researchers of `can`: each once, at its minimal co-authorship distance."""
 
-    def __init__(self, options: Options):
-        self.max_path = options.max_path
+    def __init__(self, corpus: Corpus, options: Options):
+        self._corpus, self._max_path = corpus, options.max_path
         self._k = options.k
         self._weighting = options.weighting or WEIGHTINGS["can"][0]
 
@@ -23,9 +23,9 @@ class CoauthorNetwork:
                 "can starts from a person's co-authors, so it needs an author, or a reader "
                 "who is tied to one; for liked papers alone, use another method"
             )
-        groups = []
-        for distance in range(1, self.max_path + 1):
-            authors = query.coauthors[query.distances == distance]
+        groups, graph = [], query.neighbourhood(self._corpus, self._max_path)
+        for distance in range(1, self._max_path + 1):
+            authors = graph.coauthors[graph.distances == distance]
             if not len(authors):
                 continue
             weights: Floats = np.ones(len(authors), np.float32)

@@ -15,8 +15,6 @@ SENIOR_USERS = 9
 class DissimilarUsers:
     """The researchers of `du`, `du-title`, `du-refs` and `du-sim`, weighted by 1/(sim + k)."""
 
-    max_path = 0
-
     def __init__(self, corpus: Corpus, options: Options):
         if len(corpus) and not corpus.bylines.nnz:
             raise GraphrecError(

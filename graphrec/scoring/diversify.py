@@ -23,17 +23,13 @@ class Diversified:
     def __init__(self, scorer: Scorer, corpus: Corpus, options: Options):
         self._scorer, self._corpus, self._options = scorer, corpus, options
 
-    @property
-    def max_path(self) -> int:
-        return self._scorer.max_path
-
     def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
         rankings = self._scorer.rank(queries, max(top, POOL))
         for query, ranking in zip(queries, rankings, strict=True):
             order = np.arange(min(top, len(ranking.rows)))
             if query.among is None and len(order):
                 order[:POOL] = self._order(ranking, min(len(order), POOL))
-            yield Ranking(ranking.rows[order], ranking.scores[order], ranking.discoveries[order])
+            yield ranking.reordered(order)
 
     def explain(self, query: Query, row: int) -> dict[str, float]:
         return self._scorer.explain(query, row)

@@ -99,8 +99,6 @@ class _Model:
 
 
 class Hybrid:
-    max_path = 0
-
     def __init__(self, corpus: Corpus, options: Options | None = None):
         options = options or Options(method="hybrid")
         self._corpus = corpus

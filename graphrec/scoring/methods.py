@@ -21,13 +21,13 @@ def scorer_for(
     scorer: Scorer
     if options.method == "blend":
         explore = DEFAULT_EXPLORE if options.explore is None else options.explore
-        scorer = Blend(corpus, weights, explore, community)
+        scorer = Blend(corpus, weights, explore, community, floor=not options.all)
     elif options.method == "hybrid":
         scorer = Hybrid(corpus, options)
     elif options.method == "basic":
         scorer = ProfileScorer(corpus, options)
     elif options.method == "can":
-        scorer = ProfileScorer(corpus, options, CoauthorNetwork(options))
+        scorer = ProfileScorer(corpus, options, CoauthorNetwork(corpus, options))
     else:
         scorer = ProfileScorer(corpus, options, DissimilarUsers(corpus, options))
     return Diversified(scorer, corpus, options) if options.diversify else scorer

@@ -33,6 +33,7 @@ OWNERS = {  # the methods that read each parameter; all of them take a diversifi
 class Options:
     method: str = "blend"
     explore: float | None = None  # blend: the share of discoveries
+    all: bool = False  # blend: go on below the relevance floor, which no other method has
     gamma: float = DEFAULT_GAMMA  # how fast a researcher's older papers lose weight, per year
     k: float = 1.0  # the constant in the reciprocal weights
     users: int | None = None  # du*: how many dissimilar users; 12 for juniors, 9 for seniors

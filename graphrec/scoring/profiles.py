@@ -80,11 +80,8 @@ class Group:
     weights: Floats
 
 
-class Neighborhood(Protocol):
+class OtherResearchers(Protocol):
     """A way to choose and weigh other researchers."""
-
-    @property
-    def max_path(self) -> int: ...
 
     def groups(self, query: Query, similarities: Floats) -> list[Group]:
         """`similarities` holds sim(P(u), P(v)) for every author v; NaN where P(v) is empty."""
@@ -100,15 +97,11 @@ class _Profile:
 
 
 class ProfileScorer:
-    """`basic`; with a neighbourhood, the `du` methods and `can`."""
+    """`basic`; with other researchers, the `du` methods and `can`."""
 
-    def __init__(self, corpus: Corpus, options: Options, others: Neighborhood | None = None):
+    def __init__(self, corpus: Corpus, options: Options, others: OtherResearchers | None = None):
         self._corpus, self._options, self._others = corpus, options, others
         self._paper_scale = reciprocal(tf_context_norms(corpus))
-
-    @property
-    def max_path(self) -> int:
-        return self._others.max_path if self._others else 0
 
     def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
         widest = max(*self._corpus.terms.shape, self._corpus.bylines.shape[1], 1)

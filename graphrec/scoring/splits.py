@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import sparse
 
 from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import (
@@ -104,6 +105,17 @@ def future_citations(
             cases.append(Case(query, np.searchsorted(rows, truth), int(author)))
     citable = np.flatnonzero(published < year) if feed else None
     return Split(subset(corpus, rows, citable), rows, cases)
+
+
+def without_references(split: Split, since: int, share: float) -> Split:
+    """A copy in which this share of the papers since that year have no reference list."""
+    corpus = split.corpus
+    bare = (years(corpus) >= since) & (np.random.default_rng(since).random(len(corpus)) < share)
+    references = compact(sparse.diags_array(~bare, dtype=np.float32) @ corpus.references)
+    references.eliminate_zeros()
+    # People still know what they cited.
+    cases = [replace(c, query=replace(c.query, hidden=c.query.known(corpus))) for c in split.cases]
+    return Split(replace(corpus, references=references, derived={}), split.rows, cases)
 
 
 def held_out_marks(

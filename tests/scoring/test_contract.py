@@ -62,7 +62,7 @@ def scorer(corpus, options):
 @pytest.fixture(scope="module")
 def queries(scorer, options):
     """Authors, a reader tied to an author, a reader with marks alone, and one liked paper."""
-    people = [author_query(PAPERS, a, scorer.max_path) for a in authors_of(PAPERS)[::-14]]
+    people = [author_query(PAPERS, a) for a in authors_of(PAPERS)[::-14]]
     marks = {"liked": rows(5, 17, 30, 44, 61), "disliked": rows(8, 9), "hidden": rows(20, 21)}
     people.append(replace(people[1], **marks))
     if options.method != "can":

@@ -51,7 +51,7 @@ def test_scores_follow_the_equations(settings, seed):
     book, scorer = SugiyamaKan(papers, options), scorer_for(corpus_from(papers), options)
     authors = authors_of(papers)
     for author in authors[:-2:6] + authors[-2:]:  # the last two: one without text, and a junior
-        query = author_query(papers, author, scorer.max_path)
+        query = author_query(papers, author)
         assert all_scores(scorer, query, len(papers)) == pytest.approx(
             book.scores(author), abs=1e-5
         )

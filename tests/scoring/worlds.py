@@ -85,13 +85,10 @@ def distances_from(papers, author, max_path):
     return {other: distance for other, distance in found.items() if other != author}
 
 
-def author_query(papers, author, max_path=3):
-    distances = distances_from(papers, author, max_path)
+def author_query(papers, author):
     return Query(
         authors=rows(author),
         own=rows(*(p for p, paper in enumerate(papers) if author in paper.authors)),
-        coauthors=rows(*distances),
-        distances=rows(*distances.values()),
     )
 
 

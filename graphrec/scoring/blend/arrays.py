@@ -125,3 +125,9 @@ def papers_by_author(corpus: Corpus) -> Matrix:
 def author_rarity(corpus: Corpus) -> Floats:
     """How much it says to share each author: less for a prolific one."""
     return np.asarray(1 / np.sqrt(np.diff(wrote(corpus).indptr) + 2, dtype=np.float32))
+
+
+@derived
+def author_activity(corpus: Corpus) -> Floats:
+    """How much each author has written lately."""
+    return np.asarray(ones(wrote(corpus)) @ freshness(corpus))

@@ -3,9 +3,12 @@
 import numpy as np
 
 from graphrec.scoring.blend import arrays
+from graphrec.scoring.blend.guesses import guessed_references
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.vectors import TINY, combine, push, spread
 from graphrec.scoring.corpus import Corpus, Floats, Rows, cited_by
+
+GUESS_SHARE = np.float32(0.3)  # in place of `reference_shares`
 
 
 class Citations:
@@ -20,8 +23,12 @@ class Citations:
         self.weighted = references * rarity
         self.latest = latest * np.sqrt(rarity)
         self.ever = (references > 0) * rarity * rarity
+        guessed = combine(
+            guessed_references(corpus), seeds.rows, seeds.weightings[:2] * GUESS_SHARE
+        )
+        self.guessed, self.guessed_latest = guessed[0] * rarity, guessed[1] * np.sqrt(rarity)
         self.cited = references[: len(corpus)]
-        self.coupled = spread(cited_by(corpus), self.weighted, 200) * shares
+        self.coupled = spread(cited_by(corpus), self.weighted + self.guessed, 200) * shares
         self.coupled[seeds.rows] = 0
         self.citing = push(cited_by(corpus), seeds.rows, seeds.weights * rarity[seeds.rows])
 

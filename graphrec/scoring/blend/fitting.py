@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphrec.scoring.blend import retrieval
 from graphrec.scoring.blend.community import Community
 from graphrec.scoring.blend.network import Network
+from graphrec.scoring.blend.retrieval import Candidates
 from graphrec.scoring.blend.surroundings import Surroundings
 from graphrec.scoring.blend.table import INPUTS, Table
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows
@@ -27,7 +27,6 @@ BATCH = 16  # lists
 class Example:
     """One list: the candidates, then the right answers they miss, then a sample of the rest."""
 
-    situation: str
     inputs: Floats  # papers × `INPUTS`
     pool: int
     right: Mask
@@ -37,21 +36,22 @@ class Example:
     @classmethod
     def of(cls, corpus: Corpus, case: Case, community: Community | None = None) -> "Example":
         around = Surroundings(corpus, case.query, community)
-        candidates, rest = retrieval.candidates(around), around.eligible.copy()
-        rest[candidates] = False
+        candidates = Candidates.of(around)
+        listable, rest = candidates.listable, candidates.eligible.copy()
+        rest[listable] = False
         missed = case.truth[rest[case.truth]]
         rest[missed] = False
         rows = np.flatnonzero(rest)
         drawn = np.random.default_rng(case.source).choice(rows, min(len(rows), TAIL_SAMPLE), False)
-        table = Table.of(around, candidates, np.concatenate([missed, drawn]))
+        wanted = np.concatenate([listable, missed, drawn])
+        table = Table.of(around, candidates.scale, wanted)
         counts = np.array([1, TAIL_WEIGHT, TAIL_WEIGHT * len(rows) / max(len(drawn), 1)], "f4")
         return cls(
-            table.situation,
-            np.ascontiguousarray(table.inputs.T),
-            len(candidates),
-            np.isin(table.papers.rows, case.truth),
-            table.unexpected,
-            np.repeat(counts, [len(candidates), len(missed), len(drawn)]),
+            np.ascontiguousarray(table.inputs.T[table.places], np.float16),
+            len(listable),
+            np.isin(wanted, case.truth),
+            candidates.unexpected(table.papers)[table.places],
+            np.repeat(counts, [len(listable), len(missed), len(drawn)]),
         )
 
     def likelihood(self, network: Network) -> float:
@@ -97,7 +97,7 @@ def untrained(widths: Iterable[int], seed: int = 0) -> Network:
 
 def fit(start: Network, examples: Sequence[Example], schedule: Schedule) -> Network:
     rng = np.random.default_rng(schedule.seed)
-    centre = np.mean([example.inputs.mean(axis=0) for example in examples], axis=0)
+    centre = np.mean([example.inputs.mean(axis=0, dtype="f4") for example in examples], axis=0)
     origin = _shifted(start, centre).parameters()  # descent is quicker on centred inputs
     values = [array.copy() for array in origin]
     means, squares = ([np.zeros_like(array) for array in origin] for _ in range(2))

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from graphrec.scoring.blend.arranging import Quota
 from graphrec.scoring.blend.likeness import Exemplars
 from graphrec.scoring.corpus import Floats
 
 RELATED_LIKENESS = 0.1  # the mean likeness above which papers are on one interest
 LEAST_SHARE = 0.15  # of the seeds' weight
 MOST_INTERESTS = 4
-HEAD = 7  # every interest is to show among this many best papers
+ASSURED = 0.6  # of an interest's share of the seeds is its least share of a list
 MEMBER_SHARE = 0.5  # of the likeness of an interest's closest candidate
 
 
@@ -36,28 +37,13 @@ class Interests:
         """A text search for each interest."""
         return map(self._leading.search, self._groups)
 
-    def lifts(self, scores: Floats, likeness: Floats, pool: int) -> Floats:
-        """What to add to `scores` so that no interest is missing from the head of the list.
-
-        All papers of an interest get the same. The first `pool` papers decide how much.
-        """
-        lifts = np.zeros_like(scores)
-        if not self._groups or pool <= HEAD:
-            return lifts
+    def quotas(self, likeness: Floats) -> Iterator[Quota]:
+        """A part of the list for each interest. `likeness` is leading seeds × candidates."""
+        if not self._groups:
+            return
         shares = np.sum(self._groups, axis=1)
         closeness = np.array(self._groups) @ likeness / shares[:, None]
-        nearest = closeness.argmax(axis=0)
-        places = np.maximum(1, (HEAD * 0.6 * shares).astype(int))
-        members = [
-            (nearest == group)
-            & (close > max(MEMBER_SHARE * close[:pool].max(), RELATED_LIKENESS / 2))
-            for group, close in enumerate(closeness)
-        ]
-        # Reserve each interest's best papers, and fill the other places by score.
-        order = np.argsort(-scores[:pool], kind="stable")
-        kept = [order[mask[order]][:count] for mask, count in zip(members, places, strict=True)]
-        free = order[~np.isin(order, np.concatenate(kept))]
-        bar = scores[free[min(HEAD - sum(map(len, kept)), len(free) - 1)]] + 1e-3
-        for mask, rows in zip(members, kept, strict=True):
-            lifts[mask] = (bar - scores[rows]).max(initial=0)
-        return lifts
+        for number, close in enumerate(closeness):
+            bar = max(MEMBER_SHARE * close.max(initial=0), RELATED_LIKENESS / 2)
+            members = (closeness.argmax(axis=0) == number) & (close > bar)
+            yield Quota(members, ASSURED * shares[number], lead=0.4)

@@ -39,14 +39,16 @@ class Network:
         *_, (_, last) = self.activations(inputs)
         return self.output @ last + self.bypass @ inputs
 
-    def shares(self, paper: Floats, reference: Floats) -> Floats:
-        """Each input's part in score(paper) − score(reference), by DeepLIFT's rescale rule.
+    def shares(self, papers: Floats, reference: Floats) -> Floats:
+        """Inputs × papers: the parts of score(paper) − score(reference), by DeepLIFT's rescale rule.
 
         Shrikumar, Greenside & Kundaje (2017). An input equal to the reference's has no part.
         """
-        steps = list(self.activations(np.stack([paper, reference], axis=1).astype(np.float64)))
-        slope = self.output
+        steps = list(self.activations(np.column_stack([reference, papers]).astype(np.float64)))
+        slopes = self.output[:, None]
         for (weights, _), (sums, values) in zip(self.layers[::-1], steps[::-1], strict=True):
-            run, rise = sums[:, 0] - sums[:, 1], values[:, 0] - values[:, 1]
-            slope = (slope * np.divide(rise, run, out=np.zeros_like(run), where=run != 0)) @ weights
-        return (slope + self.bypass) * (paper - reference)
+            run, rise = sums[:, 1:] - sums[:, :1], values[:, 1:] - values[:, :1]
+            slopes = weights.T @ (
+                slopes * np.divide(rise, run, out=np.zeros_like(run), where=run != 0)
+            )
+        return (slopes + self.bypass[:, None]) * (papers - reference[:, None])

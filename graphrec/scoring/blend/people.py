@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from graphrec.scoring.base import Query
+from graphrec.scoring.base import Neighbourhood, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.vectors import combine, push, relative, spread
-from graphrec.scoring.corpus import Corpus, Floats, Mask, touched
+from graphrec.scoring.corpus import Corpus, Floats, Mask, cited_by, cites, touched
 
 
 def followed_papers(corpus: Corpus, query: Query) -> Floats:
@@ -29,8 +29,6 @@ class People:
         self.close, self.latest = combine(bylines, seeds.rows, seeds.weightings[:2])
         rows = np.flatnonzero(cited > 0)
         self.cited = push(bylines, rows, cited[rows])
-        self._familiar = self.close + self.cited
-        self._familiar[query.followed] = 1
         for weights in (self.close, self.latest, self.cited):
             weights[query.authors] = 0
 
@@ -44,16 +42,22 @@ class People:
         self.partners = spread(works, self.close * self.close, 30) * fresh
         self.partners[seeds.rows] = 0
 
-    def strangers(self) -> Mask:
-        """Papers with no author whom the person has written with, liked, cited or follows."""
-        mask = np.ones(len(self._corpus), bool)
-        mask[touched(arrays.papers_by_author(self._corpus), np.flatnonzero(self._familiar > 0))] = (
-            False
-        )
-        return mask
-
     def authors_of(self, papers: Floats) -> Floats:
         """Who wrote the strongest of the weighted `papers`, mostly lately."""
         corpus = self._corpus
         written = spread(arrays.authorship(corpus), papers * arrays.freshness(corpus), 120)
         return written * arrays.author_rarity(corpus)
+
+
+def alerted(corpus: Corpus, query: Query, graph: Neighbourhood) -> tuple[Mask, Mask]:
+    """The papers that an author alert would bring, and those that a citation alert would.
+
+    The authors are all whom the person has written with, liked, cited or follows.
+    """
+    read = [query.seeds, graph.cited, touched(cites(corpus), query.liked), query.cited]
+    papers = np.concatenate(read)
+    authors = np.union1d(touched(corpus.bylines, papers[papers < len(corpus)]), query.followed)
+    by_author, by_citation = np.zeros((2, len(corpus)), bool)
+    by_author[touched(arrays.papers_by_author(corpus), authors)] = True
+    by_citation[np.append(graph.citing, touched(cited_by(corpus), query.liked))] = True
+    return by_author, by_citation

@@ -4,12 +4,14 @@ import numpy as np
 
 from graphrec.scoring.blend.arrays import (
     ages,
+    author_activity,
     freshness,
     link_shares,
     links,
     novelty,
     reference_shares,
 )
+from graphrec.scoring.blend.guesses import bare_share
 from graphrec.scoring.blend.vectors import TINY, row_maxima, unit
 from graphrec.scoring.corpus import (
     Corpus,
@@ -95,9 +97,9 @@ def author_impact(corpus: Corpus) -> Floats:
     return np.log1p(row_maxima(corpus.bylines, impact / (exposure + 0.5)))
 
 
-def author_activity(corpus: Corpus) -> Floats:
+def most_active_author(corpus: Corpus) -> Floats:
     """How much each paper's most active author has written lately."""
-    return np.log1p(row_maxima(corpus.bylines, ones(wrote(corpus)) @ freshness(corpus)))
+    return np.log1p(row_maxima(corpus.bylines, author_activity(corpus)))
 
 
 @derived
@@ -117,7 +119,7 @@ def venue_shares(corpus: Corpus) -> Floats:
 
 @derived
 def traits(corpus: Corpus) -> Floats:
-    """How far the papers have dates, authors, abstracts and references; each from 0 to 1."""
+    """From 0 to 1: how far papers have dates, authors, abstracts, references; and new ones none."""
     papers = max(len(corpus), 1)
     return np.array(
         [
@@ -125,6 +127,7 @@ def traits(corpus: Corpus) -> Floats:
             np.count_nonzero(np.diff(corpus.bylines.indptr)) / papers,
             np.clip(corpus.terms.nnz / papers / 20 - 0.5, 0, 1),
             min(np.log1p(cites(corpus).nnz / papers) / 2.5, 1),
+            bare_share(corpus),
         ],
         np.float32,
     )

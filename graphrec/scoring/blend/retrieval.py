@@ -1,35 +1,72 @@
 """Choosing a few hundred candidates: the best papers by each of several cheap scores."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
+from graphrec.scoring.base import no_rows
 from graphrec.scoring.blend.arrays import freshness
 from graphrec.scoring.blend.people import followed_papers
 from graphrec.scoring.blend.priors import promise
-from graphrec.scoring.blend.surroundings import OBVIOUS, Surroundings
-from graphrec.scoring.blend.vectors import strongest
-from graphrec.scoring.corpus import Rows
+from graphrec.scoring.blend.surroundings import Papers, Surroundings
+from graphrec.scoring.blend.vectors import TINY, strongest
+from graphrec.scoring.corpus import Mask, Rows
 
 ALL_ARE_CANDIDATES = 400  # with no more eligible papers than this
+BARELY_FILTERED = 0.95
+OBVIOUS = 100  # how far down a text search a person would read
 
 
-def candidates(around: Surroundings, depth: int = 1) -> Rows:
-    """The rows in order; with `depth`, so many times more."""
-    if around.eligible_count <= ALL_ARE_CANDIDATES * depth:
-        return np.flatnonzero(around.eligible)
-    corpus, links, eligible = around.corpus, around.citations, around.eligible.astype(np.float32)
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Rows in order: those that set the scale of the scores, and those that may be listed."""
+
+    scale: Rows  # the candidates if nothing were filtered or hidden
+    listable: Rows
+    eligible: Mask
+
+    @classmethod
+    def of(cls, around: Surroundings, depth: int = 1) -> "Candidates":
+        corpus, query = around.corpus, replace(around.query, among=None)
+        unfiltered = replace(query, allowed=None, hidden=no_rows()).eligible(corpus)
+        scale, eligible = _retrieve(around, unfiltered, 1), query.eligible(corpus)
+        if depth == 1 and np.count_nonzero(eligible[scale]) >= BARELY_FILTERED * len(scale):
+            return cls(scale, scale[eligible[scale]], eligible)
+        return cls(scale, _retrieve(around, eligible, depth), eligible)
+
+    def unexpected(self, papers: Papers) -> Mask:
+        """Which of these papers, all candidates among them, no alert would bring.
+
+        That is an alert for authors, for citations of the seeds, or for their words.
+        """
+        scores, rows = papers.search_scores, papers.rows
+        found = np.sort(scores[self.eligible[rows]])
+        depth = min(OBVIOUS, int(np.count_nonzero(self.eligible)) // 10, len(found))
+        obvious = scores >= max(found[-depth] if depth else np.inf, TINY)
+        return np.asarray(~(papers.around.familiar[rows] | papers.around.citing[rows] | obvious))
+
+
+def _retrieve(around: Surroundings, allowed: Mask, depth: int) -> Rows:
+    if np.count_nonzero(allowed) <= ALL_ARE_CANDIDATES * depth:
+        return np.flatnonzero(allowed)
+    corpus, links, eligible = around.corpus, around.citations, allowed.astype(np.float32)
     prior, recent = promise(corpus) * eligible, (freshness(corpus) + 0.1) * eligible
     likely, searched = (around.near + 0.01) * prior, around.searched * eligible
     cited, circle = around.their_references[: len(corpus)] * recent, around.people.circle
-    remote = around.strangers.astype(np.float32)
+    remote = (~(around.familiar | around.citing)).astype(np.float32)
     remote[strongest(searched, OBVIOUS)] = 0
     sources = {
         "a text search": (searched, OBVIOUS + 20),
         "nearest and promising": (around.neighbours * prior, 70),
         "near and promising": (likely, 100),
         "cited by papers like the seeds": (cited, 90),
-        "cited by authors close by": (links.cited_by(circle)[: len(corpus)] * recent, 40),
+        "cited by authors close by": (around.circle_references[: len(corpus)] * recent, 40),
         "written by authors close by": (circle * likely, 50),
         "a short random walk": ((links.cited + links.one_step + links.two_steps) * eligible, 60),
+        "written by authors whom they cite": (around.by_cited_authors * likely, 40),
+        "the co-author network's profile": (around.network_search * prior * remote, 30),
+        "dissimilar users' profile": (around.dissimilar_search * likely * remote, 15),
+        "unexpected and linked": (links.two_steps * prior * remote, 40),
         "unexpected and promising": (likely * remote, 80),
         "unexpected and near": (around.near * eligible * remote, 40),
         "unexpected and cited": (cited * remote, 40),

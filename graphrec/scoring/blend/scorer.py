@@ -1,36 +1,38 @@
-"""The default method: candidates, a network's score for each, and the reader's explicit wishes."""
+"""The default method: candidates, a score for each, a floor, and their arrangement in a list."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.scoring.base import Query, Ranking, no_rows
-from graphrec.scoring.blend import retrieval
+from graphrec.scoring.base import Query, Ranking
+from graphrec.scoring.blend.arranging import Quota, Variety, arrange
 from graphrec.scoring.blend.community import Community
-from graphrec.scoring.blend.explore import interleave
-from graphrec.scoring.blend.likeness import Exemplars
+from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.people import followed_papers
+from graphrec.scoring.blend.retrieval import Candidates
 from graphrec.scoring.blend.surroundings import Papers, Surroundings
 from graphrec.scoring.blend.table import LABELS, Table
-from graphrec.scoring.blend.weights import Weights
+from graphrec.scoring.blend.verdicts import Verdicts
+from graphrec.scoring.blend.weights import Weights, situation_of
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows
 
 ENTRIES_PER_DEPTH = 50  # a longer list looks for more candidates
 CHUNK = 20_000  # papers scored at a time
 DECIMALS = 5  # beyond these, equal papers can differ by rounding in the matrix products
-FOLLOWED_BONUS = 2.0
-DISLIKE_PENALTY = 2.5
-FAINT_LIKENESS = 0.2  # to a disliked paper: well below this, it costs nearly nothing
-DISLIKES_AT_A_TIME = 100
+FOLLOWED = 0.3, 0.5  # the least and the largest share of a list
+GOOD, STRONG = 3.0, 4.5  # scores
+
+CONTRIBUTIONS = (*dict.fromkeys(LABELS.values()), "your marks for and against")
+_ADDING_UP = np.equal.outer(CONTRIBUTIONS, list(LABELS.values())).astype(np.float32)
 
 
 class Blend:
     """A score is the log of how much likelier a paper is to be wanted than an unrelated one.
 
     `community` is readers × papers, with a value where the reader liked the paper.
+    Without `floor`, a list goes on to papers that nothing ties to the person.
     """
-
-    max_path = 0
 
     def __init__(
         self,
@@ -38,74 +40,102 @@ class Blend:
         weights: Weights | None = None,
         explore: float = 0.0,
         community: Matrix | None = None,
+        floor: bool = True,
     ) -> None:
-        self._corpus, self._explore = corpus, explore
+        self._corpus, self._explore, self._floor = corpus, explore, floor
         self._weights = weights or Weights.shipped()
         self._community = None if community is None else Community(community)
 
     def rank(self, queries: Sequence[Query], top: int) -> Iterator[Ranking]:
-        return (self._list(query, top) for query in queries)
+        for query in queries:
+            if query.among is not None:
+                yield self._ranked(query, np.unique(query.among), top)
+            else:
+                yield self._listed(query, top) if query.has_start else Ranking.empty()
 
     def explain(self, query: Query, row: int) -> dict[str, float]:
+        (parts,) = self._ranked(query, np.array([row]), 1).contributions or ()
+        return parts
+
+    def _ranked(self, query: Query, rows: Rows, top: int) -> Ranking:
+        """Exactly these papers, by score alone."""
+        judge = self._judge(query)
+        chunks = np.array_split(rows, len(rows) // CHUNK + 1)
+        scores = np.concatenate([judge.scores(table := judge.table(chunk)) for chunk in chunks])
+        order = np.argsort(-scores, kind="stable")[:top]
+        if len(chunks) > 1:
+            table = judge.table(rows[order])
+        places = order if len(chunks) == 1 else np.arange(len(order))
+        return judge.ranking(table, places, scores[order], np.zeros(len(order), bool))
+
+    def _listed(self, query: Query, top: int) -> Ranking:
+        judge = self._judge(query, depth=-(-top // ENTRIES_PER_DEPTH))
+        table = judge.table(judge.candidates.listable)
+        kept = np.flatnonzero(table.related[table.places] | (not self._floor))
+        papers, places, scores = table.papers, table.places[kept], judge.scores(table)[kept]
+        quotas = [
+            Quota(judge.candidates.unexpected(papers)[places], self._explore),
+            *_wishes(papers, places),
+        ]
+        circle = papers.authors @ papers.people.close > 0
+        variety = Variety(
+            papers.graph_topics.points[places], papers.authors[places], circle[places]
+        )
+        order, claims = arrange(scores, quotas, variety, top)
+        return judge.ranking(table, kept[order], scores[order], claims == 0)
+
+    def _judge(self, query: Query, depth: int = 1) -> "_Judge":
         around = Surroundings(self._corpus, query, self._community)
-        table = Table.of(around, retrieval.candidates(around), np.array([row]))
-        shares = self._weights.network(table.situation).shares(table.inputs[:, -1], table.unrelated)
-        parts = dict.fromkeys(LABELS.values(), 0.0)
-        for label, share in zip(LABELS.values(), shares.tolist(), strict=False):
-            parts[label] += share
-        parts |= {name: float(values[-1]) for name, values in self._parts(table)[1].items()}
-        return {name: value for name, value in parts.items() if value or name == "similar text"}
-
-    def _list(self, query: Query, top: int) -> Ranking:
-        around = Surroundings(self._corpus, query, self._community)
-        wanted = candidates = retrieval.candidates(around)
-        if query.among is not None:
-            wanted = np.unique(query.among)
-        elif not len(around.seeds.rows) and not query.has_text:
-            wanted = no_rows()
-        elif top > ENTRIES_PER_DEPTH:
-            wanted = retrieval.candidates(around, depth=-(-top // ENTRIES_PER_DEPTH))
-        scores, unexpected = self._scores(around, candidates, wanted)
-        order = np.argsort(-scores, kind="stable")
-        share = self._explore if query.among is None else 0
-        places, discoveries = interleave(unexpected[order], share, top)
-        return Ranking(wanted[order[places]], scores[order[places]], discoveries)
-
-    def _scores(self, around: Surroundings, candidates: Rows, rows: Rows) -> tuple[Floats, Mask]:
-        """Of `rows`, which are in order; and whether each is unexpected."""
-        scores, unexpected = np.zeros(len(rows)), np.zeros(len(rows), bool)
-        for start in range(0, len(rows), CHUNK):
-            chunk = slice(start, start + CHUNK)
-            table = Table.of(around, candidates, None if rows is candidates else rows[chunk])
-            learned, wishes = self._parts(table)
-            count = len(rows[chunk])
-            scores[chunk] = sum(wishes.values(), learned)[-count:]
-            unexpected[chunk] = table.unexpected[-count:]
-        return scores.round(DECIMALS), unexpected
-
-    def _parts(self, table: Table) -> tuple[Floats, dict[str, Floats]]:
-        """The network's scores, and what is added to them by rule."""
-        network, papers = self._weights.network(table.situation), table.papers
-        around, query = papers.around, papers.around.query
-        learned = network.scores(table.inputs) - network.scores(table.unrelated[:, None])
-        likeness = around.text.leading.likeness(papers.rows, papers.to_seeds)
-        added = {}
-        if len(query.followed):
-            followed = followed_papers(self._corpus, query)[papers.rows]
-            added["by an author you follow"] = FOLLOWED_BONUS * followed
-        scores = sum(added.values(), learned)
-        added["another of your interests"] = around.interests.lifts(scores, likeness, papers.pool)
-        if len(query.disliked):
-            added["like papers you marked irrelevant"] = _penalties(papers, likeness)
-        return learned, added
+        candidates = Candidates.of(around, depth)
+        own = Verdicts(around, candidates.scale) if len(query.disliked) else None
+        return _Judge(around, candidates, self._weights.network(situation_of(query)), own)
 
 
-def _penalties(papers: Papers, to_seeds: Floats) -> Floats:
-    """Largest for a paper that is closer to a disliked paper than to any seed."""
-    marked, disliked = papers.around.query.disliked, np.zeros(len(papers.rows), np.float32)
-    for start in range(0, len(marked), DISLIKES_AT_A_TIME):
-        rows = marked[start : start + DISLIKES_AT_A_TIME]
-        few = Exemplars(papers.corpus, rows, papers.profiles.vectors[rows])
-        disliked = np.maximum(disliked, few.likeness(papers.rows, few.cosines(papers.text)).max(0))
-    liked = to_seeds.max(axis=0, initial=0)
-    return np.asarray(-DISLIKE_PENALTY * disliked**4 / (disliked**4 + liked**4 + FAINT_LIKENESS**4))
+@dataclass(frozen=True, eq=False)
+class _Judge:
+    """Scores any papers for one query."""
+
+    around: Surroundings
+    candidates: Candidates
+    network: Network
+    verdicts: Verdicts | None
+
+    def table(self, rows: Rows) -> Table:
+        return Table.of(self.around, self.candidates.scale, rows)
+
+    def scores(self, table: Table) -> Floats:
+        """Of the table's wanted papers."""
+        inputs = np.column_stack([table.unrelated, table.inputs[:, table.places]])
+        learned = self.network.scores(inputs).astype(np.float64)
+        own = self._own(table.papers.rows[table.places])
+        return np.asarray((learned[1:] - learned[0] + own).round(DECIMALS))
+
+    def ranking(self, table: Table, chosen: Rows, scores: Floats, discoveries: Mask) -> Ranking:
+        """Of those `chosen` among the wanted papers."""
+        places = table.places[chosen]
+        rows = table.papers.rows[places]
+        parts = (
+            _ADDING_UP
+            @ self.network.shares(table.inputs[:, places], table.unrelated)[: len(LABELS)]
+        )
+        parts[-1] = self._own(rows)
+        contributions = [
+            {label: value for label, value in zip(CONTRIBUTIONS, column, strict=True) if value}
+            for column in parts.T.tolist()
+        ]
+        strengths = table.related[places] * (1 + np.searchsorted([GOOD, STRONG], scores))
+        return Ranking(rows, scores, discoveries, strengths, contributions)
+
+    def _own(self, rows: Rows) -> Floats:
+        return self.verdicts.scores(rows) if self.verdicts else np.zeros(len(rows))
+
+
+def _wishes(papers: Papers, places: Rows) -> Iterator[Quota]:
+    """Places for followed authors, and for each of several unrelated interests."""
+    around = papers.around
+    if len(around.query.followed):
+        followed = followed_papers(papers.corpus, around.query)[papers.rows[places]] > 0
+        alone = not (len(around.query.seeds) or around.query.has_text)
+        yield Quota(followed, 1) if alone else Quota(followed, *FOLLOWED, lead=0.4)
+    likeness = around.text.leading.likeness(papers.rows[places], papers.to_seeds[:, places])
+    yield from around.interests.quotas(likeness)

@@ -11,6 +11,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from graphrec.scoring.blend import arrays, priors
+from graphrec.scoring.blend.citations import GUESS_SHARE
+from graphrec.scoring.blend.guesses import is_bare, lookalikes
 from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.blend.text import sharpened
 from graphrec.scoring.blend.vectors import TINY
@@ -24,6 +26,7 @@ class Signal(Generic[Source]):
     name: str
     label: str
     compute: Callable[[Source], Any]  # a number for each paper
+    scale: str | None = None  # the evidence that it is measured against, if not itself
 
 
 TEXT, TOPIC, MEANING = "similar text", "same topic", "similar meaning"
@@ -37,6 +40,12 @@ RECORD, DATE, TIMELY, KIND = (
     "timely subject",
     "kind of paper",
 )
+NETWORK, FIELD = "on the subjects of your co-author network", "by authors in your field"
+GUESSED = "estimated place in the graph"
+
+
+def _rare(p: Papers, references: Floats) -> Floats:
+    return references * arrays.reference_rarity(p.corpus)
 
 
 def _rare_terms(p: Papers) -> Floats:
@@ -54,11 +63,6 @@ def _neighbours_topic(p: Papers) -> Floats:
 
 def _partners_topic(p: Papers) -> Floats:
     return np.maximum(p.graph_topics.to(p.people.partners, 60), 0) ** 2
-
-
-def _coupling_neighbours(p: Papers) -> Floats:
-    cited = p.around.their_references * arrays.reference_rarity(p.corpus)
-    return np.asarray(p.references @ cited * p.share)
 
 
 def _leading_coauthors(p: Papers) -> Floats:
@@ -98,7 +102,11 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     Signal("coupling", COUPLED, lambda p: p.references @ p.links.weighted * p.share),
     Signal("coupling_latest", COUPLED, lambda p: p.references @ p.links.latest * p.share),
     Signal("coupling_rare", COUPLED, lambda p: p.references @ p.links.ever),
-    Signal("coupling_neighbours", COUPLED, _coupling_neighbours),
+    Signal(
+        "coupling_neighbours",
+        COUPLED,
+        lambda p: p.references @ _rare(p, p.around.their_references) * p.share,
+    ),
     Signal("cites_seeds", "cites your papers", lambda p: p.links.citing[p.rows]),
     Signal("cited_by_seeds", "cited by your papers", lambda p: p.links.cited[p.rows]),
     Signal("cited_with_seeds", CO_CITED, lambda p: p.citers @ (p.links.citing * p.freshness)),
@@ -125,8 +133,80 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     ),
     Signal(
         "field_authors",
-        "by authors in your field",
+        FIELD,
         lambda p: p.by_rare(p.people.authors_of(p.around.neighbours)),
+    ),
+    Signal("title", TEXT, lambda p: p.corpus.title_terms[p.rows] @ p.profiles.profile),
+    Signal("citers_text", "like papers that cite yours", lambda p: p.text @ p.around.citers_text),
+    Signal(
+        "cited_topic",
+        TOPIC,
+        lambda p: np.maximum(p.graph_topics.to(p.links.cited * p.freshness, 60), 0) ** 2,
+    ),
+    Signal("network_text", NETWORK, lambda p: p.text @ p.around.horizons.network),
+    Signal(
+        "network_topic",
+        NETWORK,
+        lambda p: np.maximum(p.graph_topics.points @ p.around.horizons.network_topic, 0) ** 2,
+    ),
+    Signal(
+        "dissimilar_text",
+        "read by researchers unlike you",
+        lambda p: p.text @ p.around.horizons.dissimilar,
+    ),
+    Signal(
+        "authors_topic",
+        FIELD,
+        lambda p: p.best_author(sharpened(p.around.horizons.likeness(p.authors.indices))),
+    ),
+    Signal("coupled_authors", FIELD, lambda p: p.by_rare(p.people.authors_of(p.links.coupled))),
+    Signal(
+        "authors_cited_by_neighbours",
+        FIELD,
+        lambda p: p.authors @ p.people.authors_of(p.around.their_references[: len(p.corpus)]),
+    ),
+    Signal(
+        "authors_cited_by_partners",
+        CIRCLE,
+        lambda p: p.authors @ p.people.authors_of(p.around.partners_references[: len(p.corpus)]),
+    ),
+    Signal("cited_by_partners", CIRCLE, lambda p: p.around.partners_references[p.rows]),
+    Signal(
+        "coupling_partners",
+        CIRCLE,
+        lambda p: p.references @ _rare(p, p.around.partners_references) * p.share,
+    ),
+    Signal(
+        "guessed_coupling",
+        GUESSED,
+        lambda p: p.guessed_coupling(p.links.weighted, p.links.guessed),
+        "coupling",
+    ),
+    Signal(
+        "guessed_coupling_latest",
+        GUESSED,
+        lambda p: p.guessed_coupling(p.links.latest, p.links.guessed_latest),
+        "coupling_latest",
+    ),
+    Signal(
+        "guessed_coupling_neighbours",
+        GUESSED,
+        lambda p: p.guessed @ _rare(p, p.around.their_references) * GUESS_SHARE,
+        "coupling_neighbours",
+    ),
+    Signal(
+        "guessed_coupling_partners",
+        GUESSED,
+        lambda p: p.guessed @ _rare(p, p.around.partners_references) * GUESS_SHARE,
+        "coupling_partners",
+    ),
+    Signal("guessed_steps", GUESSED, lambda p: p.citing(p.links.onward, p.guessed), "three_steps"),
+    Signal("guessed_cites_seeds", GUESSED, lambda p: p.lookalikes @ p.links.citing, "cites_seeds"),
+    Signal(
+        "guessed_cited",
+        GUESSED,
+        lambda p: p.lookalikes @ p.links.cited + p.links.guessed[p.rows],
+        "cited_by_seeds",
     ),
     Signal("liked_by_readers", READERS, lambda p: p.support[0]),
     Signal("liked_by_similar_readers", READERS, lambda p: p.support[1]),
@@ -145,13 +225,25 @@ PRIORS: tuple[Signal[Corpus], ...] = (
     Signal("reference_age", TIMELY, priors.reference_age),
     Signal("reference_trend", TIMELY, priors.reference_trend),
     Signal("reference_heat", TIMELY, priors.reference_heat),
+    Signal("guessed_reference_age", GUESSED, lambda c: lookalikes(c) @ priors.reference_age(c)),
+    Signal("guessed_reference_heat", GUESSED, lambda c: lookalikes(c) @ priors.reference_heat(c)),
+    Signal(
+        "guessed_citations",
+        GUESSED,
+        lambda c: lookalikes(c) @ np.log1p(priors.citation_record(c)[2, : len(c)]),
+    ),
+    Signal("guessed_age", GUESSED, lambda c: lookalikes(c) @ arrays.freshness(c)),
+    Signal("references_unknown", KIND, is_bare),
+    Signal("references_guessed", GUESSED, lambda c: np.diff(lookalikes(c).indptr) > 0),
+    Signal("uncited", RECORD, lambda c: priors.citation_record(c)[0] == 0),
+    Signal("novelty", DATE, arrays.novelty),
     Signal("term_trend", TIMELY, lambda c: priors.term_record(c)[0]),
     Signal("term_impact", TIMELY, lambda c: priors.term_record(c)[1]),
     Signal("typicality", KIND, lambda c: priors.term_record(c)[2]),
     Signal("length", KIND, lambda c: np.log1p(np.diff(c.terms.indptr))),
     Signal("author_count", AUTHORS, lambda c: np.log1p(np.diff(c.bylines.indptr).clip(max=20))),
     Signal("author_impact", AUTHORS, priors.author_impact),
-    Signal("author_activity", AUTHORS, priors.author_activity),
+    Signal("author_activity", AUTHORS, priors.most_active_author),
 )
 
 # These depend on who asks, and enter less the candidates' mean too.
@@ -159,8 +251,18 @@ MEASURES: tuple[Signal[Papers], ...] = (
     Signal("venue", "venue", _venue),
     Signal("after_seeds", DATE, lambda p: np.tanh(1.5 * (p.seed_ages[:1].sum() - p.ages))),
     Signal("passed_over", DATE, lambda p: np.log1p(np.searchsorted(p.seed_ages, p.ages))),
-    Signal("stranger", AUTHORS, lambda p: p.around.strangers[p.rows]),
-    Signal("obvious", TEXT, lambda p: p.obvious),
+    Signal("stranger", AUTHORS, lambda p: ~p.around.familiar[p.rows]),
+    Signal(
+        "coauthor",
+        CLOSE,
+        lambda p: p.best_author(p.around.horizons.distances[p.authors.indices] == 1),
+    ),
+    Signal(
+        "two_steps_away",
+        CLOSE,
+        lambda p: p.best_author(p.around.horizons.distances[p.authors.indices] == 2),
+    ),
+    Signal("cites_yours", "cites your papers", lambda p: p.around.citing[p.rows]),
 )
 
 

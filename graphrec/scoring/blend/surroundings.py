@@ -1,23 +1,22 @@
 """What lies around one query's seeds, and how some papers stand to it."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import arrays
-from graphrec.scoring.blend.citations import Citations
+from graphrec.scoring.blend.citations import GUESS_SHARE, Citations
 from graphrec.scoring.blend.community import Community
+from graphrec.scoring.blend.guesses import guessed_references, lookalikes
+from graphrec.scoring.blend.horizons import HOPS, Horizons
 from graphrec.scoring.blend.interests import Interests
-from graphrec.scoring.blend.people import People
+from graphrec.scoring.blend.people import People, alerted
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
-from graphrec.scoring.blend.vectors import TINY, relative, spread, strongest, unit
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Rows, cited_by
-
-OBVIOUS = 100  # how far down a text search a person would read
+from graphrec.scoring.blend.vectors import relative, row_maxima, spread, strongest, unit
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by
 
 
 class Surroundings:
@@ -27,8 +26,7 @@ class Surroundings:
         self.corpus, self.query = corpus, query
         self.community = community if len(query.liked) else None
         self.seeds = seeds = Seeds.of(corpus, query)
-        self.eligible = replace(query, among=None).eligible(corpus)
-        self.eligible_count = int(np.count_nonzero(self.eligible))
+        self.graph = graph = query.neighbourhood(corpus, HOPS)
         self.citations = citations = Citations(corpus, seeds, query.cited)
         self.people = People(corpus, query, seeds, citations.cited)
         self.text = Text(corpus, query, seeds, citations.cited * (arrays.freshness(corpus) + 0.2))
@@ -38,23 +36,33 @@ class Surroundings:
         self.near = relative(self.searched + relative(citations.coupled))  # by text or references
         self.neighbours = self.near * self.near * self.near  # the nearest of those
         self.their_references = citations.cited_by(self.neighbours)
-        self.strangers = self.people.strangers()
+        self.circle_references = citations.cited_by(self.people.circle)
+        self.partners_references = citations.cited_by(self.people.partners)
+        self.horizons = Horizons(corpus, query, graph, seeds, self.searched)
+        self.network_search = arrays.searched(corpus, self.horizons.network, 30)
+        self.dissimilar_search = arrays.searched(corpus, self.horizons.dissimilar, 20)
+        cited_authors = self.people.cited * arrays.author_rarity(corpus)
+        self.by_cited_authors = spread(arrays.papers_by_author(corpus), cited_authors, 60)
+        self.familiar, self.citing = alerted(corpus, query, graph)
+        citing = (citations.citing + 0.02 * self.citing) * arrays.freshness(corpus)
+        self.citers_text = unit(spread(self.text.vectors, citing, 60))
 
 
 class Papers:
-    """The papers to score, of which the first `pool` are the candidates. Signals read this."""
+    """The papers to score. The first `pool` set the scale; no filter has a say in which they are."""
 
     def __init__(self, around: Surroundings, rows: Rows, pool: int) -> None:
         self.around, self.rows, self.pool = around, rows, pool
         self.corpus = corpus = around.corpus
         self.profiles, self.links, self.people = around.text, around.citations, around.people
-        self.best: dict[str, float] = {}  # each signal's largest value among the candidates
+        self.best: dict[str, float] = {}  # each signal's largest value in the pool
         self.freshness = arrays.freshness(corpus)  # of all papers
         self.ages = arrays.ages(corpus)[rows]
         self.seed_ages = np.sort(arrays.ages(corpus)[around.seeds.rows])
         self.keywords = arrays.keyword_vectors(corpus)[rows]
         self.text = around.text.vectors[rows]
         self.references, self.citers = corpus.references[rows], cited_by(corpus)[rows]
+        self.guessed, self.lookalikes = guessed_references(corpus)[rows], lookalikes(corpus)[rows]
         self.citations = np.diff(self.citers.indptr)
         self.authors = arrays.authorship(corpus)[rows]
         self.share = arrays.reference_shares(corpus)[rows]
@@ -64,10 +72,23 @@ class Papers:
         self.graph_topics = Space(self, graph_topics(corpus))
         self.meanings = Space(self, corpus.embeddings)
 
-    def citing(self, papers: Floats) -> Floats:
+    def citing(self, papers: Floats, references: Matrix | None = None) -> Floats:
         """The sum, over each paper's references, of a weight that loaded papers have."""
         stubs = np.zeros(self.references.shape[1] - len(papers), np.float32)
-        return np.asarray(self.references @ np.concatenate([papers, stubs]))
+        references = self.references if references is None else references
+        return np.asarray(references @ np.concatenate([papers, stubs]))
+
+    def guessed_coupling(self, known: Floats, guessed: Floats) -> Floats:
+        """Shared references of which either side is a guess."""
+        mine = self.references @ guessed * self.share
+        return np.asarray(mine + self.guessed @ (known + guessed) * GUESS_SHARE)
+
+    def best_author(self, values: Floats) -> Floats:
+        """For each paper, the largest of `values`, of which there is one for each byline place."""
+        places = Matrix(
+            (values, np.arange(len(values)), self.authors.indptr), (len(self.rows), len(values))
+        )
+        return row_maxima(places, values)
 
     def lately_cited(self, papers: Floats) -> Floats:
         """Citations of each paper by the newest of the weighted `papers`."""
@@ -84,7 +105,7 @@ class Papers:
 
     @cached_property
     def usual_text(self) -> Floats:
-        """The candidates' mean vector."""
+        """The pool's mean vector."""
         candidates = (np.arange(len(self.rows)) < self.pool).astype(np.float32)
         return np.asarray(candidates @ self.text / max(self.pool, 1))
 
@@ -97,12 +118,10 @@ class Papers:
         return community.support(self.rows, others)
 
     @cached_property
-    def obvious(self) -> Mask:
-        """The papers that a text search would bring."""
-        searched = self.text @ self.around.text.flat
-        depth = min(OBVIOUS, self.around.eligible_count // 10, self.pool)
-        bar = np.sort(searched[: self.pool])[-depth] if depth else np.inf
-        return np.asarray(searched >= max(bar, TINY))
+    def search_scores(self) -> Floats:
+        """How well each paper answers a search with the seeds' words."""
+        words = self.text @ self.profiles.flat
+        return np.asarray(words + 0.1 * (self.keywords @ self.profiles.keywords))
 
 
 class Space:

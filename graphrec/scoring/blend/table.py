@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from graphrec.scoring.base import no_rows
+from graphrec.scoring.blend import floor
 from graphrec.scoring.blend.arrays import ages
 from graphrec.scoring.blend.priors import citation_record, traits
 from graphrec.scoring.blend.seeds import MOST_SEEDS
 from graphrec.scoring.blend.signals import EVIDENCE, MEASURES, PRIORS, prior_values
 from graphrec.scoring.blend.surroundings import Papers, Surroundings
 from graphrec.scoring.blend.vectors import TINY
-from graphrec.scoring.corpus import Floats, Mask, Rows, stray_dates, touched
+from graphrec.scoring.corpus import Floats, Mask, Rows, positions_in, touched
 
 
 def _best(name: str) -> Callable[[Papers], float]:
@@ -67,10 +68,18 @@ SETTING: dict[str, Callable[[Papers], float]] = {
     "cited_age": lambda p: np.log1p(p.links.cited @ ages(p.corpus) / (p.links.cited.sum() + TINY)),
     "coherence": _coherence,
     "author_focus": _author_focus,
+    "bare_seeds": lambda p: p.around.seeds.mean(
+        np.diff(p.corpus.references.indptr)[p.around.seeds.rows] == 0
+    ),
+    "bare_news": lambda p: traits(p.corpus)[4],
+    "coauthor_count": lambda p: (
+        np.log1p(min(np.count_nonzero(p.around.graph.distances == 1), 100)) / 2
+    ),
     "candidates_cited": _candidates_cited,
 }
 LABELS = {signal.name: signal.label for signal in EVIDENCE + PRIORS + MEASURES}
 INPUTS = (*LABELS, *SETTING)
+_SCALES = [INPUTS.index(signal.scale or signal.name) for signal in EVIDENCE]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,39 +88,31 @@ class Table:
 
     papers: Papers
     inputs: Floats  # `INPUTS` × papers
+    places: Rows  # of the wanted papers
 
     @classmethod
-    def of(cls, around: Surroundings, candidates: Rows, others: Rows | None = None) -> "Table":
-        """The candidates, then `others`. No paper's inputs depend on `others`."""
-        rows = np.concatenate([candidates, no_rows() if others is None else others])
-        papers, pool = Papers(around, rows, len(candidates)), len(candidates)
+    def of(cls, around: Surroundings, scale: Rows, wanted: Rows) -> "Table":
+        """The papers that set the `scale`, then the other `wanted`, on which no input depends."""
+        rows, pool = np.concatenate([scale, np.setdiff1d(wanted, scale)]), len(scale)
+        papers = Papers(around, rows, pool)
         evidence = np.array([signal.compute(papers) for signal in EVIDENCE], np.float32)
         best = evidence[:, :pool].max(axis=1, initial=0)
         papers.best.update(zip(LABELS, best.tolist(), strict=False))
+        best = best[_SCALES]
         evidence *= (30 / np.where(best > 0, best, np.inf))[:, None]
         own = [signal.compute(papers) for signal in MEASURES]
         measures = np.vstack([prior_values(around.corpus)[rows].T, *own], dtype=np.float32)
         measures -= measures[:, :pool].sum(axis=1, keepdims=True) / max(pool, 1)
         setting = np.array([[compute(papers)] for compute in SETTING.values()], np.float32)
         parts = np.log1p(np.minimum(evidence, 60)), measures, setting.repeat(len(rows), axis=1)
-        return cls(papers, np.vstack(parts))
+        return cls(papers, np.vstack(parts), positions_in(rows, wanted))
 
     @property
     def unrelated(self) -> Floats:
         """The inputs of a paper with no tie to the subject and the candidates' usual measures."""
         return np.append(np.zeros(len(LABELS), np.float32), self.inputs[len(LABELS) :, 0])
 
-    @property
-    def unexpected(self) -> Mask:
-        """The papers by strangers that lie beyond a text search."""
-        return self.papers.around.strangers[self.papers.rows] & ~self.papers.obvious
-
-    @property
-    def situation(self) -> str:
-        """Which of `weights.SITUATIONS` the list is."""
-        p, query = self.papers, self.papers.around.query
-        if query.allowed is not None and _candidates_cited(p) < 0.2:
-            believed = ~stray_dates(p.corpus)[p.rows[: p.pool]]
-            if traits(p.corpus)[0] > 0 and (p.ages[: p.pool][believed] <= 1).all():
-                return "new papers"
-        return "marks" if len(query.liked) > len(query.own) else "backlist"
+    @cached_property
+    def related(self) -> Mask:
+        """The papers above the relevance floor."""
+        return floor.related(self.papers)

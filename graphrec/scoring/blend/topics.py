@@ -15,6 +15,7 @@ from graphrec.scoring.corpus import (
     compact,
     derived,
     ones,
+    revalued,
     uses,
 )
 from graphrec.scoring.tfidf import rarity, tfidf, weighted_units
@@ -54,6 +55,23 @@ def graph_topics(corpus: Corpus) -> Floats:
         0.4 * weighted_units(ones(corpus.bylines)),
     ]
     return _embed(blocks, GRAPH_RANK).astype(np.float16)
+
+
+@derived
+def author_topics(corpus: Corpus) -> Floats:
+    """Authors × topics: the direction of their papers' `graph_topics`, mostly the recent ones."""
+    papers, topics = arrays.papers_by_author(corpus), graph_topics(corpus)
+    weights = revalued(papers, papers.data * arrays.freshness(corpus)[papers.indices])
+    points = np.empty((papers.shape[0], topics.shape[1]), np.float16)
+
+    def average(rows: slice) -> None:
+        part = weights[rows]
+        cells = part.data, np.arange(part.nnz), part.indptr
+        mix = Matrix(cells, (part.shape[0], part.nnz))
+        points[rows] = _unit_rows(mix @ points_at(topics, part.indices))
+
+    for_pieces(average, 8 * np.diff(papers.indptr) + 1)
+    return points
 
 
 def points_at(space: Floats, rows: Rows) -> Floats:

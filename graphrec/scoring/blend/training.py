@@ -10,6 +10,7 @@ from graphrec.scoring.base import Query
 from graphrec.scoring.blend.arrays import links
 from graphrec.scoring.blend.community import Community, likes_of
 from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit
+from graphrec.scoring.blend.guesses import bare_share
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SITUATIONS, Weights
@@ -21,6 +22,7 @@ from graphrec.scoring.splits import (
     held_out_marks,
     last_citing_year,
     subset,
+    without_references,
 )
 
 LISTS = 500  # from the latest cut in time, or from marks; half as many from the earlier cut
@@ -62,8 +64,7 @@ def train(
         return Training(current, [])
     sample = corpus if len(corpus) <= MOST_PAPERS else subset(corpus, _connected_sample(corpus))
     sources = {
-        "backlist": _time_cuts(sample, feed=False),
-        "new papers": _time_cuts(sample, feed=True),
+        "authors": _time_cuts(sample),
         "marks": _hidden_marks(corpus, readers),
     }
     adapted, outcomes = dict(current.adapted), []
@@ -74,7 +75,7 @@ def train(
         if situation == "marks":
             halves = np.unique(people, return_inverse=True)[1] % 2
         else:  # authors of one year cite the same hits, so a fit must hold in another year
-            halves = np.repeat(np.arange(len(splits)) % 2, [len(s.cases) for s, _ in splits])
+            halves = np.repeat(np.arange(len(splits)) // 2, [len(s.cases) for s, _ in splits])
         if min(len(set(people[halves == half])) for half in (0, 1)) < FEWEST_PEOPLE:
             continue
         examples = [Example.of(s.corpus, case, others) for s, others in splits for case in s.cases]
@@ -111,12 +112,17 @@ def _cross_validate(
     return Outcome(situation, len(results), before, after, bool(wins))
 
 
-def _time_cuts(corpus: Corpus, feed: bool) -> Iterator[tuple[Split, None]]:
-    """The two latest cuts whose horizons are whole and do not overlap."""
-    last = last_citing_year(corpus)
+def _time_cuts(corpus: Corpus) -> Iterator[tuple[Split, None]]:
+    """The two latest cuts whose horizons are whole and do not overlap, each also as a feed.
+
+    A feed's papers lack references as often as the library's newest do.
+    """
+    last, bare = last_citing_year(corpus), bare_share(corpus)
     for back in (1, 2) if last else ():
         year = last - back * HORIZON_YEARS
-        yield future_citations(corpus, year, feed=feed, count=LISTS // back), None
+        yield future_citations(corpus, year, count=LISTS // back), None
+        feed = future_citations(corpus, year, feed=True, count=LISTS // back)
+        yield without_references(feed, year, bare), None
 
 
 def _hidden_marks(corpus: Corpus, readers: Sequence[Query]) -> Iterator[tuple[Split, Community]]:

@@ -9,13 +9,18 @@ from typing import Any
 
 import numpy as np
 
+from graphrec.scoring.base import Query
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.table import INPUTS
 
-FORMAT = 1  # raise it when an input keeps its name but changes its meaning
+FORMAT = 2  # raise it when an input keeps its name but changes its meaning
 SHIPPED = Path(__file__).with_name("weights.json")
-SITUATIONS = ("backlist", "new papers", "marks")
+SITUATIONS = ("authors", "marks")
 DIGITS = 3
+
+
+def situation_of(query: Query) -> str:
+    return "marks" if len(query.liked) > len(query.own) else "authors"
 
 
 class OtherSignalsError(ValueError):

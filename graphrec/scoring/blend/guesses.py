@@ -1,0 +1,85 @@
+"""The likely place in the graph of a text whose references are unknown.
+
+Guesses feed signals of their own. They are never citations, and no reason mentions them.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from graphrec.scoring.arithmetic import for_pieces, reciprocal
+from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty
+from graphrec.scoring.blend.vectors import TINY
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
+from graphrec.scoring.tfidf import tfidf
+
+LOOKALIKES = 30  # papers whose references stand in for the unknown ones
+GUESSES = 40  # references for each paper
+SEARCH_TERMS = 50
+NEW_YEARS = 4  # an older paper is placed by those that cite it
+MOST_GUESSED, MOST_SEARCHED = 8_000, 30_000  # the newest of each
+
+
+def is_bare(corpus: Corpus) -> Mask:
+    """The papers without a reference list. They cite something; what is unknown."""
+    return np.asarray(np.diff(corpus.references.indptr) == 0)
+
+
+def bare_share(corpus: Corpus) -> float:
+    """The share of the newest papers that are bare."""
+    return float(novelty(corpus) @ is_bare(corpus) / (novelty(corpus).sum() + TINY))
+
+
+@derived
+def lookalikes(corpus: Corpus) -> Matrix:
+    """Papers × papers: for a new bare paper, the closest that have references, summing to 1."""
+    bare, age = is_bare(corpus), ages(corpus)
+    rows = _newest(age, bare & (age < NEW_YEARS), MOST_GUESSED)
+    among = _newest(age, ~bare, MOST_SEARCHED)
+    if not (len(rows) and len(among)):
+        return Matrix((len(corpus), len(corpus)), dtype=np.float32)
+    text, authors = _largest(tfidf(corpus)[rows], SEARCH_TERMS), authorship(corpus)[rows]
+    by_term, by_author = Matrix(tfidf(corpus)[among].T), Matrix(authorship(corpus)[among].T)
+    recent = freshness(corpus)[among] + 0.5
+
+    def closest(piece: slice) -> Matrix:
+        words, people = text[piece] @ by_term, authors[piece] @ by_author
+        return nearest((words + words.multiply(people) + 0.2 * people).toarray() * recent)
+
+    found = sparse.vstack(for_pieces(closest, np.full(len(rows), len(among) / 4))).tocoo()
+    cells = found.data, (rows[found.coords[0]], among[found.coords[1]])
+    return compact(sparse.coo_array(cells, shape=(len(corpus), len(corpus))))
+
+
+def nearest(likeness: Floats) -> Matrix:
+    """The `LOOKALIKES` of each row, as shares that favour the closest."""
+    count = min(LOOKALIKES, likeness.shape[1])
+    columns = np.argpartition(-likeness, count - 1)[:, :count]
+    shares = np.take_along_axis(likeness, columns, 1) ** 2.5
+    shares *= reciprocal(shares.sum(1, keepdims=True))
+    found = Matrix(
+        (shares.ravel(), columns.ravel(), np.arange(len(shares) + 1) * count), likeness.shape
+    )
+    found.eliminate_zeros()
+    return found
+
+
+@derived
+def guessed_references(corpus: Corpus) -> Matrix:
+    """Papers × (papers, then stubs): how likely each is to be among the unknown references."""
+    itself = sparse.eye_array(*corpus.references.shape, dtype=np.float32, format="csr")
+    alike = lookalikes(corpus)
+    return _largest(compact(alike @ corpus.references + 2 * alike @ itself), GUESSES)
+
+
+def _newest(age: Floats, mask: Mask, count: int) -> Rows:
+    rows = np.flatnonzero(mask)
+    return np.sort(rows[np.argsort(age[rows], kind="stable")[:count]])
+
+
+def _largest(matrix: Matrix, count: int) -> Matrix:
+    """`matrix` with only the `count` largest values of each row, in place."""
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    order = np.lexsort((-matrix.data, rows))
+    matrix.data[order[np.arange(len(order)) - matrix.indptr[rows] >= count]] = 0
+    matrix.eliminate_zeros()
+    return matrix

@@ -1,0 +1,54 @@
+"""Other researchers' profiles, which widen a person's own (after Sugiyama & Kan).
+
+These are the bounded forms of `can` and `du`: a few dozen people and their recent papers.
+"""
+
+import numpy as np
+
+from graphrec.scoring.base import Neighbourhood, Query
+from graphrec.scoring.blend import arrays
+from graphrec.scoring.blend.seeds import Seeds
+from graphrec.scoring.blend.topics import author_topics, graph_topics, points_at
+from graphrec.scoring.blend.vectors import spread, strongest, unit
+from graphrec.scoring.corpus import Corpus, Floats, Rows, columns_of
+from graphrec.scoring.tfidf import tfidf
+
+HOPS = 2
+NETWORK_PEOPLE, DISSIMILAR_PEOPLE = 40, 10
+PROFILE_PAPERS = 80
+KINDRED_PAPERS = 150  # whose authors share words with the person
+
+
+class Horizons:
+    """Text profiles, and each author's minimal co-authorship distance (0 if beyond `HOPS`)."""
+
+    def __init__(
+        self, corpus: Corpus, query: Query, graph: Neighbourhood, seeds: Seeds, searched: Floats
+    ) -> None:
+        self._corpus = corpus
+        self.centre = unit(seeds.weights @ points_at(graph_topics(corpus), seeds.rows))
+        self.distances = np.zeros(corpus.bylines.shape[1], np.float32)
+        self.distances[graph.coauthors] = graph.distances
+
+        people = graph.coauthors
+        weights = 1 / ((graph.distances + 1) * (self.likeness(people).clip(0) + 1))  # rcp-plsim
+        active = strongest(weights * arrays.author_activity(corpus)[people] ** 0.25, NETWORK_PEOPLE)
+        self.network_topic = unit(weights @ points_at(author_topics(corpus), people))
+        self.network = self._profile(people[active], weights[active], seeds)
+
+        kindred = columns_of(corpus.bylines, strongest(searched, KINDRED_PAPERS))
+        kindred = np.setdiff1d(kindred, query.authors, assume_unique=True)
+        likeness = self.likeness(kindred).clip(0)
+        least = np.argsort(likeness, kind="stable")[:DISSIMILAR_PEOPLE]
+        self.dissimilar = self._profile(kindred[least], 1 / (likeness[least] + 1), seeds)
+
+    def likeness(self, authors: Rows) -> Floats:
+        """The cosine of each author's topics with the person's."""
+        return points_at(author_topics(self._corpus), authors) @ self.centre
+
+    def _profile(self, authors: Rows, weights: Floats, seeds: Seeds) -> Floats:
+        corpus = self._corpus
+        weights = (weights * arrays.author_rarity(corpus)[authors]).astype(np.float32)
+        papers = weights @ arrays.papers_by_author(corpus)[authors] * arrays.freshness(corpus)
+        papers[seeds.rows] = 0
+        return unit(spread(tfidf(corpus), papers, PROFILE_PAPERS))
