@@ -5,7 +5,6 @@ import numpy as np
 from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.blend.vectors import strongest, unit
 from graphrec.scoring.corpus import Floats, Mask
-from graphrec.scoring.tfidf import term_rarity, weighted_units
 
 # The least cosines with the person's field. Papers of other fields seldom reach them.
 SAME_VOCABULARY = 0.21  # by plain counts, as rarity hides what a whole library is about
@@ -21,11 +20,10 @@ def related(papers: Papers) -> Mask:
     walks = links.cited[rows] + links.two_steps[rows] + papers.citing(links.onward)
     tied = (walks + papers.citers @ links.onward + papers.support[2] > 0) | around.citing[rows]
     tied |= around.familiar[rows] | (papers.references @ (links.ever > 0) >= SHARED_REFERENCES)
-    field, commonness = _field(papers), 1 / term_rarity(papers.corpus)
-    plain = weighted_units(papers.text.copy(), commonness) @ unit(field * commonness)
+    field = _field(papers)
     return np.asarray(
         tied
-        | (plain >= SAME_VOCABULARY)
+        | (papers.plain_text @ papers.plain(field) >= SAME_VOCABULARY)
         | (papers.text @ field >= SAME_RARE_TERMS)
         | (papers.keywords @ papers.profiles.keywords >= SAME_KEYWORDS)
         | (papers.meanings.to_centre() >= SAME_MEANING**2)

@@ -12,7 +12,8 @@ from graphrec.scoring.blend.arrays import (
     reference_shares,
 )
 from graphrec.scoring.blend.guesses import bare_share
-from graphrec.scoring.blend.vectors import TINY, row_maxima, unit
+from graphrec.scoring.blend.topics import graph_topics, points_at
+from graphrec.scoring.blend.vectors import TINY, row_maxima, strongest, unit
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -73,10 +74,7 @@ def reference_heat(corpus: Corpus) -> Floats:
 def term_record(corpus: Corpus) -> Floats:
     """3 × papers: how far its terms are rising, well cited, and typical of recent papers."""
     text, fresh, new = tfidf(corpus), freshness(corpus), novelty(corpus)
-    cohort = np.round(ages(corpus) * 2).astype(int)
-    impact = np.log1p(citation_record(corpus)[1, : len(corpus)])
-    usual = np.bincount(cohort, impact) / np.maximum(np.bincount(cohort), 1)
-    excess = ((impact - usual[cohort]) * fresh).astype(np.float32)
+    excess = _excess_citations(corpus) * fresh
 
     ever, lately, now, gained = np.stack([np.ones_like(new), fresh, new, excess], 1).T @ text
     share = new.sum() / max(len(corpus), 1) + TINY
@@ -92,7 +90,7 @@ def term_record(corpus: Corpus) -> Floats:
 def author_impact(corpus: Corpus) -> Floats:
     """How well the recent papers of each paper's most cited author are cited."""
     fresh, written = freshness(corpus), ones(wrote(corpus))
-    exposure = written @ (fresh * -np.expm1(-ages(corpus)))  # new papers had no time to be cited
+    exposure = written @ _exposure(corpus)
     impact = written @ (fresh * np.log1p(citation_record(corpus)[0, : len(corpus)]))
     return np.log1p(row_maxima(corpus.bylines, impact / (exposure + 0.5)))
 
@@ -100,6 +98,48 @@ def author_impact(corpus: Corpus) -> Floats:
 def most_active_author(corpus: Corpus) -> Floats:
     """How much each paper's most active author has written lately."""
     return np.log1p(row_maxima(corpus.bylines, author_activity(corpus)))
+
+
+def _excess_citations(corpus: Corpus) -> Floats:
+    """How much more each paper is cited lately than those of its age, on a log scale."""
+    cohort = np.round(ages(corpus) * 2).astype(int)
+    impact = np.log1p(citation_record(corpus)[1, : len(corpus)])
+    usual = np.bincount(cohort, impact) / np.maximum(np.bincount(cohort), 1)
+    return np.asarray(impact - usual[cohort], np.float32)
+
+
+def _exposure(corpus: Corpus) -> Floats:
+    """High for a paper that is recent, but had time to be cited."""
+    return np.asarray(freshness(corpus) * -np.expm1(-ages(corpus)))
+
+
+def venue_impact(corpus: Corpus) -> Floats:
+    """How well the venue's other recent papers are cited."""
+    venues, weights = corpus.venues + 1, _exposure(corpus)
+    gained = _excess_citations(corpus) * weights
+    others = np.bincount(venues, gained)[venues] - gained
+    return np.asarray(2 * others / (np.bincount(venues, weights)[venues] + 3))
+
+
+def topic_impact(corpus: Corpus) -> Floats:
+    """How well recent papers on its topics are cited, by ridge regression."""
+    rows = strongest(_exposure(corpus), 5000)
+    known, weights = points_at(graph_topics(corpus), rows), _exposure(corpus)[rows]
+    gram = known.T * weights @ known + np.eye(known.shape[1])
+    slopes = np.linalg.solve(gram, (_excess_citations(corpus)[rows] * weights) @ known)
+    return np.asarray(2 * np.einsum("ij,j->i", graph_topics(corpus), slopes.astype(np.float32)))
+
+
+def authors_cited(corpus: Corpus) -> Floats:
+    """The recent citations of each paper's most cited author."""
+    received = ones(wrote(corpus)) @ citation_record(corpus)[1, : len(corpus)]
+    return np.log1p(row_maxima(corpus.bylines, received)) / 2
+
+
+def authors_cited_mean(corpus: Corpus) -> Floats:
+    written, weights = ones(wrote(corpus)), _exposure(corpus)
+    gained = written @ (_excess_citations(corpus) * weights) / (written @ weights + 0.5)
+    return np.asarray(2 * (ones(corpus.bylines) @ gained) / (np.diff(corpus.bylines.indptr) + 0.5))
 
 
 @derived

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from graphrec.scoring.arithmetic import row_sums
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.citations import GUESS_SHARE, Citations
@@ -17,6 +18,7 @@ from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
 from graphrec.scoring.blend.vectors import relative, row_maxima, spread, strongest, unit
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by
+from graphrec.scoring.tfidf import term_rarity, weighted_units
 
 
 class Surroundings:
@@ -38,6 +40,7 @@ class Surroundings:
         self.their_references = citations.cited_by(self.neighbours)
         self.circle_references = citations.cited_by(self.people.circle)
         self.partners_references = citations.cited_by(self.people.partners)
+        self.partners_read = self.people.read_by_partners()
         self.horizons = Horizons(corpus, query, graph, seeds, self.searched)
         self.network_search = arrays.searched(corpus, self.horizons.network, 30)
         self.dissimilar_search = arrays.searched(corpus, self.horizons.dissimilar, 20)
@@ -90,6 +93,19 @@ class Papers:
         )
         return row_maxima(places, values)
 
+    def mean_author(self, values: Floats) -> Floats:
+        """As `best_author`, but their mean."""
+        return np.asarray(row_sums(self.authors, values * self.authors.data**2))
+
+    def plain(self, profile: Floats) -> Floats:
+        """`profile` without the weighting by rarity."""
+        return unit(profile / term_rarity(self.corpus))
+
+    @cached_property
+    def plain_text(self) -> Matrix:
+        """`text` without the weighting by rarity."""
+        return weighted_units(self.text.copy(), 1 / term_rarity(self.corpus))
+
     def lately_cited(self, papers: Floats) -> Floats:
         """Citations of each paper by the newest of the weighted `papers`."""
         newest = arrays.novelty(self.corpus) * arrays.reference_shares(self.corpus)
@@ -129,12 +145,17 @@ class Space:
 
     def __init__(self, papers: Papers, points: Floats) -> None:
         self._all, self._weights = points, papers.around.seeds.weights
+        self._latest = papers.around.seeds.latest
         self._seeds = points_at(points, papers.around.seeds.rows)
         self.points = points_at(points, papers.rows)
 
     def to_centre(self) -> Floats:
         """How close each paper is to the seeds' centre."""
         return np.maximum(self.points @ unit(self._weights @ self._seeds), 0) ** 2
+
+    def to_latest(self) -> Floats:
+        """How close it is to the latest seeds."""
+        return sharpened(self.points @ unit(self._latest @ self._seeds))
 
     def to_nearest(self) -> Floats:
         """How close it is to single seeds."""
