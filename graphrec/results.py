@@ -106,6 +106,7 @@ class Explanation:
     contributions: dict[str, float]  # they add up to the score; the largest first
     evidence: tuple[Evidence, ...]
     note: str | None = None  # why the paper cannot be listed
+    strength: str | None = None  # as an `Entry`'s
 
 
 @dataclass(frozen=True)

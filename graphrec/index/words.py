@@ -55,6 +55,14 @@ def stems(text: str) -> list[str]:
     return [stem for token in text.split() for _, stem in analyse(token)]
 
 
-def spellings(text: str) -> dict[str, str]:
-    """For each stem in `text`, the word that first has it."""
-    return {stem: word for token in reversed(text.split()) for word, stem in analyse(token)}
+def spellings(sought: list[str], text: str) -> list[str]:
+    """For each sought stem, the word in `text` that first has it; without one, the stem."""
+    missing, found = set(sought), {}
+    for token in text.split():
+        if not missing:
+            break
+        for word, stem in analyse(token):
+            if stem in missing:
+                missing.remove(stem)
+                found[stem] = word
+    return [found.get(stem, stem) for stem in sought]

@@ -1,60 +1,150 @@
-"""The sentences that tell a person why a paper is listed."""
+"""The sentences that tell a person why a paper is listed, and the choice among them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from graphrec.index import Index
 from graphrec.index.words import spellings
 from graphrec.results import Paper
-from graphrec.scoring.evidence import Tie
+from graphrec.scoring.base import Query
+from graphrec.scoring.blend.signals import (
+    CIRCLE,
+    CITING_AUTHORS,
+    CLOSE,
+    CO_CITED,
+    COUPLED,
+    GUESSED,
+    MEANING,
+    RECORD,
+    TEXT,
+    TOPIC,
+    WALK,
+)
+from graphrec.scoring.evidence import SHOWN_TERMS, Tie
 
 NO_TIE = "no direct tie to your papers"
-REASON_LENGTH = 110  # a second tie is added if the reason stays this short
+REASON_LENGTH = 160  # a second tie is added if the reason stays this short
+TITLE_LENGTH = 50
+LEAST_SHARE = 0.04  # of all that raised a score: a tie that speaks for less is not its cause
 
+
+@dataclass(frozen=True)
+class Kind:
+    """How one kind of tie is worded, and the contributions to a `blend` score that it explains."""
+
+    labels: tuple[str, ...]
+    text: str
+    several: str = ""  # the text for a count above 1, if it differs
+    bridge: bool = True  # whether it names a paper or a person that leads to the subject
+
+
+_CITES, _CITED = ("cites your papers", WALK), ("cited by your papers", WALK)
+_LIKENESS = (TEXT, TOPIC, MEANING, GUESSED, "your marks for and against")
 KINDS = {
-    "cites-own": "cites {n} of your papers",
-    "cites-liked": "cites {n} paper{s} you liked",
-    "cited-by-own": "cited by {n} of your papers",
-    "cited-by-liked": "cited by {n} paper{s} you liked",
-    "shared-references": "shares {n} reference{s} with {seeds}",
-    "co-cited": "cited beside {seeds} {times}",
-    "by-followed": "by {who}, whom you follow",
-    "by-liked": "by {who}, who wrote {n} paper{s} you liked",
-    "by-coauthor": "by your co-author {who}",
-    "cited-by-coauthor": "cited by your co-author {who}{others}",
-    "path": "{n} steps away: you → {chain}",
-    "keywords": "shared keyword{s}: {terms}",
-    "terms": "shared term{s}: {terms}",
-    "citations": "cited {times}",
+    "cites-own": Kind(_CITES, "cites {seed}", "cites {seed} and {more} more of your papers"),
+    "cites-liked": Kind(_CITES, "cites {seed}", "cites {title} and {more} more that you liked"),
+    "cited-by-own": Kind(
+        _CITED, "cited by {seed}", "cited by {seed} and {more} more of your papers"
+    ),
+    "cited-by-liked": Kind(
+        _CITED, "cited by {seed}", "cited by {title} and {more} more that you liked"
+    ),
+    "shared-references": Kind((COUPLED, WALK), "shares {n} reference{s} with {seed}"),
+    "co-cited": Kind((CO_CITED, WALK), "cited {times} beside {seed}"),
+    "cites-citer": Kind((WALK,), "cites {title}, which cites {a_seed}"),
+    "cited-by-cited": Kind((WALK,), "cited by {title}, which {a_seed} cites"),
+    "closest": Kind(_LIKENESS, "closest to {seed}{terms}"),
+    "by-followed": Kind((), "by {who}, whom you follow"),
+    "by-liked": Kind((CLOSE,), "by {who}, who wrote {n} paper{s} you liked"),
+    "by-cited": Kind((CITING_AUTHORS,), "by {who}, whom {a_seed} cites"),
+    "by-coauthor": Kind((CLOSE,), "by your co-author {who}"),
+    "cited-by-coauthor": Kind(
+        (CIRCLE,), "cited by your co-author {who}", "cited by your co-author {who} and {more} more"
+    ),
+    "path": Kind((CLOSE,), "by {last}, who wrote with your co-author {who}"),
+    "long-path": Kind((), "{n} steps away: you → {chain}"),  # further than `blend` looks
+    "keywords": Kind(("shared keywords",), "shared keyword{s}{terms}", bridge=False),
+    "citations": Kind((RECORD,), "cited {times} by others", bridge=False),
 }
 
 
-def reason(index: Index, paper: Paper, ties: Sequence[Tie], seeds: str) -> str:
-    """The strongest tie, and the next if there is room. `seeds` is what to call the seeds."""
-    texts = [sentence(index, paper, tie, seeds) for tie in ties[:2]]
-    both = "; ".join(texts)
-    return (both if len(both) <= REASON_LENGTH else texts[0]) or NO_TIE
+def causes(ties: Sequence[Tie], contributions: Mapping[str, float] | None) -> list[Tie]:
+    """Those of a paper's ties, given strongest first, that account for its score.
+
+    Each contribution is credited to the strongest tie that can speak for it, and ties go by their
+    credit. But a followed author leads, or else the best bridge. Without `contributions`, as from
+    the published methods, every tie counts.
+    """
+    chosen = list(ties)
+    if contributions is not None:
+        left = dict(contributions)
+        least = LEAST_SHARE * sum(value for value in left.values() if value > 0)
+        credit = {tie: sum(left.pop(label, 0) for label in KINDS[tie.kind].labels) for tie in ties}
+        chosen = sorted((tie for tie in ties if credit[tie] > least), key=lambda tie: -credit[tie])
+    leads = [
+        *(tie for tie in ties if tie.kind == "by-followed"),
+        *(tie for tie in chosen if KINDS[tie.kind].bridge),
+        *(tie for tie in ties if tie.named is not None),
+    ]
+    return list(dict.fromkeys(leads[:1] + chosen))
 
 
-def sentence(index: Index, paper: Paper, tie: Tie, seeds: str) -> str:
-    people = [index.author_names[author] for author in tie.authors[:3].tolist()]
-    more = tie.count - 1
-    return KINDS[tie.kind].format(
-        n=tie.count,
-        s="s" * (tie.count > 1),
-        times="once" if tie.count == 1 else f"{tie.count} times",
-        others=f" and {more} other{'s' * (more > 1)}" if more else "",
-        who=people[0] if people else "",
-        chain=" → ".join(people),
-        terms=", ".join(terms(index, paper, tie)[:3]),
-        seeds=seeds,
-    )
+class Wording:
+    """Puts ties into words for one subject. `titles` are those of the rows that they name."""
+
+    def __init__(self, index: Index, query: Query, titles: Mapping[int, str]) -> None:
+        self._index, self._query, self._titles = index, query, titles
+        self._a_seed = "a paper of yours" if len(query.own) else "a paper you liked"
+        if len(query.own) and len(query.liked):
+            self._a_seed = "a paper you wrote or liked"
+
+    def reason(self, paper: Paper, ties: Sequence[Tie]) -> str:
+        """The first tie, and the next if there is room."""
+        if not ties:
+            return NO_TIE
+        first = self.sentence(paper, ties[0])
+        both = "; ".join([first, *(self.sentence(paper, tie, ties[0].named) for tie in ties[1:2])])
+        return both if len(both) <= REASON_LENGTH else first
+
+    def sentence(self, paper: Paper, tie: Tie, just_named: int | None = None) -> str:
+        people = [self._index.author_names[author] for author in tie.authors[:3].tolist()] or [""]
+        kind, terms = KINDS[tie.kind], ", ".join(self.terms(paper, tie)[:SHOWN_TERMS])
+        title, seed = ("", "") if tie.named is None else self._names(tie.named)
+        return (kind.several if kind.several and tie.count > 1 else kind.text).format(
+            n=tie.count,
+            more=tie.count - 1,
+            s="s" * (tie.count > 1),
+            times={1: "once", 2: "twice"}.get(tie.count, f"{tie.count:,} times"),
+            who=people[0],
+            last=people[-1],
+            chain=" → ".join(people),
+            terms=terms and f": {terms}",
+            title=title,
+            seed="that paper" if tie.named == just_named else seed,
+            a_seed=self._a_seed,
+        )
+
+    def terms(self, paper: Paper, tie: Tie) -> list[str]:
+        """A tie's keywords, or its stems as this paper first spells them."""
+        if tie.kind == "keywords":
+            return [self._index.keyword_names[column] for column in tie.columns.tolist()]
+        stems = [self._index.stems[column] for column in tie.columns.tolist()]
+        return spellings(stems, f"{paper.title} {paper.abstract}")
+
+    def _names(self, row: int) -> tuple[str, str]:
+        """A paper's short title in quotation marks: alone, and with what it is to the subject."""
+        title = f"“{short_title(self._titles[row])}”"
+        if row in self._query.own:
+            return title, f"your {title}"
+        whose = "which you liked" if row in self._query.liked else "by an author you follow"
+        return title, f"{title}, {whose}"
 
 
-def terms(index: Index, paper: Paper, tie: Tie) -> list[str]:
-    """A tie's keywords, or its stems as this paper first spells them."""
-    if tie.kind == "keywords":
-        return [index.keyword_names[column] for column in tie.columns.tolist()]
-    if not (stems := [index.stems[column] for column in tie.columns.tolist()]):
-        return []
-    spelling = spellings(f"{paper.title} {paper.abstract}")
-    return [spelling.get(stem, stem) for stem in stems]
+def short_title(title: str) -> str:
+    """At most `TITLE_LENGTH` characters: without the subtitle, or else cut after a word."""
+    title = " ".join(title.split())
+    for part in (title, title.partition(": ")[0]):
+        if len(part) <= TITLE_LENGTH:
+            return part
+    cut = title[:TITLE_LENGTH]
+    return f"{(cut.rpartition(' ')[0] or cut[:-1]).rstrip(',;:')}…"

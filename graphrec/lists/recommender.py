@@ -14,7 +14,7 @@ from graphrec.lists import reasons, training
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
 from graphrec.lists.queries import Resolved, Who, resolve
 from graphrec.lookup.neighborhoods import neighbourhood_of
-from graphrec.lookup.papers import describe, get_loaded_paper, paper_at
+from graphrec.lookup.papers import describe, describe_with_titles, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
 from graphrec.model.readers import FILTERS, Filters
 from graphrec.model.text import plural
@@ -81,9 +81,18 @@ class Recommender:
         resolved = self._prepared(resolve(home, index, self._readers, who), None)
         query, row = resolved.query, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
-        parts = scorer.explain(query, row) if query.has_start else {}
+        parts, credited, strength = {}, None, None
+        if query.has_start and self._options.method == "blend":
+            (alone,) = scorer.rank([replace(query, among=np.array([row]))], 1)
+            (parts,) = (credited,) = alone.contributions or ()
+            strength = _strength(alone, 0)
+        elif query.has_start:
+            parts = scorer.explain(query, row)
         described = paper_at(home, index, row)
         ties = Ties(index.corpus, query).of(row)
+        _, titles = describe_with_titles(home, index, (), _named([ties]))
+        wording = reasons.Wording(index, query, titles)
+        ties = list(dict.fromkeys(reasons.causes(ties, credited) + ties))
         return Explanation(
             resolved.id,
             resolved.name,
@@ -91,8 +100,9 @@ class Recommender:
             described,
             float(sum(parts.values())),
             {name: float(parts[name]) for name in sorted(parts, key=lambda name: -parts[name])},
-            tuple(self._evidence(resolved, described, tie) for tie in ties),
+            tuple(self._evidence(wording, described, tie) for tie in ties),
             self._exclusion(resolved, row),
+            strength,
         )
 
     def _scorer(self, everyone: list[Resolved]) -> Recipe:
@@ -139,28 +149,33 @@ class Recommender:
     def _entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
         index, rows = self._index, ranking.rows.tolist()
         if details:
-            papers = {paper.id: paper for paper in describe(self._home, index, rows)}
-            ties, seeds = Ties(index.corpus, resolved.query), _seeds(resolved.query)
+            ties, parts = Ties(index.corpus, resolved.query), ranking.contributions
+            shown = [
+                reasons.causes(ties.of(row), parts[place] if parts else None)[:2]
+                for place, row in enumerate(rows)
+            ]
+            described, titles = describe_with_titles(self._home, index, rows, _named(shown))
+            papers = {paper.id: paper for paper in described}
+            wording = reasons.Wording(index, resolved.query, titles)
         entries: list[Entry] = []
         for place, row in enumerate(rows):
             id_, score = index.papers[row], float(ranking.scores[place])
-            discovery = bool(ranking.discoveries[place])
-            strength = None if ranking.strengths is None else STRENGTHS[ranking.strengths[place]]
+            discovery, strength = bool(ranking.discoveries[place]), _strength(ranking, place)
             if not details:
                 entries.append(Entry(len(entries) + 1, Paper(id_), score, "", discovery, strength))
             elif paper := papers.get(id_):  # a load that is under way may have removed it
-                reason = reasons.reason(index, paper, ties.of(row), seeds)
+                reason = wording.reason(paper, shown[place])
                 entries.append(Entry(len(entries) + 1, paper, score, reason, discovery, strength))
         return tuple(entries)
 
-    def _evidence(self, resolved: Resolved, paper: Paper, tie: Tie) -> Evidence:
+    def _evidence(self, wording: reasons.Wording, paper: Paper, tie: Tie) -> Evidence:
         index = self._index
         return Evidence(
             tie.kind,
-            reasons.sentence(index, paper, tie, _seeds(resolved.query)),
+            wording.sentence(paper, tie),
             tuple(describe(self._home, index, tie.papers[:EVIDENCE_SHOWN])),
             tuple(author_at(index, row) for row in tie.authors[:EVIDENCE_SHOWN].tolist()),
-            tuple(reasons.terms(index, paper, tie)),
+            tuple(wording.terms(paper, tie)),
         )
 
     def _shortfall(self, resolved: Resolved, listed: int, among: Rows | None) -> str | None:
@@ -222,8 +237,9 @@ class Recommender:
         return None
 
 
-def _seeds(query: Query) -> str:
-    """What a reason calls the subject's seeds."""
-    if len(query.own) and len(query.liked):
-        return "papers you wrote or liked"
-    return "your papers" if len(query.own) else "papers you liked"
+def _named(ties: list[list[Tie]]) -> list[int]:
+    return [tie.named for some in ties for tie in some if tie.named is not None]
+
+
+def _strength(ranking: Ranking, place: int) -> str | None:
+    return None if ranking.strengths is None else STRENGTHS[int(ranking.strengths[place])]

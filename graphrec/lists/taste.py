@@ -17,8 +17,8 @@ def taste_of(home: Home, index: Index, query: Query, top: int) -> Taste:
     learned = Hybrid(index.corpus).learned(query, top)
     titles = {paper.id: paper.title for paper in describe(home, index, learned.references.columns)}
     keywords = _named(learned.keywords, index.keyword_names.__getitem__)
-    words = spellings(" ".join(paper.title for paper in describe(home, index, query.seeds)))
-    titled = _named(learned.title_terms, lambda c: words.get(index.stems[c], index.stems[c]))
+    text = " ".join(paper.title for paper in describe(home, index, query.seeds))
+    titled = _named(learned.title_terms, lambda column: spellings([index.stems[column]], text)[0])
     keywords += tuple((f"{word} (in titles)", preference) for word, preference in titled)
     return Taste(
         weights=dict(learned.weights),

@@ -145,14 +145,23 @@ def _titled(papers: Iterable[Paper], title: str) -> list[Paper]:
 
 def describe(home: Home, index: Index, columns: Iterable[int]) -> list[Paper]:
     """The papers or stubs in these columns, in this order."""
-    ids = {int(column): index.cited_id(int(column)) for column in columns}
-    stored = {r["id"]: r for r in home.store.read("papers", ids=list(ids.values()))} if ids else {}
+    return describe_with_titles(home, index, columns, ())[0]
+
+
+def describe_with_titles(
+    home: Home, index: Index, columns: Iterable[int], others: Iterable[int]
+) -> tuple[list[Paper], dict[int, str]]:
+    """`describe`, and from the same query the title (or else the id) of each of `others`."""
+    ids, titled_ids = ({int(c): index.cited_id(int(c)) for c in some} for some in (columns, others))
+    wanted = list((ids | titled_ids).values())
+    stored = {r["id"]: r for r in home.store.read("papers", ids=wanted)} if wanted else {}
     author = cache(partial(author_at, index))  # a collaboration's papers share thousands
-    return [
+    papers = [
         _paper(index, column, stored[id_], author, home.settings.link_resolver)
         for column, id_ in ids.items()
         if id_ in stored
     ]
+    return papers, {c: stored.get(id_, {}).get("title") or id_ for c, id_ in titled_ids.items()}
 
 
 def paper_at(home: Home, index: Index, column: int) -> Paper:

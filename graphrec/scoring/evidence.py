@@ -1,4 +1,7 @@
-"""What ties a paper to a subject in the graph. Only the subject's own marks are looked at."""
+"""What ties a paper to a subject in the graph: loaded facts only, never guessed references.
+
+Only the subject's own marks are looked at.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,28 +13,31 @@ from graphrec.model.records import MAX_COAUTHORS
 from graphrec.scoring.base import Query, no_rows
 from graphrec.scoring.corpus import (
     Corpus,
+    Floats,
     Mask,
+    Matrix,
     Rows,
     cited_by,
-    coauthor_distances,
     coauthorship,
     row_of,
-    term_uses,
     touched,
+    wrote,
 )
-from graphrec.scoring.tfidf import rarity, term_weights
+from graphrec.scoring.tfidf import tfidf
 
 SHOWN_TERMS = 3
+MEANING_PART = 0.3  # of the embeddings' cosine in closeness, beside that of the terms
 
 
 @dataclass(frozen=True, eq=False)
 class Tie:
     kind: str
-    strength: float  # only orders the ties of one paper
+    strength: float  # how telling it is; only orders the ties of one paper
     count: int = 0
     papers: Rows = field(default_factory=no_rows)  # columns of `corpus.references`
     authors: Rows = field(default_factory=no_rows)
     columns: Rows = field(default_factory=no_rows)  # of `corpus.terms` or `corpus.keywords`
+    named: int | None = None  # the loaded paper that it leads through
 
 
 class Ties:
@@ -39,60 +45,115 @@ class Ties:
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
         self._corpus, self._subject = corpus, query
-        seeds = query.seeds
+        self._seeds = seeds = query.seeds
         papers, authors = corpus.references.shape[1], corpus.bylines.shape[1]
-        self._own = _mask(papers, query.own)
-        self._liked = _mask(papers, np.setdiff1d(query.liked, query.own))
-        self._seed_references = _mask(papers, touched(corpus.references, seeds))
-        self._seed_citers = _mask(papers, touched(cited_by(corpus), seeds))
+        self._own = _mask(papers, np.intersect1d(seeds, query.own))
+        self._seeded = _mask(papers, seeds)
+        self._liked = self._seeded & ~self._own
+        self._references, self._citers = corpus.references[seeds], cited_by(corpus)[seeds]
+        self._cited = _mask(papers, self._references.indices)
+        self._citing = _mask(papers, self._citers.indices)
+        self._cited_authors = _mask(
+            authors, touched(corpus.bylines, np.flatnonzero(self._cited[: len(corpus)]))
+        )
         self._me = _mask(authors, query.authors)
         self._followed = _mask(authors, query.followed)
         self._coauthors = _mask(authors, touched(coauthorship(corpus), query.authors)) & ~self._me
         self._seed_keywords = _mask(corpus.keywords.shape[1], touched(corpus.keywords, seeds))
-        self._term_use = np.bincount(touched(corpus.terms, seeds), minlength=corpus.terms.shape[1])
+        # Whoever only follows authors has their papers to compare with.
+        self._models = seeds if len(seeds) else np.unique(touched(wrote(corpus), query.followed))
+        self._all_texts = tfidf(corpus)
+        self._texts, self._meanings = self._all_texts[self._models], corpus.embeddings[self._models]
 
     def of(self, row: int) -> list[Tie]:
         """Every tie of one paper, strongest first."""
-        ties = [*self._citations(row), *self._people(row), *self._words(row)]
+        corpus = self._corpus
+        text = np.zeros(corpus.terms.shape[1], np.float32)
+        text[row_of(corpus.terms, row)] = _values(self._all_texts, row)
+        closeness = self._texts @ text
+        closeness += MEANING_PART * (self._meanings @ corpus.embeddings[row])
+        closeness[self._models == row] = 0
+        # Self-citation is no endorsement.
+        if len(endorsers := row_of(cited_by(corpus), row)):
+            theirs = _mask(len(corpus), touched(wrote(corpus), row_of(corpus.bylines, row)))
+            endorsers = endorsers[~theirs[endorsers]]
+        ties = [
+            *self._direct(row, closeness),
+            *self._indirect(row, endorsers, closeness),
+            *self._people(row, endorsers),
+            *self._words(row, text, closeness),
+        ]
+        if len(endorsers):
+            ties.append(Tie("citations", 0, len(endorsers)))
         return sorted(ties, key=lambda tie: -tie.strength)
 
-    def _citations(self, row: int) -> Iterator[Tie]:
+    def _direct(self, row: int, closeness: Floats) -> Iterator[Tie]:
+        """Citations between the paper and the seeds. The closest of those seeds is named."""
         references = row_of(self._corpus.references, row)
         citers = row_of(cited_by(self._corpus), row)
         for kind, strength, papers, mask in (
-            ("cites-own", 6, references, self._own),
-            ("cites-liked", 5, references, self._liked),
-            ("cited-by-own", 7, citers, self._own),
-            ("cited-by-liked", 6, citers, self._liked),
-            ("shared-references", 1.5, references, self._seed_references),
-            ("co-cited", 1.5, citers, self._seed_citers),
+            ("cites-own", 7, references, self._own),
+            ("cites-liked", 6, references, self._liked),
+            ("cited-by-own", 8, citers, self._own),
+            ("cited-by-liked", 7, citers, self._liked),
         ):
-            # A seed would share its references and citers with itself.
-            if strength < 5 and (self._own[row] or self._liked[row]):
-                continue
-            if len(found := papers[mask[papers]]):
-                yield Tie(kind, strength + np.log(len(found)), len(found), found)
+            if count := len(found := papers[mask[papers]]):
+                found = found[
+                    np.argsort(-closeness[self._seeds.searchsorted(found)], kind="stable")
+                ]
+                yield Tie(kind, strength + np.log(count), count, found, named=int(found[0]))
 
-    def _people(self, row: int) -> Iterator[Tie]:
+    def _indirect(self, row: int, endorsers: Rows, closeness: Floats) -> Iterator[Tie]:
+        """The four ways from a seed to the paper over two citations."""
+        corpus = self._corpus
+        if self._seeded[row]:
+            return  # a seed would share its references and citers with itself
+        references = row_of(corpus.references, row)
+        for kind, papers, theirs, mask in (
+            ("shared-references", references, self._references, self._cited),
+            ("co-cited", endorsers, self._citers, self._citing),
+        ):
+            if len(papers := papers[mask[papers]]):
+                shared = _mask(theirs.shape[1], papers)
+                seed = int((theirs @ shared.astype(np.float32) + closeness.clip(0) / 2).argmax())
+                found = row_of(theirs, seed)[shared[row_of(theirs, seed)]]
+                strength = min(1.5 + np.log(len(found)), 5.9)
+                yield Tie(kind, strength, len(found), found, named=int(self._seeds[seed]))
+        for kind, papers, mask in (
+            ("cites-citer", references, self._citing),
+            ("cited-by-cited", endorsers, self._cited),
+        ):
+            if len(found := papers[mask[papers] & ~self._seeded[papers]]):
+                found = found[(-corpus.dates[found]).argsort(kind="stable")]
+                yield Tie(kind, 2, len(found), found, named=int(found[0]))
+
+    def _people(self, row: int, endorsers: Rows) -> Iterator[Tie]:
         corpus = self._corpus
         byline = row_of(corpus.bylines, row)
         if len(followed := byline[self._followed[byline]]):
-            yield Tie("by-followed", 9, authors=followed)
-        if len(byline) > MAX_COAUTHORS:
+            yield Tie("by-followed", np.inf, authors=followed)
+        if len(byline) > MAX_COAUTHORS or self._me[byline].any():
             return
+        close = self._coauthors[byline]
         if self._liked_authors is not None and not self._liked[row]:
             times = self._liked_authors[byline]
-            if times.any():
-                most = int(times.max())
+            close = close | (times > 0)
+            if most := int(times.max(initial=0)):
                 yield Tie("by-liked", 4 + np.log(most), most, authors=byline[[times.argmax()]])
-        if not len(self._subject.authors) or self._me[byline].any():
+        if len(cited := byline[self._cited_authors[byline] & ~close]) and not self._cited[row]:
+            yield Tie("by-cited", 2.5, authors=cited)
+        if not len(self._subject.authors):
             return
         if len(coauthors := byline[self._coauthors[byline]]):
             yield Tie("by-coauthor", 6.5, authors=coauthors)
         elif len(chain := self._chain(byline)):
-            yield Tie("path", 6.2 - len(chain), len(chain), authors=chain)
-        citers = row_of(cited_by(corpus), row)
-        citing = touched(corpus.bylines, citers)
+            yield Tie(
+                "path" if len(chain) == 2 else "long-path",
+                6.2 - 1.5 * len(chain),
+                len(chain),
+                authors=chain,
+            )
+        citing = touched(corpus.bylines, endorsers)
         if len(citing := citing[self._coauthors[citing]]):
             people, times = np.unique(citing, return_counts=True)
             people = people[np.argsort(-times, kind="stable")]
@@ -113,22 +174,19 @@ class Ties:
                     return np.array(chain)
         return no_rows()
 
-    def _words(self, row: int) -> Iterator[Tie]:
-        corpus = self._corpus
+    def _words(self, row: int, text: Floats, closeness: Floats) -> Iterator[Tie]:
+        corpus, texts = self._corpus, self._texts
         keywords = row_of(corpus.keywords, row)
         if len(keywords := keywords[self._seed_keywords[keywords]]):
             yield Tie("keywords", 2 + np.log(len(keywords)), len(keywords), columns=keywords)
-        terms = row_of(corpus.terms, row)
-        weight = term_weights(corpus)[corpus.terms.indptr[row] : corpus.terms.indptr[row + 1]]
-        weight = weight * np.sqrt(
-            self._term_use[terms] * rarity(term_uses(corpus)[terms] - 1, len(corpus), 0)
-        )
-        weight[np.searchsorted(terms, row_of(corpus.title_terms, row))] *= 1.5
-        telling = np.argsort(-weight, kind="stable")[:SHOWN_TERMS]
-        if len(shared := terms[telling[weight[telling] > 0]]):
-            yield Tie("terms", 1 + len(shared) * 0.7, len(shared), columns=shared)
-        if citations := len(row_of(cited_by(corpus), row)):
-            yield Tie("citations", 0, citations)
+        if closeness.max(initial=0) > 0:
+            place = int(closeness.argmax())
+            terms = row_of(texts, place)
+            parts = text[terms] * _values(texts, place)
+            terms = terms[(-parts).argsort(kind="stable")[:SHOWN_TERMS]]
+            terms = terms[text[terms] > 0]
+            strength, paper = 3 + 5 * closeness[place], self._models[[place]]
+            yield Tie("closest", strength, 1, paper, columns=terms, named=int(paper[0]))
 
     @cached_property
     def _liked_authors(self) -> Rows | None:
@@ -140,8 +198,12 @@ class Ties:
 
     @cached_property
     def _second_ring(self) -> Mask:
-        people, distances = coauthor_distances(self._corpus, self._subject.authors, 2)
-        return _mask(len(self._me), people[distances == 2])
+        reached = touched(coauthorship(self._corpus), np.flatnonzero(self._coauthors))
+        return _mask(len(self._me), reached) & ~(self._coauthors | self._me)
+
+
+def _values(matrix: Matrix, row: int) -> Floats:
+    return np.asarray(matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]])
 
 
 def _mask(size: int, positions: Rows) -> Mask:

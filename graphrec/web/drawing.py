@@ -12,8 +12,9 @@ _PER_TIE = 3  # nodes drawn for one statement
 _HEIGHT, _GAP, _CAPTION, _LINE = 28, 6, 30, 16
 _LETTER = 6.4  # a generous mean width at the size that pages.css gives labels
 # Which end of the edge beside the paper gets an arrow; it points from citing to cited.
-_TO_EVIDENCE = ("cites-own", "cites-liked", "shared-references")
-_TO_PAPER = ("cited-by-own", "cited-by-liked", "co-cited", "cited-by-coauthor")
+_TO_EVIDENCE = ("cites-own", "cites-liked", "shared-references", "cites-citer")
+_TO_PAPER = ("cited-by-own", "cited-by-liked", "co-cited", "cited-by-cited", "cited-by-coauthor")
+_PATHS = ("path", "long-path")
 
 
 @dataclass(frozen=True)
@@ -90,20 +91,20 @@ def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
 def _chains(evidence: Evidence, drawn: list[str]) -> list[list[Node]]:
     """Each chain is one way from the visitor to the paper. Nodes not yet `drawn` come first."""
     authors = list(map(_author, evidence.authors))
-    if evidence.kind == "path":
+    if evidence.kind in _PATHS:
         return [authors]
     papers = map(_paper, sorted(evidence.papers, key=lambda paper: paper.stub))
     nodes = [*authors, *papers]
-    nodes = [node for node in nodes if node.href not in drawn][:_PER_TIE] or nodes[:1]
     if terms := ", ".join(evidence.terms[:_PER_TIE]):
-        nodes.append(Node("term", terms, url("/search", q=terms)))
+        return [[*nodes, Node("term", terms, url("/search", q=terms))]]
+    nodes = [node for node in nodes if node.href not in drawn][:_PER_TIE] or nodes[:1]
     return [[node] for node in nodes]
 
 
 def _caption(evidence: Evidence) -> str:
     """The statement, without a list that the nodes repeat."""
-    listing = evidence.kind == "path" or evidence.terms
-    text = evidence.text.partition(":")[0] if listing else evidence.text
+    text = evidence.text.removesuffix(f": {', '.join(evidence.terms[:_PER_TIE])}")
+    text = text.partition(":")[0] if evidence.kind == "long-path" else text
     return text[:1].upper() + text[1:]
 
 
