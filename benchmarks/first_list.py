@@ -19,6 +19,7 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.quality.data import Paper, read_corpus
+from benchmarks.quality.grading import ratio
 from benchmarks.quality.trials import catchup
 from graphrec import Library
 from graphrec.fetching.specs import DEFAULT_BUDGET
@@ -130,13 +131,9 @@ def main() -> None:
         outcomes = measure(corpus, folder, args.year, args.authors, args.budget)
     ours = np.array([outcome.init for outcome in outcomes])
     harness.report(f"init: nDCG@10, mean of {len(ours)} authors", ours.mean(), "")
-    draws = np.random.default_rng(0).integers(len(ours), size=(2000, len(ours)))
     for field, label in [("same_ten", "same ten papers"), ("all_own", "author's whole record")]:
         whole = np.array([getattr(outcome, field) for outcome in outcomes])
-        ratios = 100 * ours[draws].sum(1) / np.maximum(whole[draws].sum(1), 1e-9)
-        low, high = np.percentile(ratios, [2.5, 97.5])
-        what = f"  of the whole corpus's, {label} ({low:.0f}-{high:.0f})"
-        harness.report(what, 100 * ours.mean() / whole.mean(), "%", target="80% or more")
+        print(f"  over the whole corpus's, {label}: {ratio(ours, whole)}  [target: 0.8 or more]")
     harness.report(
         "share of the corpus fetched", 100 * statistics.mean(o.share for o in outcomes), "%"
     )

@@ -11,7 +11,7 @@ from graphrec import Library
 from graphrec.model.settings import Settings
 from graphrec.scoring.corpus import wrote
 
-_PERSONAL = ("state.", "jobs.toml", "locks")
+_LENT = ("catalogue", "graph", "index", "embeddings", "weights.json", "id")
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def borrowed(settings: Settings) -> Iterator[Library]:
     """A scratch home with the papers and weights of another, but no readers or jobs."""
     with harness.scratch() as folder:
         for path in settings.home.iterdir():
-            if not path.name.startswith(_PERSONAL) and path.suffix != ".lock":
+            if path.name in _LENT:
                 (folder / path.name).symlink_to(path.absolute())
         with Library(settings=replace(settings, home=folder)) as library:
             yield library

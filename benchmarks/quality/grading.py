@@ -64,6 +64,7 @@ def ratio(ours: np.ndarray, theirs: np.ndarray) -> str:
     if not theirs.any():
         return "undefined"
     draws = np.random.default_rng(0).choice(len(ours), (2000, len(ours)))
-    resampled = ours[draws].sum(axis=1) / theirs[draws].sum(axis=1).clip(1e-9)
-    low, high = np.quantile(resampled, [0.025, 0.975])
+    with np.errstate(divide="ignore", invalid="ignore"):  # a few people may have no hits at all
+        resampled = ours[draws].sum(axis=1) / theirs[draws].sum(axis=1)
+    low, high = np.nanquantile(resampled, [0.025, 0.975], method="nearest")
     return f"{ours.sum() / theirs.sum():.2f} ({low:.2f}–{high:.2f})"

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.quality import data, trials
 from benchmarks.quality.__main__ import main
 from benchmarks.quality.baselines import BASELINES
-from benchmarks.quality.grading import Grader
+from benchmarks.quality.grading import Grader, ratio
 from benchmarks.quality.matrices import Matrices
 from benchmarks.quality.triage import Effort
 from graphrec import synthetic
@@ -67,6 +67,11 @@ def test_a_list_is_graded_without_known_papers_and_alerts_are_no_surprise(few):
     gains = [1 / math.log2(1 + rank) for rank in (1, 2, 3, 4)]
     assert grade.ndcg == pytest.approx(sum(gains[1:]) / sum(gains[:3]))
     assert grade.surprises == 1  # "new" cites Ada, and Ada has cited the author of "by-bo"
+
+
+def test_a_ratio_to_few_hits_has_no_upper_bound():
+    assert ratio(np.ones(4), np.array([2, 0, 0, 0])) == "2.00 (0.67–inf)"
+    assert ratio(np.ones(4), np.zeros(4)) == "undefined"
 
 
 def test_screening_effort_from_best_to_worst():
