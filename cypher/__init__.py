@@ -1,9 +1,11 @@
 """Every query, one commented file each.
 
 What Cypher takes as no parameter is filled in here, never from a user's text: `$hops`, the
-length of a path; :Source, :TYPE and :Target; and the parts in angle brackets.
+length of a path; Source, TYPE and Target; and the parts in angle brackets.
 """
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,10 +26,13 @@ def text(name: str, dialect: str = "neo4j", hops: int | None = None) -> str:
     return query if hops is None else query.replace("$hops", f"{hops:d}")
 
 
-def labelled(name: str, dialect: str, source: str, type_: str = "", target: str = "") -> str:
-    """`text`, with our own labels and type in place of :Source, :TYPE and :Target.
+def labelled(name: str, dialect: str, *labels: str, properties: Sequence[str] = ()) -> str:
+    """`text`, with `labels` for Source, TYPE and Target, and map entries for <n.properties>.
 
     Neo4j 5 plans no index seek or label scan for a label that is a parameter.
     """
-    query = text(name, dialect).replace(":Source", f":{source}")
-    return query.replace(":TYPE", f":{type_}").replace(":Target", f":{target}")
+    query = text(name, dialect)
+    for placeholder, label in zip(("Source", "TYPE", "Target"), labels, strict=False):
+        query = query.replace(placeholder, label)
+    entries = "".join(rf"`{key}`: \1`{key}`, " for key in properties)
+    return re.sub(r"<(\w\.|)properties>", entries, query)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from graphrec.browser.browser import Browser
-from graphrec.curation.curator import Curator
 from graphrec.home.home import Home
 from graphrec.ingest.ingest import Ingest
 from graphrec.lists.lists import Lists
@@ -18,6 +17,7 @@ from graphrec.state.access import Access
 
 if TYPE_CHECKING:
     from graphrec.backup.backup import Backup
+    from graphrec.curation.curator import Curator
     from graphrec.evaluation.evaluator import Evaluator
     from graphrec.fetching.fetcher import Fetcher
     from graphrec.jobs.jobs import Jobs
@@ -43,7 +43,6 @@ class Library:
         self.readers = Readers(self.home, lambda name: self.browser.publish_reader(name))
         self.marking = marking = Marks(self.home, lambda names: self.browser.publish_marks(names))
         self.browser: Browser = Browser(self.home, lookup, self.readers, marking)
-        self.curate = Curator(self.home, lookup)
         self._lists = lists = Lists(self.home, self.readers)
         self.ingest = ingest = Ingest(self.home, marking, lists)
 
@@ -67,6 +66,13 @@ class Library:
         self.home.close()
 
     # These import large libraries, so they wait for their first use.
+
+    @cached_property
+    def curate(self) -> "Curator":
+        """Merging, splitting and removing."""
+        from graphrec.curation.curator import Curator
+
+        return Curator(self.home, self.lookup)
 
     @cached_property
     def fetch(self) -> "Fetcher":

@@ -1,9 +1,11 @@
 """What `Library` returns: plain, frozen data that names things by id."""
 
-from dataclasses import KW_ONLY, dataclass, field, make_dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, make_dataclass
+from typing import Any
 
-from graphrec.model.details import Details, fields_in_order
+from msgspec import structs
+
+from graphrec.model.details import Details, in_order
 
 
 @dataclass(frozen=True)
@@ -13,25 +15,23 @@ class Author:
 
 
 def _as_frozen_dataclass(cls: Any) -> Any:
-    fields = fields_in_order(
-        cls,
+    fields = in_order(
+        {field.name: field for field in structs.fields(cls)},
         "id title authors abstract year date venue volume pages kind doi url open_access_url "
         "retracted stub keywords aliases citations link resolver_link",
     )
-    made = make_dataclass(cls.__name__, fields, frozen=True)
+    declared: Any = [(f.name, f.type, f.default)[: 2 if f.required else 3] for f in fields.values()]
+    made = make_dataclass(cls.__name__, declared, frozen=True)
     made.__doc__, made.__module__ = cls.__doc__, __name__
     return made
 
 
 @_as_frozen_dataclass
-class Paper(Details, frozen=True):  # type: ignore[misc]  # a Record's details are not frozen
+class Paper(Details, frozen=True, kw_only=True):  # type: ignore[misc]  # a Record is not frozen
     """A merged paper, with its `Details`."""
 
     id: str
-    title: str = ""  # empty for a stub
     authors: tuple[Author, ...] = ()
-    if TYPE_CHECKING:  # a type checker cannot see where the details go
-        _: KW_ONLY
     doi: str | None = None
     stub: bool = False
     keywords: tuple[str, ...] = ()

@@ -15,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from graphrec.catalogue import Catalogue
+from graphrec.catalogue.salvage import salvage
 from graphrec.errors import InputError, StoreError, UsageError
 from graphrec.home.home import Home
 from graphrec.model.tables import SCHEMAS, Tables
@@ -133,7 +134,7 @@ class Backup:
             home.progress("Repairing")
             new, losses = {"papers": scratch / "catalogue", "readers": scratch / "state.db"}, []
             if "papers" in damaged:
-                losses += Catalogue(home.path / "catalogue").salvage_to(new["papers"])
+                losses += salvage(home.path / "catalogue", new["papers"])
             if "readers" in damaged:
                 losses += copies.salvage(home.state, new["readers"])
             aside = home.originals.replace({part: new[part] for part in damaged})

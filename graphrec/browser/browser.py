@@ -9,7 +9,8 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from graphrec.browser.queries import filled
 from graphrec.errors import StoreError, UsageError
-from graphrec.graph.store import Publication, Server
+from graphrec.graph.publishing import Publication
+from graphrec.graph.store import Server
 from graphrec.home.home import Home
 from graphrec.lookup.lookup import Lookup
 from graphrec.readers.marks import Marks

@@ -1,7 +1,7 @@
 """The catalogue's public face. Importing it and asking for the revision loads no Polars."""
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,14 +41,14 @@ class Catalogue:
     def merge_if_outdated(self, progress: Progress = silent) -> None:
         if self.outdated():
             progress("Merging again after an upgrade")
-            self._contents().merge_again()
+            self.contents().merge_again()
 
     def check(self) -> None:
         """Raise `DamageError` unless every file is as it was written."""
         current = manifest.read(self.folder)
         try:
             if current.format == 1:  # without checksums, reading is the only test
-                self._contents()
+                self.contents()
             for name in current.files:
                 manifest.check_file(self.folder, current, name)
         except (DamageError, FileNotFoundError):
@@ -59,7 +59,7 @@ class Catalogue:
         return list(manifest.read(self.folder).sources)
 
     def tables(self) -> "Tables":
-        return self._contents().merged.tables
+        return self.contents().merged.tables
 
     def add(
         self,
@@ -73,46 +73,7 @@ class Catalogue:
         """Add or update the records of `sources`."""
         from graphrec.catalogue.loading import load
 
-        return load(self._contents(), sources, namespace, overwrite, strict, progress)
-
-    def merge_papers(self, ids: Sequence[str]) -> str:
-        """Make these one paper, and return its id."""
-        from graphrec.catalogue.corrections import merge_papers
-
-        return merge_papers(self._contents(), ids)
-
-    def merge_authors(self, ids: Sequence[str]) -> str:
-        """Make these one person, and return their id."""
-        from graphrec.catalogue.corrections import merge_authors
-
-        return merge_authors(self._contents(), ids)
-
-    def split_paper(self, id_: str, parts: Sequence[str] = ()) -> list[str]:
-        """Take out the records that `parts` name by id or source; return the papers' ids.
-
-        Without `parts`, undo the user's merge, or else make each record a paper.
-        """
-        from graphrec.catalogue.corrections import split_paper
-
-        return split_paper(self._contents(), id_, parts)
-
-    def split_author(self, id_: str, papers: Sequence[str] = ()) -> list[str]:
-        """Give `papers` to a namesake, or without any undo the user's merge. Returns the ids."""
-        from graphrec.catalogue.corrections import split_author
-
-        return split_author(self._contents(), id_, papers)
-
-    def remove_papers(self, ids: Sequence[str]) -> int:
-        """Delete every record of these papers, and count the papers."""
-        from graphrec.catalogue.corrections import remove_papers
-
-        return remove_papers(self._contents(), ids)
-
-    def remove_source(self, name: str) -> int:
-        """Delete, and count, the records of a service, a file, or the files in a folder."""
-        from graphrec.catalogue.corrections import remove_source
-
-        return remove_source(self._contents(), name)
+        return load(self.contents(), sources, namespace, overwrite, strict, progress)
 
     def copy_to(self, folder: Path) -> None:
         """Make `folder`, which must not exist, an equal catalogue."""
@@ -124,19 +85,17 @@ class Catalogue:
 
     def restore(self, other: "Catalogue") -> None:
         """Replace everything by the records and corrections of `other`."""
-        self._contents().take(other._contents())
+        new = other.contents()
+        self.contents().commit(new.records, new.manifest.corrections, new.issued, new.removed)
 
     def same_as(self, other: "Catalogue") -> bool:
         """Whether both hold the same records and corrections."""
-        return self._contents().same_as(other._contents())
+        both = self.contents(), other.contents()
+        ours, theirs = (each.records.drop("part").sort("sequence", "handle") for each in both)
+        return both[0].manifest.corrections == both[1].manifest.corrections and ours.equals(theirs)
 
-    def salvage_to(self, folder: Path) -> list[str]:
-        """Make a catalogue in `folder` of whatever is sound here; returns the losses, in words."""
-        from graphrec.catalogue.salvage import salvage
-
-        return salvage(self.folder, folder)
-
-    def _contents(self) -> "Contents":
+    def contents(self) -> "Contents":
+        """The records in memory, as `corrections` takes them."""
         from graphrec.catalogue.contents import Contents
 
         current = manifest.read(self.folder)

@@ -1,7 +1,8 @@
 """Whole-column operations that the steps of the merge share."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -74,8 +75,20 @@ def links(frame: pl.DataFrame, node: str, *shared: str) -> pl.DataFrame:
     return ends.filter(pl.col("a") != pl.col("b"))
 
 
-def pairs(rows: list[tuple[int, int]]) -> pl.DataFrame:
-    return pl.DataFrame(rows, schema=dict.fromkeys("ab", ROW), orient="row")
+def joined_in_turn(offered: Iterable[tuple[Any, ...]], accept: Callable[..., bool]) -> pl.DataFrame:
+    """The pairs (a, b) that join groups of nodes, if each offer (a, b, *more) is taken in turn.
+
+    `accept(smaller, larger, *more)` decides on the two groups. The result keeps `larger[0]` first.
+    """
+    groups: dict[int, list[int]] = {}
+    joined = []
+    for a, b, *more in offered:
+        smaller, larger = sorted((groups.setdefault(a, [a]), groups.setdefault(b, [b])), key=len)
+        if smaller is not larger and accept(smaller, larger, *more):
+            larger += smaller
+            groups.update(dict.fromkeys(smaller, larger))
+            joined.append((a, b))
+    return pl.DataFrame(joined, schema=dict.fromkeys("ab", ROW), orient="row")
 
 
 def components(count: int, *linked: pl.DataFrame) -> pl.Series:

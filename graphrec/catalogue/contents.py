@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from msgspec.structs import replace
 
-from graphrec.catalogue import papers, storage, versions
+from graphrec.catalogue import storage
 from graphrec.catalogue.manifest import Corrections, Manifest
 from graphrec.catalogue.merge import Merged, merge
 from graphrec.catalogue.schema import RECORDS
@@ -36,20 +36,9 @@ class Contents:
     @property
     def removed(self) -> pl.DataFrame:
         """The records of removed papers, cut down to what tells them if they return."""
-        name = self.manifest.removed
-        return (
-            storage.read_file(self.folder, self.manifest, name)
-            if name
-            else pl.DataFrame(schema=RECORDS)
-        )
-
-    def preview(self, corrections: Corrections, handles: list[str]) -> set[int]:
-        """The papers that the records with `handles` would be in, under other corrections."""
-        found = papers.identify(versions.fold(self.records), corrections, self.issued).records
-        return set(found.filter(pl.col("handle").is_in(handles))["paper"])
-
-    def take(self, other: "Contents") -> None:
-        self.commit(other.records, other.manifest.corrections, other.issued, other.removed)
+        if name := self.manifest.removed:
+            return storage.read_file(self.folder, self.manifest, name)
+        return pl.DataFrame(schema=RECORDS)
 
     def commit(
         self,
@@ -69,11 +58,6 @@ class Contents:
         """Store what this code makes of the same records. Issued ids are kept."""
         self._on_change()
         self._store(self.records, self.manifest.corrections, self.merged)
-
-    def same_as(self, other: "Contents") -> bool:
-        """Whether both hold the same records and corrections."""
-        ours, theirs = (c.records.drop("part").sort("sequence", "handle") for c in (self, other))
-        return self.manifest.corrections == other.manifest.corrections and ours.equals(theirs)
 
     def _store(
         self,

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import polars as pl
 from msgspec.structs import replace
 
-from graphrec.catalogue import authors, columns, successors
+from graphrec.catalogue import authors, columns, successors, versions
 from graphrec.catalogue.contents import Contents
-from graphrec.catalogue.manifest import AuthorSplit
+from graphrec.catalogue.manifest import AuthorSplit, Corrections
+from graphrec.catalogue.papers import identify
 from graphrec.catalogue.sources import find_sources, sources_named
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.model import ids
@@ -53,6 +54,7 @@ def _without(groups: tuple[tuple[str, ...], ...], keys: set[str]) -> tuple[tuple
 
 
 def merge_papers(contents: Contents, wanted: Sequence[str]) -> str:
+    """Make these one paper, and return its id."""
     papers = _Nodes(contents, "paper")
     rows = papers.rows(wanted)
     if len(rows) > 1:
@@ -72,7 +74,11 @@ def merge_papers(contents: Contents, wanted: Sequence[str]) -> str:
     return _Nodes(contents, "paper").ids(wanted)[0]
 
 
-def split_paper(contents: Contents, id_: str, parts: Sequence[str]) -> list[str]:
+def split_paper(contents: Contents, id_: str, parts: Sequence[str] = ()) -> list[str]:
+    """Take out the records that `parts` name by id or source; return the papers' ids.
+
+    Without `parts`, undo the user's merge, or else make each record a paper.
+    """
     papers = _Nodes(contents, "paper")
     [row] = papers.rows([id_])
     handles = _handles(contents, [row])
@@ -88,7 +94,7 @@ def split_paper(contents: Contents, id_: str, parts: Sequence[str]) -> list[str]
         still_same = tuple(side for side in sides if len(side) > 1 and told.issuperset(side))
         same, splits = unmerged.same_papers + still_same, (*old.different_papers, sides)
         new = replace(old, same_papers=same, different_papers=splits)
-    elif told and (len(handles) < 2 or len(contents.preview(unmerged, handles)) > 1):
+    elif told and (len(handles) < 2 or _would_part(contents, unmerged, handles)):
         new = unmerged  # only undo the merge
     elif len(handles) > 1:
         splits = (*old.different_papers, tuple((handle,) for handle in handles))
@@ -100,6 +106,12 @@ def split_paper(contents: Contents, id_: str, parts: Sequence[str]) -> list[str]
     contents.commit(corrections=new, issued=contents.issued.filter(~freed))
     rows = contents.merged.handles.filter(pl.col("handle").is_in(handles))["paper"]
     return contents.merged.tables.papers["id"].gather(rows.unique().sort()).to_list()
+
+
+def _would_part(contents: Contents, corrections: Corrections, handles: list[str]) -> bool:
+    """Whether these records would be several papers under `corrections`."""
+    found = identify(versions.fold(contents.records), corrections, contents.issued).records
+    return found.filter(pl.col("handle").is_in(handles))["paper"].n_unique() > 1
 
 
 def _named_records(
@@ -124,6 +136,7 @@ def _named_records(
 
 
 def merge_authors(contents: Contents, wanted: Sequence[str]) -> str:
+    """Make these one person, and return their id."""
     people = _Nodes(contents, "author")
     rows = people.rows(wanted)
     spelled = {ids.canonical(key) for row in rows for key in people.keys(row)}
@@ -137,7 +150,8 @@ def merge_authors(contents: Contents, wanted: Sequence[str]) -> str:
     return _Nodes(contents, "author").ids(wanted)[0]
 
 
-def split_author(contents: Contents, id_: str, papers: Sequence[str]) -> list[str]:
+def split_author(contents: Contents, id_: str, papers: Sequence[str] = ()) -> list[str]:
+    """Give `papers` to a namesake, or without any undo the user's merge. Returns the ids."""
     people, tables = _Nodes(contents, "author"), contents.merged.tables
     [row] = people.rows([id_])
     keys = people.keys(row)
@@ -174,6 +188,7 @@ def split_author(contents: Contents, id_: str, papers: Sequence[str]) -> list[st
 
 
 def remove_papers(contents: Contents, wanted: Sequence[str]) -> int:
+    """Delete every record of these papers, and count the papers."""
     papers = _Nodes(contents, "paper")
     rows = papers.rows(wanted)
     described = set(contents.merged.handles.filter(pl.col("paper").is_in(rows))["paper"])
@@ -186,6 +201,7 @@ def remove_papers(contents: Contents, wanted: Sequence[str]) -> int:
 
 
 def remove_source(contents: Contents, name: str) -> int:
+    """Delete, and count, the records of a service, a file, or the files in a folder."""
     found = [source.name for source in find_sources(contents.manifest.sources, name)]
     before = contents.records.height
     _remove(contents, pl.col("source").is_in(found))

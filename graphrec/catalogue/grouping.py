@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
-from itertools import pairwise
+from itertools import pairwise, product
 
-from graphrec.catalogue import matching
+import polars as pl
+
+from graphrec.catalogue import columns, matching
 from graphrec.catalogue.descriptions import Description
 from graphrec.catalogue.manifest import Corrections
 
@@ -72,8 +74,8 @@ def _links(
                 yield link, matching.doubt(a, b), one, other
 
 
-def settle(items: list[Description], corrections: Corrections) -> list[tuple[int, int]]:
-    """The pairs of `items`, which are sorted by handle, that join them into papers.
+def settle(items: list[Description], corrections: Corrections) -> pl.DataFrame:
+    """The pairs (a, b) of `items`, which are sorted by handle, that join them into papers.
 
     Links are taken strongest first, and dropped if they would bring together two records that
     exclude each other. So a record that resembles two different papers joins only one.
@@ -91,16 +93,9 @@ def settle(items: list[Description], corrections: Corrections) -> list[tuple[int
                 return True
         return link > _Link.CORRECTION and _excluded(a, b, link)
 
-    groups = [[number] for number in range(len(items))]
-    joined = []
-    for link, _, one, other in sorted(_links(items, corrections)):
-        small, large = sorted((groups[one], groups[other]), key=len)
-        if small is large or any(
-            apart(items[a], items[b], link) for a in small[:_NEIGHBOURS] for b in large[:100]
-        ):
-            continue
-        large += small
-        for number in small:
-            groups[number] = large
-        joined.append((one, other))
-    return joined
+    def accept(smaller: list[int], larger: list[int], link: _Link) -> bool:
+        compared = product(smaller[:_NEIGHBOURS], larger[:100])
+        return not any(apart(items[a], items[b], link) for a, b in compared)
+
+    links = sorted(_links(items, corrections))
+    return columns.joined_in_turn(((a, b, link) for link, _, a, b in links), accept)

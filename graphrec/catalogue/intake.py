@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 import msgspec
-import numpy as np
 import polars as pl
 import pyarrow as pa
 
@@ -17,9 +16,11 @@ from graphrec.errors import InputError
 from graphrec.model import ids
 from graphrec.model.progress import Progress
 from graphrec.model.records import Record, Skipped, Source
+from graphrec.model.tables import TEXT
 
 LOCAL = "local:"
 _BATCH = 10_000
+_ORIGIN = {"source": TEXT, "format": TEXT, "space": TEXT, "personal": pl.Boolean()}
 _ARROW = pl.DataFrame(schema=FIELDS).to_arrow().schema
 _values = attrgetter(*FIELDS)
 _EMPTY_AS_NULL = [
@@ -62,13 +63,15 @@ def read(
     sources: Iterable[Source], namespace: str | None, problems: Problems, progress: Progress
 ) -> pl.DataFrame:
     """All the records of `sources`, in order. A source that fails keeps none of its records."""
-    frames, origins = [pl.DataFrame(schema=FIELDS)], []
-    count = 0
+    frames, count = [pl.DataFrame(schema=FIELDS | _ORIGIN)], 0
     for source in sources:
+        space = (namespace or "") if source.format == OWN_FORMAT else None
+        values = source.name, source.format, space, source.personal
+        origin = dict(zip(_ORIGIN, map(pl.lit, values, _ORIGIN.values()), strict=True))
         batches = []
         try:
             for batch in _batches(source, problems):
-                batches.append(pl.DataFrame(_table(batch, source, problems)))
+                batches.append(pl.DataFrame(_table(batch, source, problems)).with_columns(**origin))
                 count += len(batch)
                 progress("Reading", count)
         except InputError as error:
@@ -76,22 +79,10 @@ def read(
                 raise
             problems.failed.append(str(error))
         else:
-            space = (namespace or "") if source.format == OWN_FORMAT else None
-            origins.append(
-                (source.name, source.format, space, source.personal, sum(map(len, batches)))
-            )
             frames += batches
             if source.encoding:
                 problems.encodings[source.name] = source.encoding
-    schema = {
-        **dict.fromkeys(["source", "format", "space"], pl.String),
-        "personal": pl.Boolean,
-        "count": pl.Int64,
-    }
-    origin = pl.DataFrame(origins, schema=schema, orient="row")
-    origin = origin.drop("count")[np.repeat(np.arange(origin.height), origin["count"])]
-    records = pl.concat(frames).hstack(origin)
-    return _identified(_respelled(records.with_columns(_EMPTY_AS_NULL), namespace))
+    return _identified(_respelled(pl.concat(frames).with_columns(_EMPTY_AS_NULL), namespace))
 
 
 def _batches(source: Source, problems: Problems) -> Iterator[list[Record]]:

@@ -175,14 +175,10 @@ def join_by_id(count: int, claims: pl.DataFrame) -> tuple[pl.Series, pl.DataFram
 def _settle(pairs: pl.DataFrame, strict: pl.DataFrame) -> pl.DataFrame:
     """The pairs that can be joined, trusting the most frequent first."""
     space_of = dict(strict["node", "space"].iter_rows())
-    groups: dict[int, list[int]] = {}
-    joined = []
-    for lead, node, _ in pairs.sort(-pl.col("len").cast(pl.Int64), "lead", "node").iter_rows():
-        one, other = groups.setdefault(lead, [lead]), groups.setdefault(node, [node])
-        clashes = {space_of.get(n) for n in one} & {space_of.get(n) for n in other} - {None}
-        if one is other or "orcid" in clashes or (clashes and space_of.get(lead) != "orcid"):
-            continue
-        one += other
-        groups.update(dict.fromkeys(other, one))
-        joined.append((lead, node))
-    return columns.pairs(joined)
+
+    def accept(one: list[int], other: list[int], lead: int) -> bool:
+        clashes = set(map(space_of.get, one)) & set(map(space_of.get, other)) - {None}
+        return not clashes or ("orcid" not in clashes and space_of.get(lead) == "orcid")
+
+    ordered = pairs.sort(-pl.col("len").cast(pl.Int64), "lead", "node")
+    return columns.joined_in_turn(ordered.select("lead", "node", by="lead").iter_rows(), accept)

@@ -86,22 +86,13 @@ def _keywords(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 
 def _coauthored(wrote: pl.DataFrame, years: pl.Series) -> pl.DataFrame:
-    """`wrote` is sorted, so a paper's pairs are the rows 1, 2, … apart that have that paper."""
-    teams = wrote.select("paper", "author").filter(pl.len().over("paper") <= MAX_COAUTHORS)
-    paper, author = teams["paper"].to_numpy(), teams["author"].to_numpy().astype(np.uint64)
-    rows, found = np.arange(teams.height), []
-    for step in range(1, MAX_COAUTHORS):
-        rows = rows[rows + step < teams.height]
-        rows = rows[paper[rows + step] == paper[rows]]
-        found.append((author[rows] << 32 | author[rows + step], paper[rows]))
-    pair, paper = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(pair)
-    pair, starts, counts = np.unique(pair[order], return_index=True, return_counts=True)
-    last = np.fmax.reduceat(years.cast(pl.Float32).to_numpy()[paper[order]], starts)
-    return pl.DataFrame(
-        {"source": pair >> 32, "target": pair & 0xFFFFFFFF, "papers": counts, "last_year": last},
-        nan_to_null=True,
-    )
+    """The COAUTHORED edges. Both stores copy them from here."""
+    teams = wrote.select("paper", source="author", year=years.gather(wrote["paper"])).lazy()
+    teams = teams.filter(pl.len().over("paper") <= MAX_COAUTHORS)
+    pairs = teams.join(teams.select("paper", target="source"), on="paper")
+    pairs = pairs.filter(pl.col("source") < pl.col("target"))
+    edges = pairs.group_by("source", "target").agg(papers=pl.len(), last_year=pl.max("year"))
+    return columns.streamed(edges.sort("source", "target"))
 
 
 def _revision(frames: dict[str, pl.DataFrame]) -> str:

@@ -121,7 +121,6 @@ def _scored_pairs(named: pl.DataFrame, evidence: pl.DataFrame, context: Context)
 
 @dataclass(slots=True)
 class _Person:
-    members: list[int]
     spellings: set[int]
     papers: set[int]
     spaces: set[str]
@@ -133,7 +132,7 @@ def _settle(
     """Join pairs in turn, unless their names or ids conflict, or they wrote a paper together."""
     involved = pl.col("person").is_in(pl.concat(pairs.get_columns()).implode())
     facts = named.filter(involved).group_by("person").agg(pl.col("spelling", "paper").unique())
-    persons = {n: _Person([n], set(names), set(wrote), set()) for n, names, wrote in facts.rows()}
+    persons = {n: _Person(set(names), set(wrote), set()) for n, names, wrote in facts.rows()}
     for number, space in spaces.filter(involved).iter_rows():
         persons[number].spaces.add(space)
 
@@ -148,16 +147,13 @@ def _settle(
     def fullest(person: _Person) -> list[int]:
         return [n for n in person.spellings if spellings[n].first] or list(person.spellings)
 
-    joined = []
-    for pair in pairs.iter_rows():
-        small, large = sorted((persons[n] for n in pair), key=lambda person: len(person.members))
-        if small.spaces & large.spaces or not small.papers.isdisjoint(large.papers):
-            continue
-        if fit(small, large):
-            large.members += small.members
-            large.spellings |= small.spellings
-            large.papers |= small.papers
-            large.spaces |= small.spaces
-            persons.update(dict.fromkeys(small.members, large))
-            joined.append(pair)
-    return columns.pairs(joined)
+    def absorb(smaller: list[int], larger: list[int]) -> bool:
+        small, large = persons[smaller[0]], persons[larger[0]]
+        if small.spaces & large.spaces or small.papers & large.papers or not fit(small, large):
+            return False
+        large.spellings |= small.spellings
+        large.papers |= small.papers
+        large.spaces |= small.spaces
+        return True
+
+    return columns.joined_in_turn(pairs.iter_rows(), absorb)

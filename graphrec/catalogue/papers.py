@@ -76,7 +76,7 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
         pl.concat([doubts["group"], namesakes["group"], corrected]).implode()
     )
     doubtful = records.filter(in_doubt).sort("handle", "format")
-    settled = columns.pairs(grouping.settle(describe(doubtful), corrections))
+    settled = grouping.settle(describe(doubtful), corrections)
     settled = settled.select(pl.lit(doubtful["row"]).gather(pl.col(end)).alias(end) for end in "ab")
     return columns.components(records.height, by_id.filter(~in_doubt.gather(by_id["a"])), settled)
 

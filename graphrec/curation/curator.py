@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from graphrec.catalogue import corrections
 from graphrec.catalogue.manifest import SourceInfo
 from graphrec.catalogue.sources import find_sources
 from graphrec.errors import UsageError
@@ -28,10 +29,10 @@ class Curator:
         if "paper" in kinds:
             ids = self._paper_ids(what)
             with self._home.changing() as catalogue:
-                return catalogue.merge_papers(ids)
+                return corrections.merge_papers(catalogue.contents(), ids)
         ids = [self._lookup.get_author(text).id for text in what]
         with self._home.changing() as catalogue:
-            return catalogue.merge_authors(ids)
+            return corrections.merge_authors(catalogue.contents(), ids)
 
     def split(self, what: str, *parts: str, kind: Kind | None = None) -> list[str]:
         """Take `parts` out of a paper or an author, and return the ids that result.
@@ -42,21 +43,21 @@ class Curator:
         if self._kind(what, kind) == "paper":
             [id_] = self._paper_ids([what])
             with self._home.changing() as catalogue:
-                return catalogue.split_paper(id_, parts)
+                return corrections.split_paper(catalogue.contents(), id_, parts)
         id_, papers = self._lookup.get_author(what).id, self._paper_ids(parts)
         with self._home.changing() as catalogue:
-            return catalogue.split_author(id_, papers)
+            return corrections.split_author(catalogue.contents(), id_, papers)
 
     def remove(self, *papers: str) -> int:
         """Delete papers, and count them. Those that others cite stay as stubs."""
         ids = self._paper_ids(papers)
         with self._home.changing() as catalogue:
-            return catalogue.remove_papers(ids)
+            return corrections.remove_papers(catalogue.contents(), ids)
 
     def remove_source(self, name: str) -> int:
         """Delete, and count, the records of a service, a file, or the files in a folder."""
         with self._home.changing() as catalogue:
-            return catalogue.remove_source(name)
+            return corrections.remove_source(catalogue.contents(), name)
 
     def sources(self, name: str | None = None) -> list[SourceInfo]:
         """Where records came from; with `name`, only the sources that `remove_source` takes."""

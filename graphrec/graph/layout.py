@@ -1,5 +1,6 @@
 """How the merged tables lie in a store: labels, relationship types and a checksum on each node."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,10 +22,15 @@ class Edges:
     def properties(self) -> list[str]:
         return self.rows.columns[2:]
 
-    def between(self, sources: pl.Series, targets: pl.Series) -> pl.DataFrame:
-        """`rows`, with each end's value, such as its id, in place of its row number."""
+    @property
+    def labels(self) -> tuple[str, str, str]:
+        return self.source, self.type, self.target
+
+    def between(self, values: Mapping[str, pl.Series]) -> pl.DataFrame:
+        """`rows`, with each end's value (such as its id, by label) in place of its row number."""
         return self.rows.with_columns(
-            source=sources.gather(self.rows["source"]), target=targets.gather(self.rows["target"])
+            source=values[self.source].gather(self.rows["source"]),
+            target=values[self.target].gather(self.rows["target"]),
         )
 
 
@@ -33,32 +39,24 @@ class Layout:
     revision: str
     nodes: dict[str, pl.DataFrame]  # by label
     edges: list[Edges]
-    covering: tuple[str, ...]  # the labels whose checksums cover their edges
+    checksum_edges_of: Sequence[str]  # the labels whose checksums include their outgoing edges
 
     @classmethod
-    def of(cls, tables: Tables, covering: tuple[str, ...] = ("Paper", "Author")) -> "Layout":
-        def ends(frame: pl.DataFrame, source: str, target: str) -> pl.DataFrame:
-            return frame.select(
-                pl.col(source).alias("source"),
-                pl.col(target).alias("target"),
-                pl.exclude(source, target),
-            )
-
+    def of(cls, tables: Tables, checksum_edges_of: Sequence[str] = ("Paper", "Author")) -> "Layout":
+        wrote = tables.wrote.select(source="author", target="paper", position="position")
+        has_keyword = tables.has_keyword.select(source="paper", target="keyword")
         nodes = {"Paper": tables.papers, "Author": tables.authors, "Keyword": tables.keywords}
         edges = [
             Edges("CITES", "Paper", "Paper", tables.cites),
-            Edges("WROTE", "Author", "Paper", ends(tables.wrote, "author", "paper")),
-            Edges("HAS_KEYWORD", "Paper", "Keyword", ends(tables.has_keyword, "paper", "keyword")),
+            Edges("WROTE", "Author", "Paper", wrote),
+            Edges("HAS_KEYWORD", "Paper", "Keyword", has_keyword),
             Edges("COAUTHORED", "Author", "Author", tables.coauthored),
         ]
-        return cls(tables.revision, nodes, edges, covering)
+        return cls(tables.revision, nodes, edges, checksum_edges_of)
 
     def counts(self) -> dict[str, int]:
         nodes = {label: len(frame) for label, frame in self.nodes.items()}
         return nodes | {edges.type: len(edges.rows) for edges in self.edges}
-
-    def by_id(self, edges: Edges) -> pl.DataFrame:
-        return edges.between(self.nodes[edges.source]["id"], self.nodes[edges.target]["id"])
 
     @cached_property
     def checksummed(self) -> dict[str, pl.DataFrame]:
@@ -73,10 +71,10 @@ class Layout:
             for label, frame in self.nodes.items()
         }
         for seed, edges in enumerate(self.edges, start=1):
-            owners = {"source": edges.source} if edges.source in self.covering else {}
+            owners = {"source": edges.source} if edges.source in self.checksum_edges_of else {}
             owners |= {"target": edges.target} if edges.type == "WROTE" else {}
             for end, label in owners.items():
-                hashes = edges.between(ids[edges.source], ids[edges.target]).hash_rows(seed=seed)
+                hashes = edges.between(ids).hash_rows(seed=seed)
                 np.add.at(sums[label], edges.rows[end].to_numpy(), hashes.to_numpy())
         return {
             label: frame.with_columns(pl.Series(CHECKSUM, sums[label].view(np.int64)))

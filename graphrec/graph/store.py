@@ -1,13 +1,13 @@
 """What graphrec asks of a graph store: mirror the merged tables, and run Cypher."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
+from graphrec.graph.publishing import Publication
 from graphrec.model.progress import Progress
 from graphrec.model.settings import Neo4jSettings
-from graphrec.results import Entry, Mark
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -30,19 +30,6 @@ class TakeOverPlan:
     keywords: int
     readers: int
     recommendations: int
-
-
-class Publication(Protocol):
-    """One transaction's changes to what readers have published. Unknown papers are left out."""
-
-    def readers(self) -> set[str]: ...
-
-    def remove_reader(self, name: str) -> None: ...
-
-    def set_marks(self, reader: str, marks: Iterable[Mark]) -> None: ...
-
-    def set_list(self, kind: str, subject: str, entries: Iterable[Entry], run_: str) -> None:
-        """`kind` is "author" or "reader"."""
 
 
 class Server(Protocol):

@@ -145,7 +145,7 @@ class Recommender:
         ):
             id_ = index.papers[row]
             if not details:
-                entries.append(Entry(len(entries) + 1, Paper(id_), score, "", discovery))
+                entries.append(Entry(len(entries) + 1, Paper(id=id_), score, "", discovery))
             elif paper := papers.get(id_):  # a load that is under way may have removed it
                 reason = reasons.reason(index, paper, ties.of(row), seeds)
                 entries.append(Entry(len(entries) + 1, paper, score, reason, discovery))

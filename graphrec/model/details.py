@@ -4,22 +4,22 @@ To add one, give it a line in `Details` and name it in the formats that have it.
 format, the catalogue, both stores, backups and `results.Paper` follow. Older data reads it as null.
 """
 
-from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, get_args
 
-from msgspec import NODEFAULT, Struct, structs
+from msgspec import Struct, structs
 
-T = TypeVar("T")
 Link = Annotated[str, "an http(s) address"]
 
 
-class Details(Struct, kw_only=True):
-    """What both a `Record` and a `Paper` say, beside a title.
+class Details(Struct, gc=False):
+    """What both a `Record` and a `Paper` say.
 
     Each is a `str`, `Link`, `int` or `bool`. A merged paper takes it from its best record that
     has it, and a `bool` is true if any record says so.
     """
 
+    title: str = ""  # empty for a stub
+    id: str | None = None  # in a record, the source's own; a later record with it is a new version
     abstract: str = ""
     year: int | None = None
     date: str | None = None  # YYYY-MM or YYYY-MM-DD
@@ -37,20 +37,14 @@ def details_of(*types: object) -> list[str]:
     return [name for name, type_ in DETAILS.items() if type_ in types]
 
 
-def in_order(items: Mapping[str, T], released: str) -> dict[str, T]:
+def in_order(items: dict[str, Any], released: str) -> dict[str, Any]:
     """`items` in the order of the names that programs rely on; those added since come last."""
     return {name: items[name] for name in [*released.split(), *items]}
 
 
-def fields_in_order(cls: type[Details], released: str) -> list[Any]:
-    """The fields of `cls`, `in_order`, as `defstruct` and `make_dataclass` take them."""
-    fields = in_order({field.name: field for field in structs.fields(cls)}, released).values()
-    return [(f.name, f.type, *([] if f.default is NODEFAULT else [f.default])) for f in fields]
-
-
-# Each detail's type, without its `| None`.
-DETAILS: dict[str, Any] = {"title": str}
-DETAILS |= {field.name: (*get_args(field.type), field.type)[0] for field in structs.fields(Details)}
+# The type of each field but `id`, without its `| None`.
+DETAILS = {field.name: (*get_args(field.type), field.type)[0] for field in structs.fields(Details)}
+del DETAILS["id"]
 # The columns of the merged table of papers, and so the properties of a :Paper. A `stub` has no
 # title, and `aliases` are its canonical ids other than `id`, sorted.
 PAPER_PROPERTIES = in_order(

@@ -6,12 +6,11 @@ the load that it came with.
 """
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
 
-from msgspec import Struct, defstruct
+from msgspec import Struct
 
-from graphrec.model.details import Details, fields_in_order
+from graphrec.model.details import Details
 
 MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
 NOTICE = "notice"  # the kind of an erratum, a retraction note and the like
@@ -41,25 +40,10 @@ class Citation(Struct, omit_defaults=True, gc=False):
     page: str | None = None  # the first page
 
 
-def _with_positional_details(cls: Any) -> Any:
-    fields = fields_in_order(
-        cls,
-        "title id ids abstract year date venue volume pages kind url open_access_url retracted "
-        "authors keywords references cited",
-    )
-    about = {"__doc__": cls.__doc__, "__module__": __name__}
-    return defstruct(cls.__name__, fields, namespace=about, omit_defaults=True, gc=False)
-
-
-@_with_positional_details
-class Record(Details):
+class Record(Details, omit_defaults=True):
     """A paper, with its `Details`. Without a title it is a stub, and needs an id."""
 
-    title: str = ""
-    id: str | None = None  # the source's own id; a later record with it is a newer version
     ids: tuple[str, ...] = ()  # other ids of this paper, with those of a linked preprint
-    if TYPE_CHECKING:  # a type checker cannot see where the details go
-        _: KW_ONLY
     authors: tuple[Person, ...] = ()
     keywords: tuple[str, ...] = ()
     references: tuple[str, ...] = ()

@@ -195,7 +195,7 @@ class Ledger:
         """Papers as they are today. One that was removed has its id for a title."""
         if missing := ids - self._papers.keys():
             found = {id_: p for id_, p in self._papers_by_id(missing).items() if not p.stub}
-            self._papers |= {id_: found.get(id_) or Paper(id_, title=id_) for id_ in missing}
+            self._papers |= {id_: found.get(id_) or Paper(id=id_, title=id_) for id_ in missing}
         return self._papers
 
 

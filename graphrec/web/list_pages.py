@@ -84,7 +84,7 @@ def mark(
     except NotFoundError:
         if not visitor.reader:
             raise
-        marked = Paper(paper, stub=True)  # `mark` takes a removed paper that was marked before
+        marked = Paper(id=paper, stub=True)  # `mark` takes a removed paper that was marked before
     before = visitor.marks.get(marked.id, "none")
     visitor.library.mark(visitor.ensured().name, marked.id, mark)
     title = marked.title or marked.id
@@ -116,7 +116,8 @@ def marks(
         kind=kind,
         counts={name: given.count(name) for name in MARKS if name in given},
         papers=[
-            loaded.get(id_, Paper(id_, f"{id_} (removed)", stub=True)) for id_ in ids[skip:end]
+            loaded.get(id_, Paper(id=id_, title=f"{id_} (removed)", stub=True))
+            for id_ in ids[skip:end]
         ],
         older=url("/marks", kind=kind, skip=end) if end < len(ids) else None,
         taste=visitor.library.taste(visitor.reader.name, top=8),

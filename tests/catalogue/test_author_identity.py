@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphrec.catalogue import people
+from graphrec.catalogue import corrections, people
 from tests.catalogue.support import bib, own, record, resolve, written
 
 ORCID, OTHER_ORCID = "orcid:0000-0001-0000-0001", "orcid:0000-0001-0000-0002"
@@ -84,7 +84,7 @@ def test_the_fullest_common_spelling_is_shown(catalogue):
 def test_an_id_resolves_after_a_better_one_arrives_and_after_its_paper_goes(catalogue):
     catalogue.add([bylines("Ada Quill", "Ada Quill", "Ada Quill")])
     [derived] = written(catalogue)
-    catalogue.remove_papers(["pmid:0", "pmid:2"])
+    corrections.remove_papers(catalogue.contents(), ["pmid:0", "pmid:2"])
     catalogue.add([bylines(f"Ada Quill={ORCID}", start=5, name="/later.bib")])
     assert written(catalogue) == {ORCID: {"pmid:1", "pmid:5"}}
     assert resolve(catalogue.tables().authors, derived) == ORCID

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pytest
 
-from graphrec.catalogue import people
+from graphrec.catalogue import corrections, people
 from graphrec.catalogue.recognition import best_matches
 from graphrec.errors import InputError
 from graphrec.model.records import Record
@@ -139,7 +139,7 @@ def test_an_id_that_a_second_paper_claims_stays_with_the_first(catalogue, rival)
 
 def test_only_the_removed_paper_itself_takes_its_id_back(catalogue):
     [id_] = catalogue.add([bib(record(year=2020))]).papers
-    catalogue.remove_papers([id_])
+    corrections.remove_papers(catalogue.contents(), [id_])
     [other] = catalogue.add([bib(record(by="Bo Reed", year=2020), name="/a.bib")]).papers
     assert papers(catalogue)[other]["aliases"] == []
     [back] = catalogue.add([bib(record(year=2020, ids=("10.1000/a",)), name="/b.bib")]).papers

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from graphrec.catalogue import Catalogue
+from graphrec.catalogue import Catalogue, corrections
 from graphrec.errors import UsageError
 from graphrec.model.ids import canonical
 from graphrec.model.records import Citation, Person, Record, Source
@@ -73,15 +73,26 @@ def correct(catalogue, rng):
     with suppress(UsageError):
         if step == 0:
             pair = rng.choices(tables.papers["id"].to_list(), k=2)
-            assert catalogue.merge_papers(pair) == catalogue.merge_papers(pair[::-1])
+            assert corrections.merge_papers(catalogue.contents(), pair) == corrections.merge_papers(
+                catalogue.contents(), pair[::-1]
+            )
         elif step == 1:
-            catalogue.split_paper(rng.choice(papers))
+            corrections.split_paper(catalogue.contents(), rng.choice(papers))
         elif step == 2:
             pair = rng.choices(authors, k=2)
-            assert catalogue.merge_authors(pair) == catalogue.merge_authors(pair[::-1])
+            assert corrections.merge_authors(
+                catalogue.contents(), pair
+            ) == corrections.merge_authors(catalogue.contents(), pair[::-1])
         else:
             paper, author, _ = rng.choice(tables.wrote.rows())
-            assert len(catalogue.split_author(authors[author], [tables.papers["id"][paper]])) == 2
+            assert (
+                len(
+                    corrections.split_author(
+                        catalogue.contents(), authors[author], [tables.papers["id"][paper]]
+                    )
+                )
+                == 2
+            )
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -150,7 +150,7 @@ def test_readers_go_on_while_the_file_is_reopened_to_free_memory(graph, monkeypa
     opened, init = [], embedded._Generation.__init__
     monkeypatch.setattr(embedded._Generation, "__init__", lambda *a: opened.append(init(*a)))
     monkeypatch.setattr(embedded, "MOST_CACHED", 0)
-    monkeypatch.setattr(embedded, "WEIGH_EVERY", 0)
+    monkeypatch.setattr(embedded, "CACHE_CHECK_SECONDS", 0)
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: graph.read("author_papers", id="a0"), range(24)))
     assert replies == [[{"ids": ["p0"]}]] * 24

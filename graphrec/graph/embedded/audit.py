@@ -9,55 +9,37 @@ from typing import Any
 import ladybug
 import polars as pl
 
-from graphrec.graph.embedded.bulk import execute, held_nodes
+from graphrec.graph.embedded.bulk import held_nodes, run
 from graphrec.graph.layout import Layout
 from graphrec.graph.store import CHECKSUM
 
 
 def check_counts(connection: ladybug.Connection, layout: Layout) -> None:
-    for name, expected in layout.counts().items():
-        pattern = f"(:{name})" if name in layout.nodes else f"()-[:{name}]->()"
-        (arrived,) = _one_row(connection, f"MATCH {pattern} RETURN count(*)")
-        if arrived != expected:
+    """Raise RuntimeError unless the file has as many nodes and edges as `layout`."""
+    with run(connection, "schema/counts") as result:
+        counts: Any = result.get_all()
+    for name, arrived in counts:
+        if arrived != (expected := layout.counts()[name]):
             raise RuntimeError(f"{arrived} of {expected} {name} rows arrived")
 
 
 def holds_exactly(connection: ladybug.Connection, layout: Layout) -> bool:
     """Whether every property of every node is there, and every edge, from both of its ends."""
+
+    def checksums_agree(query: str, rows: pl.DataFrame, names: list[str], *labels: str) -> bool:
+        if rows.is_empty():  # the counts have shown it
+            return True
+        with run(connection, query, *labels, rows=rows, properties=names) as result:
+            return len({checksum for (checksum,) in result.get_all()}) == 1
+
     check_counts(connection, layout)
     places = {}
     for label, nodes in layout.checksummed.items():
-        properties = [f"n.{column}" for column in nodes.columns]
-        if not _agree(connection, nodes, [f"MATCH (n:{label})"], properties):
+        if not checksums_agree("write/audit_nodes", nodes, nodes.columns[1:], label):
             return False
         held = held_nodes(connection, label)
         places[label] = nodes.select(CHECKSUM).join(held, CHECKSUM, maintain_order="left")["place"]
-    for edges in layout.edges:
-        match = f"MATCH (a:{edges.source})-[r:{edges.type}]->(b:{edges.target})"
-        walks = [f"{match} HINT (a JOIN r) JOIN b", f"{match} HINT (b JOIN r) JOIN a"]
-        values = ["offset(id(a))", "offset(id(b))", *(f"r.{name}" for name in edges.properties)]
-        rows = edges.between(places[edges.source], places[edges.target])
-        if not _agree(connection, rows, walks, values):
-            return False
-    return True
-
-
-def _agree(
-    connection: ladybug.Connection, rows: pl.DataFrame, matches: list[str], values: list[str]
-) -> bool:
-    """Whether each of `matches` finds `values` that equal the columns of `rows`."""
-    if rows.is_empty():  # the counts have shown it
-        return True
-    expected = _one_row(connection, f"LOAD FROM $rows {_checksum(rows.columns)}", rows)
-    return all(_one_row(connection, f"{m} {_checksum(values)}") == expected for m in matches)
-
-
-def _checksum(values: list[str]) -> str:
-    """A sum over rows, so that their order does not matter."""
-    row = ", ".join(f"v{number}: {value}" for number, value in enumerate(values))
-    return f"RETURN count(*), CAST(sum(hash({{{row}}})) AS STRING)"
-
-
-def _one_row(connection: ladybug.Connection, query: str, rows: pl.DataFrame | None = None) -> Any:
-    with execute(connection, query, rows) as result:
-        return result.get_all()[0]
+    return all(
+        checksums_agree("write/audit_edges", edges.between(places), edges.properties, *edges.labels)
+        for edges in layout.edges
+    )

@@ -1,6 +1,6 @@
 """Whole tables into and out of a Ladybug file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
@@ -31,15 +31,20 @@ def connected(
         yield connection
 
 
-def execute(
-    connection: ladybug.Connection, query: str, rows: pl.DataFrame | None = None
+def run(
+    connection: ladybug.Connection,
+    name: str,
+    *labels: str,
+    rows: pl.DataFrame | None = None,
+    properties: Sequence[str] = (),
 ) -> ladybug.QueryResult:
-    """Run a query, which may read `$rows`. Their strings are not copied."""
+    """Run `cypher/<name>.cypher`, which may read `$rows`. Their strings are not copied."""
     given = {} if rows is None else {"rows": rows.to_arrow(compat_level=pl.CompatLevel.newest())}
+    query = cypher.labelled(name, "ladybug", *labels, properties=properties)
     return cast(ladybug.QueryResult, connection.execute(query, given))
 
 
 def held_nodes(connection: ladybug.Connection, label: str) -> pl.DataFrame:
     """Each node's `id`, its checksum, and its `place` in the file."""
-    with execute(connection, cypher.labelled("write/held_nodes", "ladybug", label)) as result:
+    with run(connection, "write/held_nodes", label) as result:
         return pl.DataFrame(result.get_as_arrow(EXPORT_BATCH))

@@ -1,4 +1,4 @@
-"""A copy of the current generation, made while the catalogue merges, for the load to amend."""
+"""A copy of the current graph file, made while the catalogue merges, for the load to amend."""
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor

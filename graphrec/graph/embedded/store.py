@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
 MOST_CACHED = 256 << 20  # bytes of pages; a hard limit would make large queries fail
-WEIGH_EVERY = 0.1  # seconds
+CACHE_CHECK_SECONDS = 0.1
 
 
 class _Generation:
@@ -51,10 +51,10 @@ class _Generation:
         self.name, self.revision = path.name, revision
         self._database = ladybug.Database(path, read_only=True, **reservations(path.stat().st_size))
         self._idle: list[ladybug.Connection] = []  # kept for their cached query plans
-        self._weighed = time.monotonic()
+        self._cache_checked = time.monotonic()
 
     @contextmanager
-    def connection(self) -> Iterator[ladybug.Connection]:
+    def connection(self) -> Iterator[Any]:
         try:
             connection = self._idle.pop()
         except IndexError:
@@ -62,18 +62,17 @@ class _Generation:
         yield connection
         self._idle.append(connection)
 
-    def bloated(self) -> bool:
-        """Whether it holds too many pages, which only closing frees."""
-        if time.monotonic() < self._weighed + WEIGH_EVERY:
+    def cache_too_large(self) -> bool:
+        """Whether it has cached more than `MOST_CACHED`. Only closing it frees that memory."""
+        if time.monotonic() < self._cache_checked + CACHE_CHECK_SECONDS:
             return False
-        self._weighed = time.monotonic()
+        self._cache_checked = time.monotonic()
         with self.connection() as connection:
-            rows: Any = _run(connection, cypher.text("read/memory", "ladybug"), {}).get_all()
+            rows = connection.execute(cypher.text("read/memory", "ladybug")).get_all()
         return bool(rows[0][0] > MOST_CACHED)
 
 
 class EmbeddedStore:
-    dialect = "ladybug"
     server = None  # nobody else can connect to it
 
     def __init__(self, folder: Path) -> None:
@@ -109,14 +108,14 @@ class EmbeddedStore:
         from graphrec.graph.embedded.writer import amend_graph, layout_of, write_graph
 
         self.close()  # its address space is needed
-        layout, pointer = layout_of(tables), self._read_pointer() or {}
+        layout, pointer = layout_of(tables), self._read_pointer()
         try:
             path, amended = self._new_path(), False
             with self.preparing(), suppress(RuntimeError):
                 if self._spare:
                     amended = amend_graph(layout, self._spare, path, progress)
             if not amended:
-                self._sweep()
+                self._delete_old_files()
                 write_graph(layout, path := self._new_path(), progress)
             flush_to_disk(path)
             pointer = {
@@ -124,6 +123,7 @@ class EmbeddedStore:
                 "revision": tables.revision,
                 "made_by": _made_by(),
                 "seal": seal(path),
+                # the size that it had when it was last written whole
                 "tight_size": pointer["tight_size"] if amended else path.stat().st_size,
             }
             with replacing(self._pointer) as scratch:
@@ -135,25 +135,25 @@ class EmbeddedStore:
                 f"cannot write the graph in {self._folder}: {explained(error)}"
             ) from None
         finally:
-            self._sweep()
+            self._delete_old_files()
 
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         with self._connection() as connection:
-            query = cypher.text(f"read/{name}", self.dialect, hops)
-            return cast(list[Row], _run(connection, query, parameters).rows_as_dict().get_all())
+            query = cypher.text(f"read/{name}", "ladybug", hops)
+            return cast(list[Row], connection.execute(query, parameters).rows_as_dict().get_all())
 
     def export(
         self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
     ) -> Iterator["pa.Table"]:
-        text = cypher.text(f"read/{name}", self.dialect)
+        text = cypher.text(f"read/{name}", "ladybug")
         if papers is not None:
             if not papers:
                 return
-            text = cypher.text("read/only_papers", self.dialect) + text
+            text = cypher.text("read/only_papers", "ladybug") + text
             parameters |= self.read("first_place", ids=papers)[0]
         with self._connection() as connection:
             # `query_as_arrow` needs less memory, but in Ladybug 0.22 it loses nulls.
-            result = _run(connection, text, parameters)
+            result = connection.execute(text, parameters)
             table = result.get_as_arrow(EXPORT_BATCH).select(schema.names)
             result.close()
         for start in range(0, len(table), EXPORT_BATCH):
@@ -163,7 +163,7 @@ class EmbeddedStore:
         with self._connection() as connection:
             connection.set_query_timeout(QUERY_SECONDS * 1000)
             try:
-                result = _run(connection, text, parameters)
+                result = connection.execute(text, dict(parameters))
             except RuntimeError as error:
                 cause = str(error).splitlines()[0]
                 if cause.startswith("Interrupted"):
@@ -182,15 +182,15 @@ class EmbeddedStore:
             generation = tried = None
             # A load may switch the pointer meanwhile.
             while not generation and (pointer := self._read_pointer()) != tried:
-                generation, tried = self._open(pointer or {}), pointer
+                generation, tried = self._open(pointer), pointer
             self._generation = generation
             return generation
 
-    def _read_pointer(self) -> dict[str, Any] | None:
+    def _read_pointer(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self._pointer.read_bytes()))
         except (FileNotFoundError, ValueError):
-            return None
+            return {}
 
     def _sound_file(self, pointer: dict[str, Any]) -> Path | None:
         if pointer.get("made_by") != _made_by():
@@ -199,8 +199,8 @@ class EmbeddedStore:
         return path if intact(path, pointer["seal"]) else None
 
     def _amendable(self) -> Path | None:
-        """The current file, unless it has grown loose or an attempt on it may have crashed."""
-        path = self._sound_file(pointer := self._read_pointer() or {})
+        """The current file, unless deleted rows fill it or an attempt to amend it has crashed."""
+        path = self._sound_file(pointer := self._read_pointer())
         if not path or len(list(self._folder.glob("*.lbug"))) > 1:
             return None
         return path if path.stat().st_size < MOST_GROWTH * pointer["tight_size"] else None
@@ -221,21 +221,21 @@ class EmbeddedStore:
             raise StoreError(f"cannot open {path}: {explained(error)}") from None
 
     @contextmanager
-    def _connection(self) -> Iterator[ladybug.Connection]:
+    def _connection(self) -> Iterator[Any]:
         if not (generation := self._generation or self._newest()):
             raise StoreError("the embedded graph is empty; add papers with `graphrec load`")
         try:
             with generation.connection() as connection:
                 yield connection
-            if generation.bloated():
+            if generation.cache_too_large():
                 self.close()
         except RuntimeError as error:
             raise StoreError(f"cannot read the graph in {self._folder}: {error}") from None
 
-    def _sweep(self) -> None:
+    def _delete_old_files(self) -> None:
         """Delete every generation but the current one. Its readers, if any, keep their copy."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        keep = {self._pointer.name, (self._read_pointer() or {}).get("file")}
+        keep = {self._pointer.name, self._read_pointer().get("file")}
         for path in self._folder.iterdir():
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)
@@ -248,12 +248,6 @@ def _made_by() -> list[str]:
     """A file serves only the Ladybug version and the schema that it was written with."""
     schema = cypher.text("schema/tables", "ladybug") + cypher.text("schema/coauthored", "ladybug")
     return [str(ladybug.__version__), xxhash.xxh3_64_hexdigest(schema.encode())]
-
-
-def _run(
-    connection: ladybug.Connection, query: str, parameters: Mapping[str, object]
-) -> ladybug.QueryResult:
-    return cast(ladybug.QueryResult, connection.execute(query, dict(parameters)))
 
 
 def _plain(value: Any) -> Any:

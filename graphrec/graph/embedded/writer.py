@@ -12,9 +12,8 @@ from pathlib import Path
 import ladybug
 import polars as pl
 
-from graphrec import cypher
 from graphrec.graph.embedded import audit
-from graphrec.graph.embedded.bulk import connected, execute, held_nodes
+from graphrec.graph.embedded.bulk import connected, held_nodes, run
 from graphrec.graph.embedded.memory import outgrown
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.layout import Layout
@@ -28,7 +27,7 @@ MOST_AMENDED = 0.03  # of the nodes; past that, writing all of them is as fast
 
 
 def layout_of(tables: Tables) -> Layout:
-    return Layout.of(tables, covering=("Paper",))
+    return Layout.of(tables, checksum_edges_of=("Paper",))
 
 
 def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
@@ -37,10 +36,9 @@ def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
     while True:
         try:
             with connected(path, room) as connection:
-                connection.execute(cypher.text("schema/tables", "ladybug"))
-                connection.execute(cypher.text("schema/coauthored", "ladybug"))
+                run(connection, "schema/tables")
+                run(connection, "schema/coauthored")
                 _copy(connection, layout, None, progress)
-                connection.execute("CHECKPOINT")  # closing would hide its failure
                 audit.check_counts(connection, layout)
                 return
         except RuntimeError as error:
@@ -61,9 +59,7 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
     with connected(spare.original, read_only=True) as connection:
         for label, wanted in layout.checksummed.items():
             held = held_nodes(connection, label)
-            stale[label] = held.filter(~held[CHECKSUM].is_in(wanted[CHECKSUM].implode())).select(
-                "id"
-            )
+            stale[label] = held.join(wanted.select(CHECKSUM), CHECKSUM, "anti").select("id")
             new[label] = ~wanted[CHECKSUM].is_in(held[CHECKSUM].implode())
     changed = sum(max(len(stale[label]), int(new[label].sum())) for label in new)
     if changed > MOST_AMENDED * sum(map(len, new.values())):
@@ -72,12 +68,11 @@ def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) ->
     spare.move_to(path)
     growth = path.stat().st_size  # if that is too little, the graph is written anew
     with connected(path, growth, auto_checkpoint=False) as connection:  # one, at the end, is enough
-        connection.execute(cypher.text("schema/coauthored", "ladybug"))
+        run(connection, "schema/coauthored")
         for label, rows in stale.items():
             if len(rows):
-                execute(connection, cypher.labelled("write/drop_nodes", "ladybug", label), rows)
+                run(connection, "write/drop_nodes", label, rows=rows)
         _copy(connection, layout, new, progress)
-        connection.execute("CHECKPOINT")
     progress("Checking the graph")
     memory = max(path.stat().st_size // 2, 256 << 20)  # a scan has no use for the pages behind it
     with connected(path, read_only=True, buffer_bytes=memory) as connection:
@@ -96,16 +91,18 @@ def _copy(
     for done, (name, rows) in enumerate(bulk_tables(layout, only)):
         progress("Writing the graph", done, len(layout.counts()))
         if len(rows):
-            execute(connection, f"COPY {name} FROM $rows", rows)
+            run(connection, "write/copy", name, rows=rows)
+    run(connection, "write/checkpoint")
 
 
 def bulk_tables(layout: Layout, only: Masks | None = None) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each of Ladybug's tables: whole, or `only` some nodes and the edges that touch them."""
     for label, nodes in layout.checksummed.items():
         yield label, nodes.filter(only[label]) if only else nodes
+    ids = {label: nodes["id"] for label, nodes in layout.nodes.items()}
     for edges in layout.edges:
         rows = edges.rows
         if only and edges.type != "COAUTHORED":
             sources, targets = only[edges.source], only[edges.target]
             rows = rows.filter(sources[rows["source"]] | targets[rows["target"]])
-        yield edges.type, layout.by_id(replace(edges, rows=rows))
+        yield edges.type, replace(edges, rows=rows).between(ids)

@@ -6,6 +6,7 @@ cut short, or when the totals come out wrong, all edges are. No state is kept ou
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
@@ -56,7 +57,8 @@ def mirror(ownership: Ownership, tables: Tables, progress: Progress) -> None:
 
 def _mirror(ownership: Ownership, layout: Layout, progress: Progress) -> None:
     def totals_agree() -> bool:
-        return ownership.connection.write("schema/counts") == [layout.counts()]
+        counts = ownership.connection.write("schema/counts")
+        return {row["name"]: row["number"] for row in counts} == layout.counts()
 
     stamp = ownership.connection.writing(ownership.check_writable)
     if stamp and stamp.revision == layout.revision and not stamp.writer and totals_agree():
@@ -65,28 +67,27 @@ def _mirror(ownership: Ownership, layout: Layout, progress: Progress) -> None:
     lease = Lease(ownership)
     cut_short = bool(lease.found and lease.found.writer)
     if not (lease.found and lease.found.imported == layout.revision):
-        _Pass(ownership, lease, layout, progress).run(all_edges=cut_short)
+        _Pass(lease, layout, progress).run(all_edges=cut_short)
     ownership.constrain(*_CONSTRAINTS)
     if not totals_agree():  # someone edited the graph by hand
-        _Pass(ownership, lease, layout, progress).run(all_edges=True)
+        _Pass(lease, layout, progress).run(all_edges=True)
     lease.finish(layout.revision)
 
 
+@dataclass
 class _Pass:
     """One comparison of the graph with the layout, and the writes that follow from it."""
 
-    def __init__(
-        self, ownership: Ownership, lease: Lease, layout: Layout, progress: Progress
-    ) -> None:
-        self.ownership = ownership
-        self.lease = lease
-        self.layout = layout
-        self.progress = progress
+    lease: Lease
+    layout: Layout
+    progress: Progress
+
+    def __post_init__(self) -> None:
         # By label and row: Neo4j's element id, where it is known. Finding a node by it needs no
         # index, and it holds as long as the node, which only the lease's holder deletes.
         self.elements = {
             label: pl.repeat(None, len(frame), dtype=pl.String, eager=True)
-            for label, frame in layout.nodes.items()
+            for label, frame in self.layout.nodes.items()
         }
 
     def run(self, all_edges: bool) -> None:
@@ -94,7 +95,7 @@ class _Pass:
         held = {label: self._held_checksums(label) for label in self.layout.nodes}
         if any(map(len, held.values())):
             # A first load makes the constraints last, as indexing in bulk is faster.
-            self.ownership.constrain(*_CONSTRAINTS)
+            self.lease.ownership.constrain(*_CONSTRAINTS)
         created, updated = {}, {}
         for label, checksums in held.items():
             created[label], updated[label] = self._write_nodes(label, checksums)
@@ -215,7 +216,7 @@ class _Pass:
 
     def _run(self, name: str, kind: str | Edges, /, **parameters: Any) -> list[Row]:
         """Run `cypher/write/<name>.cypher` for a label or a type of edge."""
-        labels = (kind.source, kind.type, kind.target) if isinstance(kind, Edges) else (kind,)
+        labels = kind.labels if isinstance(kind, Edges) else (kind,)
         text = cypher.labelled(f"write/{name}", "neo4j", *labels)
         return self.lease.writing(lambda transaction: rows(transaction.run(text, parameters)))
 

@@ -116,13 +116,13 @@ class Lease:
     """The right to change the graph. The newest lease wins, so a killed load blocks nobody."""
 
     def __init__(self, ownership: Ownership) -> None:
-        self._ownership = ownership
+        self.ownership = ownership
         self._token = secrets.token_hex(8)
         ownership.constrain("stamp")
         self.found = ownership.connection.writing(self._claim)  # the stamp as it was
 
     def _claim(self, transaction: Transaction) -> Stamp | None:
-        ownership = self._ownership
+        ownership = self.ownership
         run(transaction, "write/create_stamp", owner=ownership.owner, format=FORMAT)
         stamp = ownership.stamp(transaction, "write/lock_stamp")
         ownership.check_owner(stamp)
@@ -138,10 +138,10 @@ class Lease:
             return result
 
         try:
-            return self._ownership.connection.writing(fenced)
+            return self.ownership.connection.writing(fenced)
         except StoreError as error:
             if isinstance(error.__cause__, ClientError):  # as when a newer load made the same node
-                self._ownership.connection.writing(self._check)
+                self.ownership.connection.writing(self._check)
             raise
 
     def finish(self, revision: str) -> None:
@@ -149,11 +149,11 @@ class Lease:
             self._check(transaction)
             run(transaction, "write/end_load", revision=revision)
 
-        self._ownership.connection.writing(end)
+        self.ownership.connection.writing(end)
 
     def _check(self, transaction: Transaction) -> None:
-        stamp = self._ownership.stamp(transaction, "write/lock_stamp")
-        self._ownership.check_owner(stamp)
+        stamp = self.ownership.stamp(transaction, "write/lock_stamp")
+        self.ownership.check_owner(stamp)
         if not stamp or stamp.writer != self._token:
             raise StoreError(
                 "another load began writing to this Neo4j graph, so this one stopped; "

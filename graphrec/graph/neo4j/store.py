@@ -3,14 +3,15 @@
 import itertools
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import TYPE_CHECKING
 
 from graphrec import cypher
 from graphrec.errors import StoreError
 from graphrec.graph.neo4j.connection import Connection, Transaction, run
-from graphrec.graph.neo4j.publishing import Publication
 from graphrec.graph.neo4j.query import query
 from graphrec.graph.neo4j.stamp import Ownership
+from graphrec.graph.publishing import Publication
 from graphrec.graph.store import EXPORT_BATCH, Row, TakeOverPlan
 from graphrec.model.progress import Progress
 from graphrec.model.settings import Neo4jSettings
@@ -92,7 +93,7 @@ class Neo4jStore:
         self.ownership.take_over()
 
     def publish(self, work: Callable[[Publication], None]) -> None:
-        self.ownership.writing(lambda transaction: work(Publication(transaction)))
+        self.ownership.writing(lambda transaction: work(Publication(partial(run, transaction))))
 
     def browser_url(self) -> str:
         """Browser's address, on the host that NEO4J_URI names."""
