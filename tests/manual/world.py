@@ -35,7 +35,7 @@ NAMED = [
 ]
 PAPERS = NAMED + [
     replace(p, ids=(f"10.5555/{p.id}",), authors=tuple(PEOPLE.get(a.id, a) for a in p.authors))
-    for p in synthetic.papers(200)
+    for p in synthetic.papers(60)
 ]
 LIBRARY = PAPERS[-12:]
 PREPRINT = _paper(
@@ -65,5 +65,5 @@ def write_files(folder):
         "TI Limpets at low tide\nPY 2020\nUT WOS:000000000000001\nER\n\nEF\n"
     )
     with (folder / "marks.csv").open("w", newline="") as file:
-        marks = [("ada", paper.id, "relevant") for paper in PAPERS[100:112]]
+        marks = [("ada", paper.id, "relevant") for paper in PAPERS[30:42]]
         csv.writer(file).writerows([("reader", "paper", "mark"), *marks])
