@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tomllib
 import webbrowser
 from contextlib import ExitStack, closing
 from operator import attrgetter
@@ -150,6 +151,14 @@ def test_links_lead_somewhere(page):
 def test_the_library_has_the_members_in_the_table(library):
     table = re.findall(r"^\|.*", (ROOT / "docs/python.md").read_text("utf-8"), re.MULTILINE)
     assert all(attrgetter(*re.findall("`(.+?)`", "".join(table)))(library))
+
+
+def test_the_layers_are_those_that_lint_checks():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    _main, *checked = contracts["contracts"][0]["layers"]
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    rows = re.findall(r"^\| (`.+?`) \|", page.split("## Layers")[1].split("##")[0], re.MULTILINE)
+    assert [row.replace("`", "").replace(",", " |") for row in rows] == checked
 
 
 def test_the_readme_leads_to_every_page():
