@@ -9,6 +9,7 @@ from graphrec.errors import InputError
 from graphrec.loaders.recognition import opens_with_records, recognise
 from graphrec.loaders.textfile import DAMAGED, NoPapers, TextFile
 from graphrec.model.records import Record, Skipped, Source
+from graphrec.system.files import checksum
 
 Items = Iterator[Record | Skipped]
 
@@ -48,7 +49,7 @@ def _source(path: Path, encoding: str | None, may_quote: bool = False) -> Source
         if file.damaged:
             yield Skipped(file.name, "the rest of the file", DAMAGED)
 
-    return Source(file.name, name, items(), file.other_encoding)
+    return Source(file.name, name, items(), file.other_encoding, checksum=checksum(path))
 
 
 def _raising(error: InputError) -> Items:

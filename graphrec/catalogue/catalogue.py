@@ -86,7 +86,9 @@ class Catalogue:
     def restore(self, other: "Catalogue") -> None:
         """Replace everything by the records and corrections of `other`."""
         new = other.contents()
-        self.contents().commit(new.records, new.manifest.corrections, new.issued, new.removed)
+        self.contents().commit(
+            new.records, new.manifest.corrections, new.issued, new.removed, new.manifest.readings
+        )
 
     def same_as(self, other: "Catalogue") -> bool:
         """Whether both hold the same records and corrections."""

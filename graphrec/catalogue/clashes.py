@@ -24,7 +24,11 @@ def without_reused_ids(new: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     clashing = pairs.filter("clash")
     for source, id_, known, text in clashing["source", "id", "known", "text"].iter_rows():
         problems.skip(
-            Skipped(source, f"id {id_}", f'"{known}" has the same id as the later "{text}"')
+            Skipped(
+                source,
+                f"id {id_}",
+                f'"{known}" has the same id as a later entry, {_other(known, text)}',
+            )
         )
     return new.filter(~pl.col("sequence").is_in(clashing["earlier"].implode()))
 
@@ -51,7 +55,7 @@ def without_clashing(stored: pl.DataFrame, new: pl.DataFrame, problems: Problems
     _refuse_if_most("paper", pairs.drop_nulls("space"))
     if (clashing := pairs.filter("clash")).height:
         for source, id_, known, text in clashing["source", "id", "known", "text"].iter_rows():
-            cause = f'the id is that of "{known}", but here of "{text}". {_WAYS_OUT}'
+            cause = f'the id is that of "{known}", but here of {_other(known, text)}. {_WAYS_OUT}'
             problems.skip(Skipped(source, f"id {id_}", cause))
         new = new.join(clashing, on=["source", "handle"], how="anti", maintain_order="left")
         # Where such a file cites the id, it means its own paper.
@@ -68,6 +72,10 @@ def without_displaced(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     latest = _named(new).unique("handle", keep="last")
     pairs = _compared(held, latest, ["handle"], matching.same_by_id)
     return stored.filter(~pl.col("sequence").is_in(pairs.filter("clash")["earlier"].implode()))
+
+
+def _other(known: str, text: str) -> str:
+    return "another paper of that title" if text.casefold() == known.casefold() else f'"{text}"'
 
 
 def _named(records: pl.DataFrame) -> pl.DataFrame:
@@ -149,5 +157,6 @@ def _refuse_if_most(kind: str, pairs: pl.DataFrame) -> None:
         source, id_, known, text = foreign["source", "id", "known", "text"].row(0)
         raise InputError(
             f"{source}: most of the {kind} ids that it shares with other records name something"
-            f' else ({id_} is "{known}", but here "{text}"). Nothing was loaded. {_WAYS_OUT}'
+            f' else ({id_} is "{known}", but here {_other(known, text)}).'
+            f" Nothing was loaded. {_WAYS_OUT}"
         )

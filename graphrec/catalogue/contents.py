@@ -8,8 +8,9 @@ from pathlib import Path
 import polars as pl
 from msgspec.structs import replace
 
+from graphrec.catalogue import manifest as manifests
 from graphrec.catalogue import storage
-from graphrec.catalogue.manifest import Corrections, Manifest
+from graphrec.catalogue.manifest import Corrections, Manifest, Reading
 from graphrec.catalogue.merge import Merged, merge
 from graphrec.catalogue.schema import RECORDS
 from graphrec.system.files import code_stamp
@@ -46,13 +47,20 @@ class Contents:
         corrections: Corrections | None = None,
         issued: pl.DataFrame | None = None,
         removed: pl.DataFrame | None = None,
+        readings: dict[str, Reading] | None = None,
     ) -> None:
         """Replace whatever is given, on disk and here."""
         self._on_change()
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
         merged = merge(records, corrections, self.issued if issued is None else issued)
-        self._store(records, corrections, merged, removed)
+        self._store(records, corrections, merged, removed, readings)
+
+    def commit_readings(self, readings: dict[str, Reading]) -> None:
+        """For a load that changed no record."""
+        if readings != self.manifest.readings:
+            manifests.write(self.folder, manifest := replace(self.manifest, readings=readings))
+            self.manifest = manifest
 
     def merge_again(self) -> None:
         """Store what this code makes of the same records. Issued ids are kept."""
@@ -65,12 +73,14 @@ class Contents:
         corrections: Corrections,
         merged: Merged,
         removed: pl.DataFrame | None = None,
+        readings: dict[str, Reading] | None = None,
     ) -> None:
         manifest = replace(
             self.manifest,
             revision=merged.tables.revision,
             merged_by=code_stamp(),
             corrections=corrections,
+            readings=readings or self.manifest.readings,
         )
         self.manifest, self.records = storage.commit(
             self.folder, manifest, self.records, records, merged.issued, removed

@@ -47,6 +47,7 @@ class Description:
     space: str | None  # of its own-format id, if it has one
     keys: frozenset[str]
     spaces: Mapping[str, set[str]]
+    authors: tuple[people.Name, ...]
     families: tuple[str, ...]
 
     @property
@@ -91,11 +92,14 @@ def describe(records: pl.DataFrame) -> list[Description]:
         for key in keys:
             if (space := ids.namespace(key)) not in LOOSE_SPACES:
                 spaces[space].add(key)
-        families = tuple(map(_family, authors or ()))
-        result.append(Description(*row[:-2], frozenset(keys), spaces, families))  # type: ignore[call-arg]
+        named = tuple(map(_name, authors or ()))
+        families = tuple(name.family for name in named)
+        result.append(Description(*row[:-2], frozenset(keys), spaces, named, families))  # type: ignore[call-arg]
     return result
 
 
-def _family(name: str) -> str:
+def _name(text: str) -> people.Name:
     """Müller is Muller in one source and Mueller in the next."""
-    return people.parse(name).family.replace("ae", "a").replace("oe", "o").replace("ue", "u")
+    family, given = people.parse(text)
+    plain = [w.replace("ae", "a").replace("oe", "o").replace("ue", "u") for w in (family, *given)]
+    return people.Name(plain[0], tuple(plain[1:]))

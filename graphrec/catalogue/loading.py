@@ -9,6 +9,7 @@ import polars as pl
 from graphrec.catalogue import clashes, columns, intake, local_keys, storage, successors, versions
 from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.merge import Merged
+from graphrec.catalogue.readings import Readings
 from graphrec.catalogue.report import LoadReport
 from graphrec.catalogue.schema import RECORDS
 from graphrec.errors import UsageError
@@ -30,21 +31,25 @@ def load(
     problems = intake.Problems(strict)
     stored = contents.records
     start = stored.select(pl.col("sequence").max().fill_null(-1)).item() + 1
-    new = intake.read(sources, namespace, problems, progress)
+    readings = Readings(contents.manifest.readings)
+    new = intake.read(readings.noting(sources), namespace, problems, progress)
     progress("Merging")
     new = clashes.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
-    new = local_keys.resolve(successors.inherit_handles(stored, new), problems)
+    new = successors.inherit_handles(stored, new, readings.decoded_anew)
+    new = local_keys.resolve(new, problems)
     tagged = new.filter("personal").select("handle", "keywords")
     new = new.with_columns(keywords=pl.when(~pl.col("personal")).then("keywords"))
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
     if overwrite:
         stored = clashes.without_displaced(stored, new)
     else:
-        new = clashes.without_clashing(stored, new, problems)
+        garbled = pl.col("source").is_in(readings.decoded_anew)
+        new = clashes.without_clashing(stored.filter(~garbled), new, problems)
     if new.is_empty():
         problems.refuse_if_any()
     corrected = successors.corrected_dois(stored, new)
     kept, added = versions.upsert(stored, new)
+    noted = readings.after(new["source"].unique().sort())
     if added.height:
         if corrected.height:
             kept = kept.join(corrected.rename({"old": "handle"}), ["source", "handle"], "anti")
@@ -55,9 +60,10 @@ def load(
         )
         waiting = removed.filter(~pl.col("handle").is_in(returned["old"].implode()))
         contents.commit(
-            pl.concat([kept, added]), None, issued, waiting if returned.height else None
+            pl.concat([kept, added]), None, issued, waiting if returned.height else None, noted
         )
     else:
+        contents.commit_readings(noted)
         storage.sweep(contents.folder)
     report = _report(contents.merged, stored, new, added, problems)
     return replace(report, tags=_tags(contents.merged, tagged.join(new, "handle", "semi")))

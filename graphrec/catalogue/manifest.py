@@ -41,6 +41,14 @@ class SourceInfo(Struct, frozen=True):
     records: int
 
 
+class Reading(Struct, frozen=True, omit_defaults=True):
+    """How a `Source` was last read. It outlasts the source's removal."""
+
+    personal: bool = False
+    checksum: str | None = None
+    encoding: str | None = None
+
+
 class Manifest(Struct, frozen=True):
     format: int = FORMAT
     revision: str | None = None  # of the merged tables; None before the first load
@@ -48,6 +56,7 @@ class Manifest(Struct, frozen=True):
     issued: _File | None = None  # the Parquet file of ids that must keep resolving
     removed: _File | None = None  # that of what is remembered of removed papers
     sources: tuple[SourceInfo, ...] = ()
+    readings: dict[str, Reading] = {}  # by the name of the source
     corrections: Corrections = Corrections()
     checksums: dict[str, str] = {}  # of the files
     merged_by: str | None = None  # the stamp of the code that gave `revision`

@@ -5,7 +5,7 @@ The merge, reloads, uploads and searches of a service all ask here.
 
 from rapidfuzz import fuzz
 
-from graphrec.catalogue import titles
+from graphrec.catalogue import people, titles
 from graphrec.catalogue.columns import REGISTRIES
 from graphrec.catalogue.descriptions import Description
 from graphrec.model import ids, names
@@ -26,7 +26,7 @@ def same_paper(a: Description, b: Description) -> bool:
         only_a_title = not (a.families or a.year or a.stock) and len(a.title_key) > _TELLING
         return only_a_title or same_by_title(a, b)
     shortened = a.year == b.year and titles.same_but_for_subtitle(a.title, b.title)
-    near = shortened or titles.same_but_for_slips(a.title, b.title)
+    near = shortened or _same_but_for_slips(a, b)
     return near and bool(authors_agree(a, b)) and "abstract" not in _differences(a, b)
 
 
@@ -66,7 +66,7 @@ def same_by_id(a: Description, b: Description) -> bool:
     agree = authors_agree(a, b)
     if a.preprint != b.preprint or a.handle in b.keys or b.handle in a.keys:
         return bool(agree) or titles.related(a.title, b.title)
-    if titles.same_but_for_slips(a.title, b.title):
+    if _same_but_for_slips(a, b):
         return True
     if agree is False or _other_pages(a, b) or titles.other_part(a.title, b.title):
         return False
@@ -85,10 +85,11 @@ def is_version(old: Description, new: Description) -> bool:
         return same_by_id(old, new)
     differences = _differences(old, new)
     if old.title_key == new.title_key:
-        return old.distinctive or "authors" not in differences or len(differences) == 1
+        same_people = differences.isdisjoint(["authors", "given names"])
+        return old.distinctive or same_people or len(differences) == 1
     if _registered(old.keys & new.keys) or _abstracts(old, new) >= _SAME_ABSTRACT:
         return same_by_id(old, new)
-    if titles.same_but_for_slips(old.title, new.title):
+    if _same_but_for_slips(old, new):
         return len(differences) <= 1
     return not differences and titles.same_but_for_subtitle(old.title, new.title)
 
@@ -105,17 +106,17 @@ def is_edit(old: Description, new: Description, *, same_key: bool) -> bool:
         return False
     if old.title_key != new.title_key:
         known = same_key or bool(authors_agree(old, new))
-        return known and not differences and titles.same_but_for_slips(old.title, new.title)
+        return known and not differences and _same_but_for_slips(old, new)
     if same_by_title(old, new) and differences <= {"ids"} and not old.stock:
         return True
     return same_paper(old, new) or (same_key and len(differences) <= old.distinctive)
 
 
 def conflicting(a: Description, b: Description) -> bool:
-    """Whether their ids or editions keep two records apart, however alike their titles."""
+    """Whether their ids, editions or authors keep two records apart, however alike their titles."""
     clashes = _clashes(a, b)
     other_ids = "arxiv" in clashes or (bool(clashes) and not preprint_and_published(a, b))
-    return other_ids or _different_editions(a, b)
+    return other_ids or _different_editions(a, b) or _by_namesakes(a, b)
 
 
 def preprint_and_published(a: Description, b: Description) -> bool:
@@ -128,12 +129,32 @@ def _differences(a: Description, b: Description) -> set[str]:
     found = {
         "ids": bool(_clashes(a, b)),
         "authors": authors_agree(a, b) is False,
+        "given names": _other_given_names(a, b),
         "year": None not in (a.year, b.year) and a.year != b.year,
         "venue": not _same_venue(a, b),
         "place": _differ(a.volume, b.volume) or _other_pages(a, b),
         "abstract": 0 < _abstracts(a, b) < _OTHER_ABSTRACT,
     }
     return {name for name, differs in found.items() if differs}
+
+
+def _other_given_names(a: Description, b: Description) -> bool:
+    """Whether they share a family name, but no author: Eva Dahl is not Peter Dahl."""
+    pairs = [(x, y) for x in a.authors for y in b.authors if x.family == y.family]
+    return bool(pairs) and all(
+        x.given and y.given and not people.compatible(x, y) for x, y in pairs
+    )
+
+
+def _by_namesakes(a: Description, b: Description) -> bool:
+    """Other given names alone may be a nickname or a mistake."""
+    return _other_given_names(a, b) and len(_differences(a, b)) > 1
+
+
+def _same_but_for_slips(a: Description, b: Description) -> bool:
+    same_place = bool(a.volume and a.page) and (a.volume, a.page) == (b.volume, b.page)
+    corroborated = same_place or _abstracts(a, b) >= _SAME_ABSTRACT
+    return titles.same_but_for_slips(a.title, b.title, any_letter=corroborated)
 
 
 def _abstracts(a: Description, b: Description) -> float:

@@ -45,7 +45,7 @@ def salvage(folder: Path, target: Path) -> list[str]:
     if manifest.removed and sound(manifest.removed):
         removed = storage.read_file(folder, manifest, manifest.removed)
     Contents(target, Manifest(), lambda: None).commit(
-        records, manifest.corrections, issued, removed
+        records, manifest.corrections, issued, removed, manifest.readings
     )
     return losses
 

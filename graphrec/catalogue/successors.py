@@ -12,9 +12,12 @@ from graphrec.catalogue.schema import ISSUED, RECORDS
 _MAX_COMPARED = 500  # earlier records that share one clue with a record
 _REMEMBERED = "handle ids title title_key authors year venue volume pages kind".split()  # noqa: SIM905
 _HEIRS = {"old": pl.String, "new": pl.String}
+_TITLE_END = 6  # letters; a mended title still begins or ends as it did
 
 
-def inherit_handles(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+def inherit_handles(
+    stored: pl.DataFrame, new: pl.DataFrame, decoded_anew: list[str]
+) -> pl.DataFrame:
     """Give a reloaded record without an id the handle that it had, even if it has been edited."""
     old = _of_same_files(stored, new).drop_nulls("fingerprint")
     if old.is_empty():
@@ -26,7 +29,11 @@ def inherit_handles(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     unknown = new["fingerprint"].is_not_null() & new["inherited"].is_null()
     handles = new["inherited"].fill_null(new["handle"])
     if gone.height and unknown.any():
-        handles.scatter(unknown.arg_true(), pl.Series(_edits(gone, new.filter(unknown))))
+        arrived, garbled = new.filter(unknown), pl.col("source").is_in(decoded_anew)
+        edited = pl.Series(_edits(gone.filter(~garbled), arrived))
+        handles.scatter(
+            unknown.arg_true(), _in_order(gone.filter(garbled), arrived).fill_null(edited)
+        )
     return new.with_columns(handle=handles).drop("inherited")
 
 
@@ -36,8 +43,6 @@ def corrected_dois(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     old = _of_same_files(stored, new).filter(by_doi)
     gone, arrived = old.join(new, on=on, how="anti"), new.filter(by_doi)
     arrived = arrived.join(old, on=on, how="anti", maintain_order="left")
-    if gone.is_empty():
-        arrived = arrived.clear()
     edited = pl.Series(_edits(gone, arrived), dtype=pl.String)
     found = arrived.select("source", old=edited, new="handle")
     return found.filter(pl.col("old") != pl.col("new"))
@@ -54,17 +59,13 @@ def returned(removed: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     if removed.is_empty():
         return pl.DataFrame(schema=_HEIRS)
     back = pl.col("handle").is_in(new["handle"].implode())
-    waiting = removed.filter(~back, pl.col("title_key").is_in(new["title_key"].implode()))
-    by_title = defaultdict(list)
-    for record in describe(new.filter(pl.col("title_key").is_in(waiting["title_key"].implode()))):
-        by_title[record.title_key].append(record)
-    heirs = []
-    for old in describe(waiting):
-        same = [r for r in by_title[old.title_key][:_MAX_COMPARED] if matching.same_paper(old, r)]
-        if same:
-            heirs.append((old.handle, min(same, key=lambda r: matching.doubt(old, r)).handle))
+    waiting = removed.filter(~back)
+    ends = pl.col("title_key").str.head(_TITLE_END), pl.col("title_key").str.tail(_TITLE_END)
+    near = pl.any_horizontal(end.is_in(waiting.select(end).to_series().implode()) for end in ends)
+    arrived = new.filter(near).with_columns(source=None)  # it may return in any source
+    heirs = arrived.select(old=pl.Series(_edits(waiting, arrived), dtype=pl.String), new="handle")
     unchanged = removed.filter(back).select(old="handle", new="handle")
-    return pl.concat([unchanged, pl.DataFrame(heirs, _HEIRS, orient="row")])
+    return pl.concat([unchanged, heirs.filter(pl.col("old") != pl.col("new"))])
 
 
 def with_heirs(issued: pl.DataFrame, heirs: pl.DataFrame) -> pl.DataFrame:
@@ -85,10 +86,27 @@ def _of_same_files(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     return stored.filter(pl.col("source").is_in(files.implode()))
 
 
+def _in_order(gone: pl.DataFrame, arrived: pl.DataFrame) -> pl.Series:
+    """For each record that arrived, the handle that it had in another encoding, or null.
+
+    Records pair in order, among those that agree in what no encoding garbles. So an entry that
+    could not be read before, or that left the file long ago, shifts no other.
+    """
+    plain = pl.concat_str("local", "year", "volume", "pages", ignore_nulls=True)
+    alike = pl.struct("source", plain=plain.str.replace_all("[^0-9A-Za-z]", "")).alias("alike")
+    old = gone.sort("sequence").group_by(alike).agg(had="handle")
+    pairs = arrived.select(alike).join(old, on="alike", how="left", maintain_order="left")
+    count, had = pl.len().over("alike"), pl.col("had").list
+    from_end = pl.int_range(pl.len()).over("alike") - count.cast(pl.Int64)
+    return pairs.select(pl.when(had.len() >= count).then(had.get(from_end, null_on_oob=True)))[
+        "had"
+    ]
+
+
 def _edits(gone: pl.DataFrame, arrived: pl.DataFrame) -> list[str]:
     """For each record that arrived, the handle of the one that it is an edit of, else its own."""
-    if arrived.is_empty():
-        return []
+    if gone.is_empty() or arrived.is_empty():
+        return arrived["handle"].to_list()
     candidates = defaultdict(list)
     for record, key, clues in _with_clues(gone):
         for clue in clues:

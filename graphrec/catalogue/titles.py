@@ -15,24 +15,30 @@ _NUMERAL = re.compile(r"\d+|[ivx]+|[a-z]")
 _ROMAN = dict(zip(["i", "ii", "iii", "iv", "v", "vi", "vii"], "1234567", strict=True))
 
 
-def same_but_for_slips(one: str, other: str) -> bool:
-    """Whether they differ only by a typo, a variant spelling or a missing article."""
+def same_but_for_slips(one: str, other: str, any_letter: bool = False) -> bool:
+    """Whether they differ only by a typo, a variant spelling or a missing article.
+
+    One letter for another, as in nitrate and nitrite, is a typo only with `any_letter`.
+    """
     a, b = names.words(one), names.words(other)
     if "".join(a) == "".join(b):
         return True
     steps = Levenshtein.editops(a, b)
     return len(steps) <= _MAX_SLIPS and all(
-        _misspelt(a[step.src_pos], b[step.dest_pos])
+        _misspelt(a[step.src_pos], b[step.dest_pos], any_letter)
         if step.tag == "replace"
         else (a[step.src_pos] if step.tag == "delete" else b[step.dest_pos]) in _FILLERS
         for step in steps
     )
 
 
-def _misspelt(one: str, other: str) -> bool:
+def _misspelt(one: str, other: str, any_letter: bool) -> bool:
     """A first letter is no slip: it makes "typical" of "atypical"."""
-    long = min(len(one), len(other)) >= _MIN_MISSPELT and (one + other).isalpha()
-    return long and one[0] == other[0] and OSA.distance(one, other) == 1
+    long = max(len(one), len(other)) >= _MIN_MISSPELT and (one + other).isalpha()
+    if not (long and one[0] == other[0] and OSA.distance(one, other) == 1):
+        return False
+    same_letters = sorted(one.replace("z", "s")) == sorted(other.replace("z", "s"))
+    return any_letter or same_letters or len(one) != len(other)
 
 
 def same_but_for_subtitle(one: str, other: str) -> bool:

@@ -69,3 +69,4 @@ class Source:
     items: Iterable[Record | Skipped]
     encoding: str | None = None  # of a file that is not in UTF-8
     personal: bool = False  # someone's own library, whose keywords are private tags
+    checksum: str | None = None  # of a file's bytes

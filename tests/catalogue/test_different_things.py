@@ -22,6 +22,12 @@ OTHER_PAPERS = {
         {"title": "Adsorption in kelp", "abstract": "Metals stick to the blades' surface."},
         {"title": "Absorption in kelp", "abstract": "We follow light into the tissue."},
     ),
+    "one letter for another": (
+        {"title": f"Nitrate and {TITLE}"},
+        {"title": f"Nitrite and {TITLE}"},
+    ),
+    "another country": ({"title": "Kelp of Iceland"}, {"title": "Kelp of Ireland"}),
+    "a namesake": ({"by": "Eva Dahl", "venue": "Tides"}, {"by": "Peter Dahl", "venue": "Ice"}),
     "a yearly report": (
         {"ids": ("10.1000/a",), "year": 2020},
         {"ids": ("10.1000/b",), "year": 2021},
@@ -30,6 +36,16 @@ OTHER_PAPERS = {
 }
 EDITS = {
     "a typo": ({"title": "Tidal mixnig under ice"}, {"title": "Tidal mixing under ice"}),
+    "a dropped letter": ({"title": "Tidl mixing"}, {"title": "Tidal mixing"}),
+    "a spelling": ({"title": "Visualising tides"}, {"title": "Visualizing tides"}),
+    "a wrong letter, in the same place": tuple(
+        {"title": title, "volume": "3", "pages": "7-9"}
+        for title in ("Tidel mixing", "Tidal mixing")
+    ),
+    "a wrong letter, with the same abstract": tuple(
+        {"title": title, "abstract": "We measure it."} for title in ("Tidel mixing", "Tidal mixing")
+    ),
+    "a given name": ({"by": "Bill Quill"}, {"by": "William Quill"}),
     "a doi": ({"ids": ("10.1000/wrong",)}, {"ids": ("10.1000/right",)}),
     "more fields": ({}, {"volume": "3", "pages": "1-9", "venue": "Tides"}),
 }
@@ -144,6 +160,46 @@ def test_only_the_removed_paper_itself_takes_its_id_back(catalogue):
     assert papers(catalogue)[other]["aliases"] == []
     [back] = catalogue.add([bib(record(year=2020, ids=("10.1000/a",)), name="/b.bib")]).papers
     assert resolve(catalogue.tables().papers, id_) == back
+
+
+@pytest.mark.parametrize("name", ["/library.bib", "/other.bib"])
+@pytest.mark.parametrize("case", ["a typo", "a doi"])
+def test_a_removed_paper_takes_its_id_back_though_mended(catalogue, case, name):
+    old, new = (record(year=2020, **fields) for fields in EDITS[case])
+    [id_] = catalogue.add([bib(old)]).papers
+    corrections.remove_papers(catalogue.contents(), [id_])
+    [back] = catalogue.add([bib(new, name=name)]).papers
+    assert resolve(catalogue.tables().papers, id_) == back
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "year", "count"),
+    [
+        ("Wei Wang", "Xiaoming Wang", 2021, 2),
+        ("Eva Dahl", "Dahl, P.", 2021, 2),
+        ("Eva Dahl", "Dahl, E.", 2021, 1),
+        ("Eva Dahl", "Dahl", 2021, 1),
+        ("Jörg Müller", "Joerg Mueller", 2021, 1),
+        ("Bill Quill", "William Quill", 2020, 1),
+        ("Bill Quill; Bo Reed", "William Quill; B. Reed", 2021, 1),
+    ],
+)
+def test_one_title_by_namesakes_is_two_papers_if_more_differs(catalogue, one, other, year, count):
+    catalogue.add([bib(record(by=one, year=2020)), bib(record(by=other, year=year), name="/b.bib")])
+    assert len(papers(catalogue)) == count
+
+
+@pytest.mark.parametrize("company", [0, 2])
+def test_a_clash_of_equal_titles_says_so(catalogue, company):
+    fine = [record(f"Paper {n}", id=f"q{n}") for n in range(company)]
+    catalogue.add([own(*fine, record("Kelp", "Eva Dahl", id="p1", year=2020))])
+    namesake = own(*fine, record("Kelp", "Peter Dahl", id="p1", year=2021), name="/other.jsonl")
+    try:
+        message = catalogue.add([namesake]).skipped[0].cause
+    except InputError as error:
+        message = str(error)
+    assert '"Kelp"' in message
+    assert "another paper of that title" in message
 
 
 def by(title, author="Ada Example", year=2020, **fields):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from graphrec import Library
 from graphrec.model.records import Record, Source
 from tests.support import paper, write_jsonl
 
@@ -26,6 +27,22 @@ def test_a_file_loaded_for_a_reader(cli, library, tmp_path, command):
     assert (shared_keywords(library), stored_tags(library)) == (set(), {"to-read", "Sea otters"})
     library.readers.remove("ada")
     assert stored_tags(library) == set()
+
+
+@pytest.mark.parametrize("between", ["nothing", "removal", "a backup"])
+def test_a_personal_file_stays_personal_under_a_plain_load(library, tmp_path, between):
+    (file := tmp_path / "mine.bib").write_text(BIB.replace("keywords", "note"))
+    library.load(file, train=False)
+    library.load(file, reader="ada", train=False)  # which changes no record
+    if between == "removal":
+        library.curate.remove_source("mine.bib")
+    if between == "a backup":
+        library.backup.export(tmp_path / "backup")
+        library = Library(tmp_path / "restored")
+        library.backup.import_(tmp_path / "backup")
+    file.write_text(BIB)
+    library.load(file, train=False)
+    assert (library.stats().papers, shared_keywords(library)) == (1, set())
 
 
 def test_zotero(cli, library, zotero):
