@@ -8,7 +8,6 @@ from pathlib import Path
 import polars as pl
 from msgspec.structs import replace
 
-from graphrec.catalogue import manifest as manifests
 from graphrec.catalogue import storage
 from graphrec.catalogue.manifest import Corrections, Manifest, Reading
 from graphrec.catalogue.merge import Merged, merge
@@ -56,16 +55,10 @@ class Contents:
         merged = merge(records, corrections, self.issued if issued is None else issued)
         self._store(records, corrections, merged, removed, readings)
 
-    def commit_readings(self, readings: dict[str, Reading]) -> None:
-        """For a load that changed no record."""
-        if readings != self.manifest.readings:
-            manifests.write(self.folder, manifest := replace(self.manifest, readings=readings))
-            self.manifest = manifest
-
-    def merge_again(self) -> None:
+    def merge_again(self, readings: dict[str, Reading] | None = None) -> None:
         """Store what this code makes of the same records. Issued ids are kept."""
         self._on_change()
-        self._store(self.records, self.manifest.corrections, self.merged)
+        self._store(self.records, self.manifest.corrections, self.merged, None, readings)
 
     def _store(
         self,

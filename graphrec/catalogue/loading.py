@@ -62,8 +62,9 @@ def load(
         contents.commit(
             pl.concat([kept, added]), None, issued, waiting if returned.height else None, noted
         )
+    elif noted != contents.manifest.readings:
+        contents.merge_again(noted)
     else:
-        contents.commit_readings(noted)
         storage.sweep(contents.folder)
     report = _report(contents.merged, stored, new, added, problems)
     return replace(report, tags=_tags(contents.merged, tagged.join(new, "handle", "semi")))

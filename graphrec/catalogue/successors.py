@@ -18,7 +18,10 @@ _TITLE_END = 6  # letters; a mended title still begins or ends as it did
 def inherit_handles(
     stored: pl.DataFrame, new: pl.DataFrame, decoded_anew: list[str]
 ) -> pl.DataFrame:
-    """Give a reloaded record without an id the handle that it had, even if it has been edited."""
+    """Give a reloaded record without an id the handle that it had, even if it has been edited.
+
+    The files in `decoded_anew` are as before, but read in another encoding.
+    """
     old = _of_same_files(stored, new).drop_nulls("fingerprint")
     if old.is_empty():
         return new
@@ -30,10 +33,9 @@ def inherit_handles(
     handles = new["inherited"].fill_null(new["handle"])
     if gone.height and unknown.any():
         arrived, garbled = new.filter(unknown), pl.col("source").is_in(decoded_anew)
+        paired = _in_order(gone.filter(garbled), arrived)
         edited = pl.Series(_edits(gone.filter(~garbled), arrived))
-        handles.scatter(
-            unknown.arg_true(), _in_order(gone.filter(garbled), arrived).fill_null(edited)
-        )
+        handles.scatter(unknown.arg_true(), paired.fill_null(edited))
     return new.with_columns(handle=handles).drop("inherited")
 
 
@@ -98,9 +100,8 @@ def _in_order(gone: pl.DataFrame, arrived: pl.DataFrame) -> pl.Series:
     pairs = arrived.select(alike).join(old, on="alike", how="left", maintain_order="left")
     count, had = pl.len().over("alike"), pl.col("had").list
     from_end = pl.int_range(pl.len()).over("alike") - count.cast(pl.Int64)
-    return pairs.select(pl.when(had.len() >= count).then(had.get(from_end, null_on_oob=True)))[
-        "had"
-    ]
+    found = pl.when(had.len() >= count).then(had.get(from_end, null_on_oob=True))
+    return pairs.select(found).to_series()
 
 
 def _edits(gone: pl.DataFrame, arrived: pl.DataFrame) -> list[str]:

@@ -138,7 +138,7 @@ def test_stems_too_common_for_the_postings_are_found_all_the_same(monkeypatch):
     records = list(synthetic.papers(60))
     query = "study coral reefs with random walks"
     expected = find_papers(corpus_of(records), query, 60)
-    monkeypatch.setattr("graphrec.scoring.blend.arrays.LONGEST_POSTING", 5)
+    monkeypatch.setattr("graphrec.scoring.tfidf.LONGEST_POSTING", 5)
     index = corpus_of(records)
     assert not np.diff(postings(index.corpus).indptr).all()
     for _ in range(2):  # the second time from memory
