@@ -107,7 +107,8 @@ def is_edit(old: Description, new: Description, *, same_key: bool) -> bool:
     if old.title_key != new.title_key:
         known = same_key or bool(authors_agree(old, new))
         return known and not differences and _same_but_for_slips(old, new)
-    if same_by_title(old, new) and differences <= {"ids"} and not old.stock:
+    known = same_by_title(old, new) or (same_key and bool(authors_agree(old, new)))
+    if known and differences <= {"ids"} and not old.stock:
         return True
     return same_paper(old, new) or (same_key and len(differences) <= old.distinctive)
 
