@@ -1,42 +1,27 @@
 """`export` and `import`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from graphrec.cli.common import open_library, say
+from graphrec.cli.common import example, open_library, say
 from graphrec.model.text import plural
-
-if TYPE_CHECKING:
-    from graphrec.backup.backup import Summary
-
-
-def _described(summary: "Summary") -> str:
-    return f"{plural(summary.papers, 'paper')} and {plural(summary.readers, 'reader')}"
 
 
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
+@example("graphrec export backup.zip")
 def export(path: Path) -> None:
-    """Back up the graph and all reader data to a new folder, or to a file ending in .zip.
-
-    \b
-    Example:
-      graphrec export backup.zip
-    """
-    say(f"Exported {_described(open_library().backup.export(path))} to {path}.")
+    """Back up the graph and all reader data to a new folder, or to a file ending in .zip."""
+    done = open_library().backup.export(path)
+    say(f"Exported {plural(done.papers, 'paper')} and {plural(done.readers, 'reader')} to {path}.")
 
 
 @click.command("import")
 @click.argument("path", type=click.Path(path_type=Path))
+@example("GRAPHREC_HOME=~/new-home graphrec import backup.zip")
 def import_(path: Path) -> None:
-    """Restore a backup into an empty home, or restore what is damaged in this one.
-
-    \b
-    Example:
-      GRAPHREC_HOME=~/new-home graphrec import backup.zip
-    """
+    """Restore a backup into an empty home, or restore what is damaged in this one."""
     done = open_library().backup.import_(path)
     counts = {"papers": plural(done.papers, "paper"), "readers": plural(done.readers, "reader")}
     say(f"Imported {' and '.join(n for part, n in counts.items() if part not in done.kept)}.")
@@ -51,14 +36,11 @@ def import_(path: Path) -> None:
 
 
 @click.command()
+@example("graphrec repair")
 def repair() -> None:
     """Keep what can be read of a damaged catalogue or state.db, and say what is lost.
 
     The damaged files are moved to a folder in the home. `import` returns to a backup instead.
-
-    \b
-    Example:
-      graphrec repair
     """
     if not (done := open_library().backup.repair()):
         say("Nothing is damaged.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from graphrec.cli.common import emit, open_library, say
+from graphrec.cli.common import emit, example, open_library, say
 
 
 @click.command()
@@ -27,6 +27,9 @@ from graphrec.cli.common import emit, open_library, say
     type=click.Path(file_okay=False, path_type=Path),
     help="Write the style sheet and the favourites, to drop on Browser.",
 )
+@example('graphrec browse "Ada Example"')
+@example('graphrec browse "Ada Example" --query coauthor_rings')
+@example("graphrec browse --kit ~/Desktop")
 def browse(
     subjects: tuple[str, ...],
     reader: str | None,
@@ -40,12 +43,6 @@ def browse(
 
     An author or a paper shows its neighbourhood; two authors, the path between them; an author
     and a paper, what ties them.
-
-    \b
-    Examples:
-      graphrec browse "Ada Example"
-      graphrec browse "Ada Example" --query coauthor_rings
-      graphrec browse --kit ~/Desktop
     """
     from graphrec.browser import queries
 

@@ -1,5 +1,7 @@
 """What the commands share: opening the library, options, and talking to the user."""
 
+import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -106,6 +108,18 @@ def emit_json(value: object) -> None:
     emit(as_json(value))
 
 
+def example(line: str) -> Callable[[F], F]:
+    """Show a command line, unwrapped, below the docstring in `--help`."""
+
+    def add(command: F) -> F:
+        text, *others = re.split("\n\n\b\nExamples?:", inspect.getdoc(command) or "")
+        heading = "Examples" if others else "Example"
+        command.__doc__ = f"{text}\n\n\b\n{heading}:\n  {line}{''.join(others)}"
+        return command
+
+    return add
+
+
 def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     """Several options as one decorator."""
 
@@ -169,17 +183,15 @@ def method_parameters(command: F) -> F:
     )(command)
 
 
-def filter_options(command: F) -> F:
-    """The fields of `Filters`."""
-    return stacked(
-        click.option("--since", metavar="DATE", help="Only papers from this year or day on."),
-        click.option("--until", metavar="DATE", help="Only papers up to this year or day."),
-        click.option("--word", "words", multiple=True, help="Only papers with one such phrase."),
-        click.option("--without", multiple=True, help="No papers with this phrase."),
-        click.option("--venue", "venues", multiple=True, help="Only papers from one such venue."),
-    )(command)
-
-
-def train_option(command: F) -> F:
-    help_ = "Refit the default method if the data has grown by a fifth."
-    return click.option("--train/--no-train", default=True, help=help_)(command)
+filter_options = stacked(  # the fields of `Filters`
+    click.option("--since", metavar="DATE", help="Only papers from this year or day on."),
+    click.option("--until", metavar="DATE", help="Only papers up to this year or day."),
+    click.option("--word", "words", multiple=True, help="Only papers with one such phrase."),
+    click.option("--without", multiple=True, help="No papers with this phrase."),
+    click.option("--venue", "venues", multiple=True, help="Only papers from one such venue."),
+)
+train_option = click.option(
+    "--train/--no-train",
+    default=True,
+    help="Refit the default method if the data has grown by a fifth.",
+)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graphrec.cli.common import emit, open_library, say
+from graphrec.cli.common import emit, example, open_library, say
+from graphrec.cli.tables import show, table
 from graphrec.model.text import plural, printable
 
 if TYPE_CHECKING:
@@ -22,14 +23,10 @@ _kind_option = click.option(
 @click.command()
 @click.argument("what", nargs=-1, required=True, metavar="PAPER|AUTHOR...")
 @_kind_option
+@example("graphrec merge arxiv:2101.00001 10.1000/x")
+@example('graphrec merge "Ada Marsh" "Ada Quill"')
 def merge(what: tuple[str, ...], kind: "Kind | None") -> None:
-    """Make several papers, or several authors, one. Prints its id; the other ids still work.
-
-    \b
-    Examples:
-      graphrec merge arxiv:2101.00001 10.1000/x
-      graphrec merge "Ada Marsh" "Ada Quill"
-    """
+    """Make several papers, or several authors, one. Prints its id; the other ids still work."""
     emit(printable(open_library().curate.merge(*what, kind=kind)) + "\n")
 
 
@@ -37,16 +34,13 @@ def merge(what: tuple[str, ...], kind: "Kind | None") -> None:
 @click.argument("what", metavar="PAPER|AUTHOR")
 @click.argument("parts", nargs=-1)
 @_kind_option
+@example('graphrec split "Wei Wang" 10.1000/x 10.1000/y')
+@example("graphrec split 10.1000/x arxiv:2101.00001")
 def split(what: str, parts: tuple[str, ...], kind: "Kind | None") -> None:
     """Take PARTS out of a paper or an author, and print the ids that result.
 
     An author's parts are the papers that a namesake wrote. A paper's parts are its records, named
     by id or by source. Without PARTS, undo a merge, or else make each record a paper.
-
-    \b
-    Examples:
-      graphrec split "Wei Wang" 10.1000/x 10.1000/y
-      graphrec split 10.1000/x arxiv:2101.00001
     """
     ids = open_library().curate.split(what, *parts, kind=kind)
     emit("".join(f"{printable(id_)}\n" for id_ in ids))
@@ -57,13 +51,11 @@ def split(what: str, parts: tuple[str, ...], kind: "Kind | None") -> None:
 @click.option("--source", metavar="NAME", help="Delete what came from a file, folder or service.")
 @click.option("--list-sources", is_flag=True, help="Only list what --source can name.")
 @click.option("--yes", is_flag=True, help="Do not ask before deleting a folder's sources.")
+@example("graphrec remove 10.1000/x")
+@example("graphrec remove --source old-library.bib")
 def remove(papers: tuple[str, ...], source: str | None, list_sources: bool, yes: bool) -> None:
-    """Delete papers, or all that one source gave. Marks are kept, and loading again restores them.
-
-    \b
-    Examples:
-      graphrec remove 10.1000/x
-      graphrec remove --source old-library.bib
+    """Delete papers, or all that one source gave. Marks are kept, and loading again
+    restores them.
     """
     if bool(papers) + (source is not None) + list_sources != 1:
         raise click.UsageError("give papers, --source or --list-sources, and only one of them")
@@ -84,7 +76,5 @@ def remove(papers: tuple[str, ...], source: str | None, list_sources: bool, yes:
 
 
 def _print_sources(sources: "list[SourceInfo]") -> None:
-    from graphrec.cli.tables import show, table
-
     rows = ((found.name, found.format, found.records) for found in sources)
     show(table(["source", "format", "records"], rows))

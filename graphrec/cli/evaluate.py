@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
-from graphrec.cli.common import emit, emit_json, format_option, open_library, say
+from graphrec.cli.common import emit, emit_json, example, format_option, open_library, say
+from graphrec.cli.tables import heading, plain, show, table
 from graphrec.evaluation import plots
 from graphrec.evaluation.plan import AUTHOR_SPLITS, DEFAULT_BASELINE, DEFAULT_SAMPLE, SPLITS
 from graphrec.evaluation.results import ALPHA, METRICS, Evaluation, Measure, Result
+from graphrec.lists.output import as_csv
 from graphrec.model.text import plural
 
 _FEW = 20
@@ -65,18 +67,12 @@ _HIDDEN = {
     help="Also save a figure: .png, .svg or .pdf.",
 )
 @format_option("json", "csv")
+@example("graphrec evaluate")
+@example("graphrec evaluate --method can --method can:neighbor-share=0.3 --baseline du-sim")
+@example("graphrec evaluate --sweep max-path --plot paths.png")
+@example("graphrec evaluate --split hide-two --sweep weighting --details")
 def evaluate(details: bool, plot: Path | None, format_: str, **choices: Any) -> None:
-    """Compare methods on your data: hide part of it, and see which method finds it again.
-
-    \b
-    Examples:
-      graphrec evaluate
-      graphrec evaluate --method can --method can:neighbor-share=0.3 --baseline du-sim
-      graphrec evaluate --sweep max-path --plot paths.png
-      graphrec evaluate --split hide-two --sweep weighting --details
-    """
-    from graphrec.lists.output import as_csv
-
+    """Compare methods on your data: hide part of it, and see which method finds it again."""
     if plot:
         plots.format_of(plot)  # fail before the work, not after it
     evaluator = open_library().evaluation
@@ -110,17 +106,13 @@ def _outcome_rows(found: Evaluation) -> Iterator[list[object]]:
 
 
 def _print_tables(found: Evaluation, details: bool) -> None:
-    from graphrec.cli.tables import heading, plain, show, table
-
     if details:
         header, *rows = _outcome_rows(found)
         show(table(list(map(str, header)), rows), "")
     hidden = _HIDDEN[found.split].format(years=", ".join(map(str, found.years)))
     show(heading(f"{hidden}. Lists of {found.top}."))
-    groups: dict[str, list[Result]] = {}
-    for result in found.results:
-        groups.setdefault(result.group, []).append(result)
-    for group, results in groups.items():
+    for group in dict.fromkeys(result.group for result in found.results):
+        results = [result for result in found.results if result.group == group]
         who = plural(results[0].subjects, "author" if found.split in AUTHOR_SPLITS else "reader")
         headers = ["method", *(METRICS[metric] for metric in results[0].metrics), "p (nDCG)"]
         show("", heading(f"{group.capitalize()}: {who}"), table(headers, map(_cells, results)))

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from graphrec.cli import tables
-from graphrec.cli.common import emit, emit_json, format_option, open_library, say
+from graphrec.cli.common import emit, emit_json, example, format_option, open_library, say
 from graphrec.cli.tables import facts, heading, papers_table, plain, table
 from graphrec.lists.output import as_csv
 from graphrec.model.text import plural
@@ -16,13 +16,9 @@ from graphrec.results import Paper, PaperNeighbors
 
 @click.command()
 @format_option("json")
+@example("graphrec stats --format json")
 def stats(format_: str) -> None:
-    """Count what is loaded.
-
-    \b
-    Example:
-      graphrec stats --format json
-    """
+    """Count what is loaded."""
     counts = open_library().stats()
     if format_ == "json":
         emit_json(counts)
@@ -34,13 +30,9 @@ def stats(format_: str) -> None:
 @click.argument("words", nargs=-1, required=True)
 @click.option("--top", type=int, default=10, show_default=True)
 @format_option("json")
+@example("graphrec search maldacena large N limit")
 def search(words: tuple[str, ...], top: int, format_: str) -> None:
-    """Find papers by id, words or author, and authors by name.
-
-    \b
-    Example:
-      graphrec search maldacena large N limit
-    """
+    """Find papers by id, words or author, and authors by name."""
     found = open_library().search(" ".join(words), top)
     if not (found.authors or found.papers):
         say("No paper or author matches.")
@@ -57,13 +49,9 @@ def search(words: tuple[str, ...], top: int, format_: str) -> None:
 @click.command()
 @click.argument("what", metavar="PAPER|AUTHOR")
 @format_option("json")
+@example("graphrec show hep-th/9711200")
 def show(what: str, format_: str) -> None:
-    """Show a paper, by id or title, or an author, by id or name.
-
-    \b
-    Example:
-      graphrec show hep-th/9711200
-    """
+    """Show a paper, by id or title, or an author, by id or name."""
     found = open_library().show(what)
     if format_ == "json":
         emit_json(found)
@@ -92,13 +80,9 @@ def show(what: str, format_: str) -> None:
 @click.argument("what", metavar="PAPER|AUTHOR")
 @click.option("--depth", type=int, default=1, help="For an author: how many co-authorships away.")
 @format_option("json")
+@example('graphrec neighbors "Juan Maldacena" --depth 2')
 def neighbors(what: str, depth: int, format_: str) -> None:
-    """List a paper's references and citers, or an author's co-authors by distance.
-
-    \b
-    Example:
-      graphrec neighbors "Juan Maldacena" --depth 2
-    """
+    """List a paper's references and citers, or an author's co-authors by distance."""
     found = open_library().neighbors(what, depth)
     if format_ == "json":
         emit_json(found)
@@ -117,13 +101,9 @@ def neighbors(what: str, depth: int, format_: str) -> None:
 @click.argument("source", metavar="AUTHOR")
 @click.argument("target", metavar="AUTHOR")
 @format_option("json")
+@example('graphrec path "Juan Maldacena" "Stephen Hawking"')
 def path(source: str, target: str, format_: str) -> None:
-    """Find the shortest chain of co-authors, with the papers that link each pair.
-
-    \b
-    Example:
-      graphrec path "Juan Maldacena" "Stephen Hawking"
-    """
+    """Find the shortest chain of co-authors, with the papers that link each pair."""
     steps = open_library().path(source, target)
     if not steps:
         say("Both are the same author.")
@@ -159,13 +139,9 @@ def _parameters(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -
     help="The value of $NAME: JSON, or else text.",
 )
 @format_option("json", "csv")
+@example("graphrec query 'MATCH (p:Paper {year: $y}) RETURN count(p)' --param y=1998")
 def query(cypher: str, parameters: dict[str, object], format_: str) -> None:
-    """Run read-only Cypher; "-" reads it from standard input.
-
-    \b
-    Example:
-      graphrec query 'MATCH (p:Paper {year: $y}) RETURN count(p)' --param y=1998
-    """
+    """Run read-only Cypher; "-" reads it from standard input."""
     text = sys.stdin.read() if cypher == "-" else cypher
     rows = open_library().query(text, parameters)
     if format_ == "json":

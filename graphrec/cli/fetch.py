@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import F, open_library, say
+from graphrec.cli.common import F, example, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report
 from graphrec.fetching import specs
@@ -43,46 +43,32 @@ def _day(_: click.Context, option: click.Parameter, text: str | None) -> date | 
         raise click.BadParameter(str(error)) from None
 
 
-def window_options(command: F) -> F:
-    return common.stacked(
-        click.option("--since", metavar="DATE", callback=_day, help="From this year or day on."),
-        click.option("--until", metavar="DATE", callback=_day, help="Up to this year or day."),
-        limit_option(),
-        budget_option,
-    )(command)
-
-
-def run_options(command: F) -> F:
-    return common.stacked(common.train_option, common.format_option("json"))(command)
-
-
-def resumable(command: F) -> F:
-    restart = click.option("--restart", is_flag=True, help="Ignore how far earlier runs came.")
-    return restart(run_options(command))
+window_options = common.stacked(
+    click.option("--since", metavar="DATE", callback=_day, help="From this year or day on."),
+    click.option("--until", metavar="DATE", callback=_day, help="Up to this year or day."),
+    limit_option(),
+    budget_option,
+)
+run_options = common.stacked(common.train_option, common.format_option("json"))
+resumable = common.stacked(
+    click.option("--restart", is_flag=True, help="Ignore how far earlier runs came."), run_options
+)
 
 
 @click.group()
+@example("graphrec fetch author 0000-0002-1825-0097")
+@example("graphrec fetch arxiv cs.IR cs.DL")
 def fetch() -> None:
-    """Load from OpenAlex, arXiv or Zotero. What came before a failure is kept.
-
-    \b
-    Examples:
-      graphrec fetch author 0000-0002-1825-0097
-      graphrec fetch arxiv cs.IR cs.DL
-    """
+    """Load from OpenAlex, arXiv or Zotero. What came before a failure is kept."""
 
 
 @fetch.command()
 @click.argument("authors", nargs=-1, required=True, metavar="ORCID|ID|NAME…")
 @window_options
 @resumable
+@example("graphrec fetch author 0000-0002-1825-0097 --since 2015")
 def author(**options: Any) -> None:
-    """Authors' papers, from OpenAlex. A name that several people have gives a choice.
-
-    \b
-    Example:
-      graphrec fetch author 0000-0002-1825-0097 --since 2015
-    """
+    """Authors' papers, from OpenAlex. A name that several people have gives a choice."""
     _run(specs.Works, options)
 
 
@@ -91,14 +77,10 @@ def author(**options: Any) -> None:
 @click.option("--search", metavar="WORDS", help="Papers that match, the best matches first.")
 @window_options
 @resumable
+@example('graphrec fetch topic "Recommender Systems" --since 2024')
+@example('graphrec fetch topic --search "serendipity recommender" --limit 500')
 def topic(**options: Any) -> None:
-    """Papers on OpenAlex's topics, newest first, or those that match a search.
-
-    \b
-    Examples:
-      graphrec fetch topic "Recommender Systems" --since 2024
-      graphrec fetch topic --search "serendipity recommender" --limit 500
-    """
+    """Papers on OpenAlex's topics, newest first, or those that match a search."""
     _run(specs.Works, options)
 
 
@@ -112,13 +94,9 @@ def topic(**options: Any) -> None:
 @limit_option()
 @budget_option
 @resumable
+@example('graphrec fetch new --topic "Recommender Systems" --days 30')
 def new(**options: Any) -> None:
-    """Recent papers, from OpenAlex. Each run catches up from the last.
-
-    \b
-    Example:
-      graphrec fetch new --topic "Recommender Systems" --days 30
-    """
+    """Recent papers, from OpenAlex. Each run catches up from the last."""
     _run(specs.NewWorks, options)
 
 
@@ -128,13 +106,9 @@ def new(**options: Any) -> None:
 @encoding_option
 @budget_option
 @run_options
+@example("graphrec fetch papers 10.1145/1998076.1998133 arxiv:1706.03762")
 def papers(ids: tuple[str, ...], file: Path | None, encoding: str | None, **options: Any) -> None:
-    """Papers by DOI, arXiv id, pmid:NUMBER or OpenAlex id, from OpenAlex.
-
-    \b
-    Example:
-      graphrec fetch papers 10.1145/1998076.1998133 arxiv:1706.03762
-    """
+    """Papers by DOI, arXiv id, pmid:NUMBER or OpenAlex id, from OpenAlex."""
     from graphrec.loaders.tabular import read_lines
 
     if file:
@@ -148,13 +122,9 @@ def papers(ids: tuple[str, ...], file: Path | None, encoding: str | None, **opti
 @limit_option(specs.FILL_LIMIT)
 @budget_option
 @resumable
+@example("graphrec fetch fill --limit 5000")
 def fill(**options: Any) -> None:
-    """Missing abstracts and references, then the most cited stubs, from OpenAlex.
-
-    \b
-    Example:
-      graphrec fetch fill --limit 5000
-    """
+    """Missing abstracts and references, then the most cited stubs, from OpenAlex."""
     _run(specs.Fill, options)
 
 
@@ -162,13 +132,9 @@ def fill(**options: Any) -> None:
 @click.argument("reader")
 @budget_option
 @run_options
+@example("graphrec fetch related ada")
 def related(**options: Any) -> None:
-    """The papers around a reader's own and liked ones, from OpenAlex, as `init` fetches them.
-
-    \b
-    Example:
-      graphrec fetch related ada
-    """
+    """The papers around a reader's own and liked ones, from OpenAlex, as `init` fetches them."""
     _run(specs.Related, options)
 
 
@@ -178,13 +144,9 @@ def related(**options: Any) -> None:
 @days_option(specs.ARXIV_DAYS)
 @limit_option()
 @resumable
+@example("graphrec fetch arxiv cs.IR cs.DL --days 30")
 def arxiv(**options: Any) -> None:
-    """Recent preprints, from arXiv. Each run catches up from the last.
-
-    \b
-    Example:
-      graphrec fetch arxiv cs.IR cs.DL --days 30
-    """
+    """Recent preprints, from arXiv. Each run catches up from the last."""
     _run(specs.Arxiv, options)
 
 
@@ -195,15 +157,12 @@ def arxiv(**options: Any) -> None:
 @click.option("--user", type=POSITIVE, metavar="NUMBER", help="A user's library, if not the key's.")
 @click.option("--group", type=POSITIVE, metavar="NUMBER", help="A group's library.")
 @resumable
+@example('graphrec fetch zotero --local "Thesis/Chapter 2"')
+@example("ZOTERO_API_KEY=… graphrec fetch zotero --reader ada")
 def zotero(**options: Any) -> None:
     """A Zotero collection, or the whole library, as a reader's relevant papers.
 
     A later run clears the marks that it gave to items which have since been removed.
-
-    \b
-    Examples:
-      graphrec fetch zotero --local "Thesis/Chapter 2"
-      ZOTERO_API_KEY=… graphrec fetch zotero --reader ada
     """
     _run(specs.Zotero, options)
 

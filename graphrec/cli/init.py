@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import open_library, say
+from graphrec.cli.common import example, open_library, say
 from graphrec.cli.encodings import encoding_option
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report, say_some
+from graphrec.cli.tables import print_list
+from graphrec.lists.output import render
 from graphrec.model.ids import canonical, namespace
 from graphrec.model.text import plural
 
@@ -48,6 +50,8 @@ def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tu
 @budget_option
 @click.option("--top", type=POSITIVE, help="Papers in the list.  [default: 10]")
 @common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
+@example("graphrec init --orcid 0000-0002-1825-0097")
+@example("graphrec init --library thesis.bib")
 def init(
     orcid: tuple[str, ...],
     author: tuple[str, ...],
@@ -58,11 +62,6 @@ def init(
     """Make a reader, fetch the papers around theirs from OpenAlex, and print a first list.
 
     No key is needed. The papers' ids and titles are sent to OpenAlex, unless --offline.
-
-    \b
-    Examples:
-      graphrec init --orcid 0000-0002-1825-0097
-      graphrec init --library thesis.bib
     """
     if not (orcid or author or files):
         raise click.UsageError("give --orcid, --author or --library")
@@ -73,9 +72,6 @@ def init(
 
 
 def _print_first_list(first: "FirstList", format_: str) -> None:
-    from graphrec.cli.tables import print_list
-    from graphrec.lists.output import render
-
     found, loaded, fetched = first.recommendations, first.loaded, first.fetched
     if loaded:
         say(f"Read {plural(loaded.read, 'paper')} for the reader {found.name}.")

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import open_library, say
+from graphrec.cli.common import example, open_library, say
+from graphrec.cli.tables import print_list, show, table
 from graphrec.errors import GraphrecError
 from graphrec.model.text import plural, printable
 
@@ -27,37 +28,25 @@ file_option = click.option(
 
 
 @click.group()
+@example("graphrec job init && graphrec job run --dry-run")
 def job() -> None:
-    """Send each reader new papers on a schedule: by e-mail, feed, file or webhook.
-
-    \b
-    Example:
-      graphrec job init && graphrec job run --dry-run
-    """
+    """Send each reader new papers on a schedule: by e-mail, feed, file or webhook."""
 
 
 @job.command()
 @file_option
+@example("graphrec job init")
 def init(file: Path | None) -> None:
-    """Write a commented jobs file.
-
-    \b
-    Example:
-      graphrec job init
-    """
+    """Write a commented jobs file."""
     say(f"Wrote {open_library().jobs.init(file)}. Edit it, then run `graphrec job check`.")
 
 
 @job.command()
 @file_option
 @click.option("--connect", is_flag=True, help="Also sign in to the mail server; sends nothing.")
+@example("graphrec job check --connect")
 def check(file: Path | None, connect: bool) -> None:
-    """Check the jobs file, and that its readers and secrets exist.
-
-    \b
-    Example:
-      graphrec job check --connect
-    """
+    """Check the jobs file, and that its readers and secrets exist."""
     jobs = open_library().jobs
     found = jobs.read(file)
     if faults := jobs.check(file, connect=connect):
@@ -69,16 +58,10 @@ def check(file: Path | None, connect: bool) -> None:
 @click.argument("name", required=False)
 @file_option
 @common.format_option("json")
+@example("graphrec job list")
+@example("graphrec job list weekly")
 def list_(name: str | None, file: Path | None, format_: str) -> None:
-    """List the jobs, or where one job's digests go.
-
-    \b
-    Examples:
-      graphrec job list
-      graphrec job list weekly
-    """
-    from graphrec.cli.tables import show, table
-
+    """List the jobs, or where one job's digests go."""
     jobs = open_library().jobs
     if format_ == "json":
         common.emit_json(jobs.destinations(name, file) if name else jobs.all(file))
@@ -96,16 +79,12 @@ def list_(name: str | None, file: Path | None, format_: str) -> None:
 @click.option("--retry", is_flag=True, help="Only what the last run left undone.")
 @click.option("--dry-run", is_flag=True, help="Show the digests; fetch, send and record nothing.")
 @common.format_option("json")
+@example("graphrec job run weekly --dry-run")
+@example("graphrec job run --due      # from cron, every quarter of an hour")
 def run(
     names: tuple[str, ...], file: Path | None, due: bool, retry: bool, dry_run: bool, format_: str
 ) -> None:
-    """Run the named jobs, or all, now. Exits 1 if any part fails.
-
-    \b
-    Examples:
-      graphrec job run weekly --dry-run
-      graphrec job run --due      # from cron, every quarter of an hour
-    """
+    """Run the named jobs, or all, now. Exits 1 if any part fails."""
     if due + retry + dry_run > 1:
         raise click.UsageError("give only one of --due, --retry and --dry-run")
     jobs = open_library().jobs
@@ -135,13 +114,9 @@ def run(
 
 @job.command()
 @file_option
+@example("graphrec job daemon")
 def daemon(file: Path | None) -> None:
-    """Keep the schedules, catch up after downtime and retry failures, until stopped.
-
-    \b
-    Example:
-      graphrec job daemon
-    """
+    """Keep the schedules, catch up after downtime and retry failures, until stopped."""
     from graphrec.library import Library
 
     with Library() as library, _stop_on_signal() as stop:  # a log has no use for a progress bar
@@ -153,15 +128,9 @@ def daemon(file: Path | None) -> None:
 @click.argument("name", required=False)
 @click.option("--limit", type=int, default=20, show_default=True)
 @common.format_option("json")
+@example("graphrec job history weekly --limit 5")
 def history(name: str | None, limit: int, format_: str) -> None:
-    """List past runs with their counts and errors, newest first.
-
-    \b
-    Example:
-      graphrec job history weekly --limit 5
-    """
-    from graphrec.cli.tables import show, table
-
+    """List past runs with their counts and errors, newest first."""
     runs = open_library().jobs.history(name, limit)
     if format_ == "json":
         common.emit_json(runs)
@@ -174,33 +143,23 @@ def history(name: str | None, limit: int, format_: str) -> None:
 
 @job.command()
 @click.argument("reader")
+@example("graphrec job unsubscribe ada")
 def unsubscribe(reader: str) -> None:
-    """Stop a reader's mails and webhooks. Feeds and files go on.
-
-    \b
-    Example:
-      graphrec job unsubscribe ada
-    """
+    """Stop a reader's mails and webhooks. Feeds and files go on."""
     open_library().jobs.unsubscribe(reader)
     say(f"{reader} gets no more mails or webhook messages.")
 
 
 @job.command()
 @click.argument("reader")
+@example("graphrec job resubscribe ada")
 def resubscribe(reader: str) -> None:
-    """Start a reader's mails and webhooks again.
-
-    \b
-    Example:
-      graphrec job resubscribe ada
-    """
+    """Start a reader's mails and webhooks again."""
     open_library().jobs.resubscribe(reader)
     say(f"{reader} gets mails and webhook messages again.")
 
 
 def print_jobs(jobs: Iterable["JobStatus"]) -> None:
-    from graphrec.cli.tables import show, table
-
     rows = (
         (
             status.name,
@@ -216,8 +175,6 @@ def print_jobs(jobs: Iterable["JobStatus"]) -> None:
 
 
 def _preview(jobs: "Jobs", names: Iterable[str], file: Path | None, format_: str) -> None:
-    from graphrec.cli.tables import print_list
-
     digests = [digest for name in names for digest in jobs.preview(name, file)]
     if format_ == "json":
         common.emit_json(digests)

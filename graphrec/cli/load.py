@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import open_library, say
+from graphrec.cli.common import example, open_library, say
 from graphrec.cli.encodings import encoding_option
+from graphrec.cli.tables import print_list, show, table
 from graphrec.model.settings import Settings
 
 DEMO_PAPERS = 2000
@@ -30,14 +31,10 @@ DEMO_AUTHOR = "invented-8"
 @encoding_option
 @common.train_option
 @common.format_option("json")
+@example("graphrec load corpus.jsonl.gz")
+@example("graphrec load library.bib --reader ada")
 def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any) -> None:
-    """Load files or folders of papers. The format is recognised by content.
-
-    \b
-    Examples:
-      graphrec load corpus.jsonl.gz
-      graphrec load library.bib --reader ada
-    """
+    """Load files or folders of papers. The format is recognised by content."""
     from graphrec.cli.load_report import print_report
 
     if mark and options["reader"] is None:
@@ -52,19 +49,14 @@ def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any
 
 
 @click.command()
+@example("graphrec demo")
 def demo() -> None:
-    """Print a list from a generated corpus, in a home of its own. Your data is not touched.
-
-    \b
-    Example:
-      graphrec demo
-    """
+    """Print a list from a generated corpus, in a home of its own. Your data is not touched."""
     import shlex
 
     import platformdirs
 
     from graphrec import synthetic
-    from graphrec.cli.tables import print_list
     from graphrec.model.records import Source
 
     home = platformdirs.user_cache_path("graphrec") / "demo"
@@ -81,15 +73,9 @@ def demo() -> None:
 
 @click.command()
 @common.format_option("json")
+@example("graphrec train")
 def train(format_: str) -> None:
-    """Refit the default method to your papers and marks. A fit is kept only if it wins.
-
-    \b
-    Example:
-      graphrec train
-    """
-    from graphrec.cli.tables import show, table
-
+    """Refit the default method to your papers and marks. A fit is kept only if it wins."""
     outcomes = open_library().train().outcomes
     if format_ == "json":
         common.emit_json(outcomes)

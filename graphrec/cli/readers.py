@@ -8,40 +8,33 @@ from typing import Any
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import F, emit_json, format_option, open_library, say
+from graphrec.cli.common import emit_json, example, format_option, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
+from graphrec.cli.tables import facts, heading, show, table
 from graphrec.model.readers import MARKS
 from graphrec.model.text import plural
 
 
 @click.group()
+@example('graphrec reader add ada --author "Ada Example"')
 def reader() -> None:
-    """Add, change and inspect readers. A reader is one named interest.
-
-    \b
-    Example:
-      graphrec reader add ada --author "Ada Example"
-    """
+    """Add, change and inspect readers. A reader is one named interest."""
 
 
-def _settings(command: F) -> F:
-    author = "ID|NAME"
-    return common.stacked(
-        click.option(
-            "--author", "authors", metavar=author, multiple=True, help="Their own record."
-        ),
-        click.option(
-            "--follow", "followed", metavar=author, multiple=True, help="Favour an author."
-        ),
-        click.option("--mute", "muted", metavar=author, multiple=True, help="Hide an author."),
-        click.option("--person", help="Whose interest this is.  [default: the reader's name]"),
-        common.filter_options,
-        click.option(
-            "--publish/--no-publish",
-            default=None,
-            help="Copy marks and lists to Neo4j, where every database user can see them.",
-        ),
-    )(command)
+_settings = common.stacked(
+    click.option("--author", "authors", metavar="ID|NAME", multiple=True, help="Their own record."),
+    click.option(
+        "--follow", "followed", metavar="ID|NAME", multiple=True, help="Favour an author."
+    ),
+    click.option("--mute", "muted", metavar="ID|NAME", multiple=True, help="Hide an author."),
+    click.option("--person", help="Whose interest this is.  [default: the reader's name]"),
+    common.filter_options,
+    click.option(
+        "--publish/--no-publish",
+        default=None,
+        help="Copy marks and lists to Neo4j, where every database user can see them.",
+    ),
+)
 
 
 def _given(settings: dict[str, Any]) -> dict[str, Any]:
@@ -56,13 +49,9 @@ def _given(settings: dict[str, Any]) -> dict[str, Any]:
 @reader.command()
 @click.argument("name")
 @_settings
+@example('graphrec reader add ada --author "Ada Example" --since 2020')
 def add(name: str, **settings: Any) -> None:
-    """Add a reader.
-
-    \b
-    Example:
-      graphrec reader add ada --author "Ada Example" --since 2020
-    """
+    """Add a reader."""
     say(f"Added {open_library().readers.add(name, **_given(settings)).name}.")
 
 
@@ -70,13 +59,9 @@ def add(name: str, **settings: Any) -> None:
 @click.argument("current", metavar="NAME")
 @click.option("--name", help="A new name.")
 @_settings
+@example('graphrec reader edit ada --word holography --word "black hole" --since ""')
 def edit(current: str, **settings: Any) -> None:
-    """Change a reader. An option replaces the whole setting, and "" clears it.
-
-    \b
-    Example:
-      graphrec reader edit ada --word holography --word "black hole" --since ""
-    """
+    """Change a reader. An option replaces the whole setting, and "" clears it."""
     if not (given := _given(settings)):
         raise click.UsageError("give a setting to change")
     say(f"Changed {open_library().readers.edit(current, **given).name}.")
@@ -84,15 +69,9 @@ def edit(current: str, **settings: Any) -> None:
 
 @reader.command("list")
 @format_option("json")
+@example("graphrec reader list")
 def list_(format_: str) -> None:
-    """List the readers.
-
-    \b
-    Example:
-      graphrec reader list
-    """
-    from graphrec.cli.tables import show, table
-
+    """List the readers."""
     readers = open_library().readers.all()
     if format_ == "json":
         emit_json(readers)
@@ -106,15 +85,9 @@ def list_(format_: str) -> None:
 @reader.command("show")
 @click.argument("name")
 @format_option("json")
+@example("graphrec reader show ada")
 def show_(name: str, format_: str) -> None:
-    """Show a reader's settings and marks, and what was learned from them.
-
-    \b
-    Example:
-      graphrec reader show ada
-    """
-    from graphrec.cli.tables import facts, heading, show, table
-
+    """Show a reader's settings and marks, and what was learned from them."""
     library = open_library()
     found, marks, taste = library.readers.get(name), library.marks(name), library.taste(name)
     if format_ == "json":
@@ -137,13 +110,9 @@ def show_(name: str, format_: str) -> None:
 @reader.command()
 @click.argument("name")
 @click.option("--yes", is_flag=True, help="Do not ask, even if marks would be lost.")
+@example("graphrec reader remove ada")
 def remove(name: str, yes: bool) -> None:
-    """Delete a reader with their marks.
-
-    \b
-    Example:
-      graphrec reader remove ada
-    """
+    """Delete a reader with their marks."""
     library = open_library()
     if not yes and (count := len(library.marks(name))):
         click.confirm(f"Delete this reader and {plural(count, 'mark')}?", abort=True, err=True)
@@ -164,6 +133,9 @@ def remove(name: str, yes: bool) -> None:
 )
 @encoding_option
 @common.train_option
+@example("graphrec mark ada hep-th/9711200 --as relevant")
+@example("graphrec mark ada --undo")
+@example("graphrec mark --from marks.csv")
 def mark(
     name: str | None,
     papers: tuple[str, ...],
@@ -176,12 +148,6 @@ def mark(
     """Mark papers for a reader. Their next list takes it into account.
 
     Serendipitous is relevant and a surprise; known only hides a paper; none removes a mark.
-
-    \b
-    Examples:
-      graphrec mark ada hep-th/9711200 --as relevant
-      graphrec mark ada --undo
-      graphrec mark --from marks.csv
     """
     if encoding is not None and not file:
         raise click.UsageError("--encoding needs --from")

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import F, emit, emit_json, open_library, say
+from graphrec.cli.common import F, emit, emit_json, example, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
+from graphrec.cli.tables import heading, papers_table, plain, show, table
 from graphrec.errors import AmbiguousError, InputError, NotFoundError
+from graphrec.lists.output import WRITERS, byline
 from graphrec.scoring.options import METHODS
 
 if TYPE_CHECKING:
@@ -29,18 +31,17 @@ def _single_option(name: str, **settings: Any) -> Callable[[F], F]:
     return click.option(name, multiple=True, callback=only, **settings)
 
 
-def _subject_and_method(command: F) -> F:
-    return common.stacked(
-        _single_option("--author", metavar="ID|NAME", help="For this author."),
-        _single_option("--reader", metavar="NAME", help="For this reader."),
-        click.option("--like", metavar="PAPER…", multiple=True, help="Like these papers."),
-        click.option(
-            "--method",
-            type=click.Choice(METHODS, case_sensitive=False),
-            default=METHODS[0],
-            show_default=True,
-        ),
-    )(command)
+_subject_and_method = common.stacked(
+    _single_option("--author", metavar="ID|NAME", help="For this author."),
+    _single_option("--reader", metavar="NAME", help="For this reader."),
+    click.option("--like", metavar="PAPER…", multiple=True, help="Like these papers."),
+    click.option(
+        "--method",
+        type=click.Choice(METHODS, case_sensitive=False),
+        default=METHODS[0],
+        show_default=True,
+    ),
+)
 
 
 @click.command()
@@ -55,6 +56,9 @@ def _subject_and_method(command: F) -> F:
 @click.option("--publish", is_flag=True, help="Also copy the list to Neo4j, for Browser.")
 @common.filter_options
 @common.method_parameters
+@example('graphrec recommend --author "Juan Maldacena"')
+@example("graphrec recommend --reader ada --since 2024 --format bibtex")
+@example("graphrec recommend --like hep-th/9711200 hep-th/9802150")
 def recommend(
     author: str | None,
     reader: str | None,
@@ -68,14 +72,7 @@ def recommend(
     publish: bool,
     **options: Any,
 ) -> None:
-    """List what someone should read.
-
-    \b
-    Examples:
-      graphrec recommend --author "Juan Maldacena"
-      graphrec recommend --reader ada --since 2024 --format bibtex
-      graphrec recommend --like hep-th/9711200 hep-th/9802150
-    """
+    """List what someone should read."""
     subjects = [author is not None, reader is not None, like, authors_from, all_readers]
     if sum(map(bool, subjects)) != 1 or (more_papers and not like):
         raise click.UsageError(
@@ -85,7 +82,6 @@ def recommend(
     if encoding is not None and not (authors_from or among):
         raise click.UsageError("--encoding needs --authors-from or --among")
     from graphrec import Who
-    from graphrec.lists.output import WRITERS
 
     library = open_library()
     if authors_from:
@@ -138,20 +134,14 @@ def _ids_in(path: Path, encoding: str | None, resolve: Callable[[str], str]) -> 
 @_subject_and_method
 @common.format_option("json")
 @common.method_parameters
+@example('graphrec explain --author "Juan Maldacena" hep-th/9802109')
 def explain(papers: tuple[str, ...], like: tuple[str, ...], format_: str, **options: Any) -> None:
-    """Show the parts of a paper's score, and its ties to a person. It need not be listed.
-
-    \b
-    Example:
-      graphrec explain --author "Juan Maldacena" hep-th/9802109
-    """
+    """Show the parts of a paper's score, and its ties to a person. It need not be listed."""
     if len(papers) > 1 and not like:
         raise click.UsageError("give one paper, and put quotes around a name with spaces")
     why = open_library().explain(papers[-1], like=like + papers[:-1], **options)
     if format_ == "json":
         return emit_json(why)
-    from graphrec.cli.tables import heading, papers_table, plain, show, table
-    from graphrec.lists.output import byline
 
     parts = [(f"{value:+.4f}", name) for name, value in why.contributions.items() if value]
     show(

@@ -4,7 +4,16 @@ from contextlib import suppress
 
 import click
 
-from graphrec.cli.common import emit, emit_json, format_option, open_library, progress_bar, say
+from graphrec.cli.common import (
+    emit,
+    emit_json,
+    example,
+    format_option,
+    open_library,
+    progress_bar,
+    say,
+)
+from graphrec.cli.tables import show, table
 from graphrec.model.settings import checked_url
 from graphrec.model.text import plural
 from graphrec.web.site import DEFAULT_HOST, DEFAULT_PORT, Site
@@ -27,13 +36,9 @@ def _link(url: str | None, token: str) -> str:
 @click.option("--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 @_url_option
+@example("graphrec serve --port 8000")
 def serve(host: str, port: int, url: str | None) -> None:
-    """Start the web app, and print the owner's sign-in link. For others, see `graphrec access`.
-
-    \b
-    Example:
-      graphrec serve --port 8000
-    """
+    """Start the web app, and print the owner's sign-in link. For others, see `graphrec access`."""
     from graphrec.system.heap import share_heap
     from graphrec.web.server import listen, server_for
 
@@ -53,26 +58,18 @@ def serve(host: str, port: int, url: str | None) -> None:
 
 
 @click.group()
+@example("graphrec access add ada --url https://papers.example.org")
 def access() -> None:
-    """Issue, list and revoke the links with which people sign in to the web app.
-
-    \b
-    Example:
-      graphrec access add ada --url https://papers.example.org
-    """
+    """Issue, list and revoke the links with which people sign in to the web app."""
 
 
 @access.command("owner")
 @_url_option
 @click.option("--token", "bare", is_flag=True, help="Print only the token, for the JSON API.")
 @click.option("--renew", is_flag=True, help="End the link, and print a new one.")
+@example("graphrec access owner --token")
 def owner(url: str | None, bare: bool, renew: bool) -> None:
-    """Print the owner's sign-in link, which opens every reader.
-
-    \b
-    Example:
-      graphrec access owner --token
-    """
+    """Print the owner's sign-in link, which opens every reader."""
     token = open_library().access.owner_token(renew)
     emit(f"{token if bare else _link(url, token)}\n")
 
@@ -81,14 +78,11 @@ def owner(url: str | None, bare: bool, renew: bool) -> None:
 @click.argument("person")
 @_url_option
 @click.option("--loads", is_flag=True, help="Let their uploads add and change shared papers.")
+@example("graphrec access add ada")
 def add(person: str, url: str | None, loads: bool) -> None:
     """Print a new sign-in link. It opens the readers whose person is PERSON.
 
     If their access was revoked, their digests resume.
-
-    \b
-    Example:
-      graphrec access add ada
     """
     sign_in, token = open_library().access.issue(person, loads)
     emit(f"{_link(url, token)}\n")
@@ -97,22 +91,16 @@ def add(person: str, url: str | None, loads: bool) -> None:
 
 @access.command("list")
 @format_option("json")
+@example("graphrec access list")
 def list_(format_: str) -> None:
-    """Show who has a sign-in link, and whose access was revoked.
-
-    \b
-    Example:
-      graphrec access list
-    """
-    from graphrec.cli import tables
-
+    """Show who has a sign-in link, and whose access was revoked."""
     library = open_library()
     links = library.access.listed()
     if format_ == "json":
         emit_json(links)
     elif links:
         rows = [(link.person, link.issued, "yes" if link.loads else "no") for link in links]
-        tables.show(tables.table(["person", "issued", "loads"], rows))
+        show(table(["person", "issued", "loads"], rows))
     else:
         say("No one but the owner has a link; `graphrec access add NAME` makes one.")
     if revoked := library.access.revoked_people():
@@ -121,13 +109,9 @@ def list_(format_: str) -> None:
 
 @access.command("revoke")
 @click.argument("person")
+@example("graphrec access revoke ada")
 def revoke(person: str) -> None:
-    """End a person's sign-in links, mail links, feed addresses and digests. Their marks stay.
-
-    \b
-    Example:
-      graphrec access revoke ada
-    """
+    """End a person's sign-in links, mail links, feed addresses and digests. Their marks stay."""
     ended = open_library().access.revoke(person)
     say(f"Revoked {plural(ended, 'sign-in link')}, and the links in mails sent so far.")
     say(f"Jobs deliver nothing more to {person}, until `graphrec access add` gives a new link.")

@@ -5,21 +5,17 @@ from pathlib import Path
 import click
 
 from graphrec.cli import common
+from graphrec.cli.common import example
 from graphrec.cli.job import file_option, print_jobs
+from graphrec.cli.tables import facts, plain, show
 
 
 @click.command()
 @file_option
 @common.format_option("json")
+@example("graphrec status")
 def status(file: Path | None, format_: str) -> None:
-    """Check the home's files, the store and the jobs. Exits 1 if something needs attention.
-
-    \b
-    Example:
-      graphrec status
-    """
-    from graphrec.cli.tables import facts, plain, show
-
+    """Check the home's files, the store and the jobs. Exits 1 if something needs attention."""
     library = common.open_library()
     found = library.jobs.status(file)
     if format_ == "json":

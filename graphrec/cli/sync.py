@@ -2,14 +2,10 @@
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from graphrec.cli.common import emit, open_library, say
-
-if TYPE_CHECKING:
-    from graphrec.graph.store import TakeOverPlan
+from graphrec.cli.common import emit, example, open_library, say
 
 
 @click.command()
@@ -21,14 +17,11 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="Instead, write files for `neo4j-admin database import`: the fastest first load.",
 )
+@example("NEO4J_URI=neo4j://localhost:7687 graphrec sync")
 def sync(take_over: bool, yes: bool, import_files: Path | None) -> None:
     """Bring the store and the index up to the catalogue.
 
     Run it after setting NEO4J_URI, after `load --no-sync`, or to finish a load that was cut short.
-
-    \b
-    Example:
-      NEO4J_URI=neo4j://localhost:7687 graphrec sync
     """
     if take_over and import_files:
         raise click.UsageError("--take-over and --import-files exclude each other")
@@ -40,17 +33,13 @@ def sync(take_over: bool, yes: bool, import_files: Path | None) -> None:
         return
     plan = library.ingest.take_over_plan() if take_over else None
     if plan:
-        say(_described(plan))
+        say(
+            f"The graph belongs to {plan.owner}. Taking it over deletes {plan.papers:,} papers, "
+            f"{plan.authors:,} authors and {plan.keywords:,} keywords that this home lacks, "
+            f"{plan.readers:,} published readers and {plan.recommendations:,} published "
+            "recommendations. The other papers become as this home has them."
+        )
         if not yes:
             click.confirm("Take it over?", abort=True, err=True)
     store = library.sync(take_over=bool(plan))
     say(f"The graph is up to date ({store}).")
-
-
-def _described(plan: "TakeOverPlan") -> str:
-    return (
-        f"The graph belongs to {plan.owner}. Taking it over deletes {plan.papers:,} papers, "
-        f"{plan.authors:,} authors and {plan.keywords:,} keywords that this home lacks, "
-        f"{plan.readers:,} published readers and {plan.recommendations:,} published "
-        "recommendations. The other papers become as this home has them."
-    )

@@ -2,25 +2,40 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
-from graphrec.errors import UsageError
+import numpy as np
+
+from graphrec.errors import NotFoundError, UsageError
 from graphrec.graph.guard import check_read_only
 from graphrec.graph.store import Row
 from graphrec.home.home import Home
-from graphrec.lookup import neighborhoods, overview, papers, people
+from graphrec.lookup import papers, people
+from graphrec.lookup.neighborhoods import coauthors_of, papers_of
+from graphrec.lookup.papers import describe, newest_first
+from graphrec.lookup.people import author_at, match_at
 from graphrec.model.records import Record
 from graphrec.results import (
     Author,
+    AuthorMatch,
     AuthorNeighbors,
     AuthorOverview,
     AuthorProfile,
+    Coauthor,
     Paper,
     PaperNeighbors,
+    Ring,
     SearchResults,
     Stats,
     Step,
 )
+from graphrec.scoring.base import best, no_rows
+from graphrec.scoring.corpus import Rows, coauthor_distances, row_of, wrote, years
+from graphrec.scoring.options import MAX_PATH
 from graphrec.state import marks, readers
+
+IN_A_RING = 60
+MAX_CHAIN = 30  # co-authorships on a path
 
 
 class Lookup:
@@ -50,9 +65,9 @@ class Lookup:
         if top < 1:
             raise UsageError(f"top must be at least 1; got {top}")
         index = self._home.index()
-        found = papers.describe(self._home, index, papers.find_papers(index, text, top))
+        found = describe(self._home, index, papers.find_papers(index, text, top))
         authors = people.find_authors(index, text) or people.suggest_authors(index, text)
-        return SearchResults(tuple(found), tuple(people.match_at(index, a) for a in authors[:top]))
+        return SearchResults(tuple(found), tuple(match_at(index, a) for a in authors[:top]))
 
     def get_paper(self, paper: str) -> Paper:
         index = self._home.index()
@@ -67,7 +82,7 @@ class Lookup:
         """The papers with these ids, in order, leaving out unknown ones."""
         index = self._home.index()
         columns = papers.columns_for(index, list(ids))
-        return papers.describe(self._home, index, columns[columns >= 0])
+        return describe(self._home, index, columns[columns >= 0])
 
     def papers_by_id(self, ids: Iterable[str]) -> dict[str, Paper]:
         """Today's paper or stub for each of these ids that is known, however old."""
@@ -83,18 +98,25 @@ class Lookup:
 
     def get_author(self, author: str) -> Author:
         index = self._home.index()
-        return people.author_at(index, people.get_author(index, author))
+        return author_at(index, people.get_author(index, author))
 
     def find_authors(self, ids: Iterable[str]) -> list[Author]:
         """The authors with these ids, leaving out unknown ones. No namesake stands in."""
         index = self._home.index()
         rows = dict.fromkeys(index.authors.rows(list(ids)).tolist())
-        return [people.author_at(index, row) for row in rows if row >= 0]
+        return [author_at(index, row) for row in rows if row >= 0]
 
     def author_profile(self, author: str) -> AuthorProfile:
         """An author with all their papers."""
         index = self._home.index()
-        return neighborhoods.author_profile(self._home, index, people.get_author(index, author))
+        row = people.get_author(index, author)
+        authors = index.authors
+        aliases = tuple(
+            authors.aliases[a] for a in np.flatnonzero(authors.alias_rows == row).tolist()
+        )
+        written = newest_first(index, papers_of(self._home, index, np.array([row])))
+        found = describe(self._home, index, written)
+        return AuthorProfile(authors[row], index.author_names[row], aliases, tuple(found))
 
     def author_overview(
         self, author: str, shown: slice = slice(10), depth: int = 1
@@ -102,19 +124,52 @@ class Lookup:
         """Some of an author's papers, and the rings of co-authors; quick however many there are."""
         index = self._home.index()
         row = people.get_author(index, author)
-        return overview.author_overview(self._home, index, row, shown, depth)
+        corpus = index.corpus
+        written = newest_first(index, row_of(wrote(corpus), row))
+        together = np.bincount(corpus.bylines[written].indices, minlength=len(index.authors))
+
+        def ring(distance: int, rows: Rows) -> Ring:
+            closest = rows[best(together[rows].astype(float), np.ones(len(rows), bool), IN_A_RING)]
+            matches = (
+                AuthorMatch(index.authors[other], index.author_names[other], int(together[other]))
+                for other in closest.tolist()
+            )
+            return Ring(distance, len(rows), tuple(matches))
+
+        others, distances = coauthor_distances(corpus, np.array([row]), depth)
+        return AuthorOverview(
+            match_at(index, row),
+            tuple(np.setdiff1d(years(corpus)[written], [0]).tolist()),
+            tuple(describe(self._home, index, written[shown])),
+            tuple(ring(d, others[distances == d]) for d in np.unique(distances).tolist()),
+        )
 
     def paper_neighbors(self, paper: str, limit: int | None = None) -> PaperNeighbors:
         """What a paper cites and what cites it, newest first."""
         index = self._home.index()
         column = papers.get_paper(self._home, index, paper)
-        return neighborhoods.paper_neighbors(self._home, index, column, limit)
+        reply = self._home.store.read("citation_neighbourhood", id=index.cited_id(column))
+        sides = {"references": no_rows(), "citers": no_rows()}
+        for side in reply:
+            columns = papers.columns_for(index, side["ids"] or ())
+            sides[side["side"]] = newest_first(index, columns[columns >= 0])[:limit]
+        references, citers = (
+            tuple(describe(self._home, index, columns)) for columns in sides.values()
+        )
+        return PaperNeighbors(papers.paper_at(self._home, index, column), references, citers)
 
     def author_neighbors(self, author: str, depth: int = 1) -> AuthorNeighbors:
         """Everyone within `depth` co-authorships, at their minimal distance."""
         index = self._home.index()
         row = people.get_author(index, author)
-        return neighborhoods.author_neighbors(self._home, index, row, depth)
+        if not 1 <= depth <= MAX_PATH:
+            raise UsageError(f"depth must be between 1 and {MAX_PATH}; got {depth}")
+        rows, distances = coauthors_of(self._home, index, np.array([row]), depth)
+        coauthors = tuple(
+            Coauthor(index.authors[other], index.author_names[other], distance)
+            for distance, other in sorted(zip(distances.tolist(), rows.tolist(), strict=True))
+        )
+        return AuthorNeighbors(author_at(index, row), coauthors)
 
     def show(self, what: str) -> Paper | AuthorProfile:
         """A paper, or an author with their papers."""
@@ -141,8 +196,24 @@ class Lookup:
     def path(self, source: str, target: str) -> tuple[Step, ...]:
         """One shortest chain of co-authors, with the papers that link each pair."""
         index = self._home.index()
-        ends = people.get_author(index, source), people.get_author(index, target)
-        return neighborhoods.path_between(self._home, index, *ends)
+        first, last = people.get_author(index, source), people.get_author(index, target)
+        if first == last:
+            return ()
+        ends = {"source": index.authors[first], "target": index.authors[last]}
+        reply = self._home.store.read("shortest_path", hops=MAX_CHAIN, **ends)
+        if not reply:
+            raise NotFoundError(
+                f"no chain of co-authors links {index.author_names[first]} "
+                f"and {index.author_names[last]}"
+            )
+        chain = index.authors.rows(reply[0]["ids"]).tolist()
+        written = {row: papers_of(self._home, index, np.array([row])) for row in chain}
+        steps = []
+        for pair in pairwise(chain):
+            shared = np.intersect1d(written[pair[0]], written[pair[1]])
+            joint = tuple(describe(self._home, index, newest_first(index, shared)))
+            steps.append(Step(author_at(index, pair[0]), author_at(index, pair[1]), joint))
+        return tuple(steps)
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> list[Row]:
         """Run read-only Cypher."""
