@@ -20,8 +20,8 @@ NEW_SHARE = 0.03  # the newest papers, which count as new: hepth's last four mon
 
 def measure(settings: Settings, readers: int = 100, files: bool = False) -> None:
     """Time a job's first run, and one that finds nothing new. `files` adds a job that writes."""
-    with borrowed(settings) as library, MailServer(library.home.path) as smtp:
-        home, env = library.home.path, store_env(settings) | {"SMTP_PASSWORD": PASSWORD}
+    with borrowed(settings) as library, MailServer(library._home.path) as smtp:
+        home, env = library._home.path, store_env(settings) | {"SMTP_PASSWORD": PASSWORD}
         authors = prolific_authors(library, readers)
         for author in authors:
             library.readers.add(author, authors=author)
@@ -61,7 +61,7 @@ def measure(settings: Settings, readers: int = 100, files: bool = False) -> None
 
 def _new_days(library: Library) -> int:
     """Days since the month in which the newest papers begin."""
-    dates = library.home.index().corpus.dates
+    dates = library._home.index().corpus.dates
     year, month = divmod(int(np.quantile(dates, 1 - NEW_SHARE, method="lower")) // 100, 100)
     return max((date.today() - date(year, month or 1, 1)).days, 1)
 

@@ -82,7 +82,7 @@ def main() -> None:
             file.writelines(json.dumps(paper) + "\n" for paper in trial.papers)
         library.load(visible, train=False)
         warm_lists(library, trial)
-        pruning(library.home.index(), trial.people[: arguments.exact_lists])
+        pruning(library._home.index(), trial.people[: arguments.exact_lists])
 
 
 if __name__ == "__main__":

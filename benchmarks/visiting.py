@@ -35,6 +35,6 @@ def store_env(settings: Settings) -> dict[str, str]:
 
 def prolific_authors(library: Library, count: int) -> list[str]:
     """The ids of those with the most papers, who are the costliest to serve."""
-    index = library.home.index()
+    index = library._home.index()
     order = np.argsort(-np.diff(wrote(index.corpus).indptr), kind="stable")
     return [index.authors[row] for row in order[:count].tolist()]

@@ -23,7 +23,7 @@ SAMPLE = 30_000  # papers that the SVM's vocabulary comes from; all word pairs w
 
 
 def sample_authors(library: Library) -> list[str]:
-    authors = library.home.index().authors
+    authors = library._home.index().authors
     return [authors[row] for row in np.random.default_rng(0).integers(len(authors), size=LISTS)]
 
 
@@ -52,7 +52,7 @@ def measure(settings: Settings, corpus: Path) -> None:
         ours = [seconds(partial(library.recommend, author)) * 1e3 for author in authors]
         held = []
         for author in authors[:EXACT_LISTS]:
-            pruned, exact = pruned_and_exact(library.home.index(), author)
+            pruned, exact = pruned_and_exact(library._home.index(), author)
             held.append(np.isin(exact, pruned).mean())
     baseline = None
     if not settings.neo4j:

@@ -94,7 +94,7 @@ def measure(settings: Settings, memory: int | None = None) -> None:
     """
     store = "neo4j" if settings.neo4j else "embedded"
     with borrowed(settings) as library, ExitStack() as stack:
-        index = library.home.index()
+        index = library._home.index()
         active = np.flatnonzero(np.diff(wrote(index.corpus).indptr) >= OWN_PAPERS)
         authors = [index.authors[row] for row in np.random.default_rng(0).choice(active, READERS)]
         tokens = [library.access.issue(f"person-{n}")[1] for n in range(READERS)]

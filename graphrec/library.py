@@ -37,14 +37,14 @@ class Library:
         progress: Progress = silent,
     ) -> None:
         self.settings = settings or Settings.from_env(home)
-        self.home = Home(self.settings, progress, lambda: self.browser.publish_all())
-        self.access = Access(self.home.state)
-        self.lookup = lookup = Lookup(self.home)
-        self.readers = Readers(self.home, lambda name: self.browser.publish_reader(name))
-        self.marking = marking = Marks(self.home, lambda names: self.browser.publish_marks(names))
-        self.browser: Browser = Browser(self.home, lookup, self.readers, marking)
-        self._lists = lists = Lists(self.home, self.readers)
-        self.ingest = ingest = Ingest(self.home, marking, lists)
+        self._home = Home(self.settings, progress, lambda: self.browser.publish_all())
+        self.access = Access(self._home.state)
+        self.lookup = lookup = Lookup(self._home)
+        self.readers = Readers(self._home, lambda name: self.browser.publish_reader(name))
+        self.marking = marking = Marks(self._home, lambda names: self.browser.publish_marks(names))
+        self.browser: Browser = Browser(self._home, lookup, self.readers, marking)
+        self._lists = lists = Lists(self._home, self.readers)
+        self.ingest = ingest = Ingest(self._home, marking, lists)
 
         self.load, self.add, self.sync = ingest.load, ingest.add, ingest.sync
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many
@@ -63,7 +63,7 @@ class Library:
         self.close()
 
     def close(self) -> None:
-        self.home.close()
+        self._home.close()
 
     # These import large libraries, so they wait for their first use.
 
@@ -72,7 +72,7 @@ class Library:
         """Merging, splitting and removing."""
         from graphrec.curation.curator import Curator
 
-        return Curator(self.home, self.lookup)
+        return Curator(self._home, self.lookup)
 
     @cached_property
     def fetch(self) -> "Fetcher":
@@ -80,7 +80,7 @@ class Library:
         from graphrec.fetching.download import Target
         from graphrec.fetching.fetcher import Fetcher
 
-        into = Target(self.home, self.ingest, self.lookup, self.readers, self.marking)
+        into = Target(self._home, self.ingest, self.lookup, self.readers, self.marking)
         return Fetcher(into, self._lists)
 
     @cached_property
@@ -88,7 +88,7 @@ class Library:
         """Measuring the methods on this home's data."""
         from graphrec.evaluation.evaluator import Evaluator
 
-        return Evaluator(self.home, self.readers)
+        return Evaluator(self._home, self.readers)
 
     @cached_property
     def jobs(self) -> "Jobs":
@@ -96,7 +96,7 @@ class Library:
         from graphrec.jobs.jobs import Jobs
         from graphrec.jobs.services import Services
 
-        needed = self.home, self.lookup, self.readers, self.access, self._lists, self.browser
+        needed = self._home, self.lookup, self.readers, self.access, self._lists, self.browser
         return Jobs(Services(*needed, fetcher=lambda: self.fetch))
 
     @cached_property
@@ -104,4 +104,4 @@ class Library:
         """Export, import and repair of the whole home."""
         from graphrec.backup.backup import Backup
 
-        return Backup(self.home)
+        return Backup(self._home)

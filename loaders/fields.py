@@ -1,4 +1,4 @@
-"""The one way from a format's entry to a Record.
+"""The one way from a format's raw record to a Record.
 
 A format says where each field is, in a `Fields` table. All cleaning and checking is here.
 """
@@ -34,15 +34,15 @@ _HEADING = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z]))")
 
 
 class NotAPaper(ValueError):
-    """A sound entry that is something else, such as a note."""
+    """A sound raw record that is something else, such as a note."""
 
 
-def convert(mapper: Callable[[Any], Record], entry: Any, file: str, place: str) -> Record | Skipped:
-    """What `mapper` makes of `entry`. An entry that is an error is the parser's verdict on it."""
+def convert(mapper: Callable[[Any], Record], raw: Any, file: str, place: str) -> Record | Skipped:
+    """What `mapper` makes of `raw`. One that is an error is the parser's verdict on it."""
     try:
-        if isinstance(entry, ValueError):
-            raise entry
-        return mapper(entry)
+        if isinstance(raw, ValueError):
+            raise raw
+        return mapper(raw)
     except ValueError as error:
         cause, bad = str(error), not isinstance(error, NotAPaper)
     except (AttributeError, LookupError, TypeError, RecursionError) as error:
@@ -51,18 +51,18 @@ def convert(mapper: Callable[[Any], Record], entry: Any, file: str, place: str) 
 
 
 def converted(
-    mapper: Callable[[Any], Record], entries: Iterable[tuple[int, Any]], file: str
+    mapper: Callable[[Any], Record], raws: Iterable[tuple[int, Any]], file: str
 ) -> Iterator[Record | Skipped]:
-    return (convert(mapper, entry, file, f"line {line}") for line, entry in entries)
+    return (convert(mapper, raw, file, f"line {line}") for line, raw in raws)
 
 
 def at(paths: str) -> Getter:
-    """A getter for "a.b|c": entry["a"]["b"], or entry["c"] if that is empty. It maps over lists."""
+    """A getter for "a.b|c": raw["a"]["b"], or raw["c"] if that is empty. It maps over lists."""
     choices = [path.split(".") for path in paths.split("|")]
 
-    def get(entry: Any) -> Any:
+    def get(raw: Any) -> Any:
         for keys in choices:
-            value = entry.get(keys[0])
+            value = raw.get(keys[0])
             if value and len(keys) > 1:
                 value = _descend(value, keys[1:])
             if value or value == 0:
@@ -82,17 +82,17 @@ def _descend(value: Any, keys: list[str]) -> Any:
 
 
 class Fields:
-    """Maps entries to Records. Each keyword is a parameter of `record`, given as a path for `at`
-    or as a function of the entry."""
+    """Maps raw records to Records. Each keyword is a parameter of `record`, given as a path for
+    `at` or as a function of the raw record."""
 
     def __init__(self, clean: Cleaner = text.from_markup, **where: str | Getter) -> None:
         self._clean = clean
         self._getters = [(name, at(w) if isinstance(w, str) else w) for name, w in where.items()]
 
-    def __call__(self, entry: Any, **known: Any) -> Record:
-        if entry is None or isinstance(entry, str | int | float | list):
-            raise ValueError(f"expected an object with a paper's fields, not {str(entry)[:40]!r}")
-        return record(self._clean, **{name: get(entry) for name, get in self._getters} | known)
+    def __call__(self, raw: Any, **known: Any) -> Record:
+        if raw is None or isinstance(raw, str | int | float | list):
+            raise ValueError(f"expected an object with a paper's fields, not {str(raw)[:40]!r}")
+        return record(self._clean, **{name: get(raw) for name, get in self._getters} | known)
 
 
 def _whole_number(value: Any, field: str) -> int | None:
@@ -163,17 +163,17 @@ def _tidied(paper: Record, last_page: str) -> Record:
 
 def parts_of(paths: str, separators: str = ";") -> Getter:
     get = at(paths)
-    return lambda entry: split(get(entry), separators)
+    return lambda raw: split(get(raw), separators)
 
 
 def id_at(prefix: str, paths: str) -> Getter:
     get = at(paths)
-    return lambda entry: prefixed(prefix, get(entry))
+    return lambda raw: prefixed(prefix, get(raw))
 
 
 def kind_at(paths: str) -> Getter:
     get = at(paths)
-    return lambda entry: kind_of(scalar(get(entry)))
+    return lambda raw: kind_of(scalar(get(raw)))
 
 
 def _ids(values: list[Any], field: str) -> tuple[str, ...]:

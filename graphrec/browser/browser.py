@@ -121,10 +121,8 @@ class Browser:
             if lookup.is_paper(subject):
                 key, id_ = "paper", lookup.get_paper(subject).id
             else:
-                key, id_ = (
-                    "other" if "author" in values else "author",
-                    lookup.get_author(subject).id,
-                )
+                key = "other" if "author" in values else "author"
+                id_ = lookup.get_author(subject).id
             if key in values:
                 raise UsageError("give at most one paper and two authors")
             values[key] = id_

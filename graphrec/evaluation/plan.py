@@ -27,7 +27,6 @@ _USUAL_VALUES = {"users": "1,2,4,6,9,12,20,40", "max-path": "1,2,3,4"}
 @dataclass(frozen=True)
 class Plan:
     methods: dict[str, Options | None]  # by label; None stands for `random`
-    baseline: str
     sweep: Sweep | None
 
 
@@ -44,7 +43,7 @@ def plan(split: str, methods: Sequence[str], baseline: str, sweep: str | None) -
         methods = ["blend", "hybrid", *(["du-title", "can"] if authors else []), RANDOM]
     if len(methods) > MAX_METHODS:
         raise UsageError(f"at most {MAX_METHODS} methods can be compared; got {len(methods)}")
-    return Plan({label: parse(label) for label in (baseline, *methods)}, baseline, swept)
+    return Plan({label: parse(label) for label in (baseline, *methods)}, swept)
 
 
 def parse(label: str) -> Options | None:

@@ -61,10 +61,8 @@ def read_bookmarks(path: Path, today: date) -> Bookmarks:
             f"{path} cannot be read ({error}); delete it to fetch from the start again"
         ) from None
     if bookmarks.format == 1:
-        bookmarks.format, bookmarks.noted_since = (
-            FORMAT,
-            datetime.now(UTC).isoformat(timespec="seconds"),
-        )
+        bookmarks.format = FORMAT
+        bookmarks.noted_since = datetime.now(UTC).isoformat(timespec="seconds")
     bookmarks.asked = {
         k: day for k, day in bookmarks.asked.items() if (today - day).days < ASK_AGAIN_DAYS
     }

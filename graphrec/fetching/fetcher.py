@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -26,21 +25,11 @@ from graphrec.model.progress import Progress
 from graphrec.model.readers import checked_name
 
 
-@dataclass(frozen=True)
-class _Run:
-    progress: Progress
-    today: date | None = None
-    train: bool = False
-
-
 class Fetcher:
     """One fetch runs in a home at a time. The graph is locked only while records are loaded."""
 
-    def __init__(
-        self, target: Target, lists: Lists, services: ServiceSettings | None = None
-    ) -> None:
-        """Without `services`, each run reads them from the environment."""
-        self._target, self._lists, self._services = target, lists, services
+    def __init__(self, target: Target, lists: Lists) -> None:
+        self._target, self._lists = target, lists
         self._arxiv_pace = Pace()  # holds from one run to the next
 
     def run(
@@ -57,20 +46,20 @@ class Fetcher:
 
         `restart` ignores how far earlier runs came. `choose` settles an ambiguous name.
         """
-        services = self._services or ServiceSettings.from_env()
-        run = _Run(progress or self._target.home.progress, today, train)
+        services = ServiceSettings.from_env()
+        progress = progress or self._target.home.progress
         if isinstance(spec, specs.Arxiv):
             self._arxiv_pace.pause = services.arxiv_pause
-            arxiv = Arxiv(services, self._arxiv_pace, run.progress)
-            with self._downloading(arxiv, run) as download:
+            arxiv = Arxiv(services, self._arxiv_pace, progress)
+            with self._downloading(arxiv, progress, today, train) as download:
                 queries.preprints(download, arxiv, spec, restart)
         elif isinstance(spec, specs.Zotero):
-            zotero = Zotero(services, spec.local, spec.user, spec.group, run.progress)
-            with self._downloading(zotero, run) as download:
+            zotero = Zotero(services, spec.local, spec.user, spec.group, progress)
+            with self._downloading(zotero, progress, today, train) as download:
                 fetch_collection(download, zotero, spec, restart)
         else:
-            client = OpenAlex(services, spec.budget, run.progress)
-            with self._downloading(client, run) as download:
+            client = OpenAlex(services, spec.budget, progress)
+            with self._downloading(client, progress, today, train) as download:
                 match spec:
                     case specs.Papers():
                         queries.papers(download, client, spec.ids)
@@ -108,7 +97,7 @@ class Fetcher:
         if not all(map(str.strip, authors)):
             raise UsageError("an author must not be blank")
         target, name = self._target, None if reader is None else checked_name(reader)
-        services = self._services or ServiceSettings.from_env()
+        services = ServiceSettings.from_env()
         loaded = fetched = None
         if files:
             name, loaded = newcomer.load_files(
@@ -117,7 +106,7 @@ class Fetcher:
         profiles: list[Entity] = []
         if not offline:
             client = OpenAlex(services, budget, target.home.progress)
-            with self._downloading(client, _Run(target.home.progress)) as download:
+            with self._downloading(client, target.home.progress) as download:
                 fetched = download.report
                 with download.trying(SpentError):  # the files' papers can still be looked up
                     for author in authors:
@@ -133,12 +122,14 @@ class Fetcher:
         return FirstList(self._lists.recommend(reader=name, **options), loaded, fetched, taken_for)
 
     @contextmanager
-    def _downloading(self, client: Service, run: _Run) -> Iterator[Download]:
+    def _downloading(
+        self, client: Service, progress: Progress, today: date | None = None, train: bool = False
+    ) -> Iterator[Download]:
         """Whatever ends the block, even an interrupt, what was received is loaded."""
-        today = run.today or datetime.now(UTC).date()
-        with client, self._turn(run.progress):
-            download = Download(self._target, client.name.lower(), today, run.progress, run.train)
-            run.progress(f"Asking {client.name}")
+        today = today or datetime.now(UTC).date()
+        with client, self._turn(progress):
+            download = Download(self._target, client.name.lower(), today, progress, train)
+            progress(f"Asking {client.name}")
             try:
                 with download.trying(ServiceError):
                     yield download

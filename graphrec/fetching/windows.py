@@ -12,13 +12,8 @@ Pages = Callable[[Pass, int], Page]  # the page at a pass's position, of at most
 
 def walk(download: Download, key: str, pages: Pages, since: date | None, limit: int) -> None:
     """Finish the unfinished pass over a query, or else make a new one."""
-    _finish(
-        download,
-        key,
-        pages,
-        download.bookmarks.unfinished.get(key) or Pass(download.today, since),
-        limit,
-    )
+    pass_ = download.bookmarks.unfinished.get(key) or Pass(download.today, since)
+    _finish(download, key, pages, pass_, limit)
 
 
 def catch_up(

@@ -17,12 +17,8 @@ class Follower:
     def __init__(
         self, download: Download, reader: str, collection: str, items: Collection[str]
     ) -> None:
-        self._download, self._reader, self._collection, self._items = (
-            download,
-            reader,
-            collection,
-            items,
-        )
+        self._download, self._reader = download, reader
+        self._collection, self._items = collection, items
         self._synced = download.bookmarks.synced.get(self._reader_id(), Synced())
 
     def recall(self, had: Iterable[str], share: float) -> None:

@@ -10,7 +10,7 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -39,6 +39,7 @@ class Home:
         self.path = settings.home
         self.folder = Folder(self.path, lambda *stage: self.progress(*stage))
         self.folder.make_private()
+        self.locked = self.folder.locked
         self.originals = Originals(self.path)
         self.state = self.originals.state
         self._indexes = Indexes(self.path, settings.embeddings)
@@ -78,10 +79,6 @@ class Home:
             if isinstance(error, WriteError | DamageError) and (index := self._last_index(error)):
                 return index
             raise
-
-    def locked(self, wait: bool = True) -> AbstractContextManager[None]:
-        """Hold the write lock. Without `wait`, raise `filelock.Timeout` if another holds it."""
-        return self.folder.locked(wait)
 
     @contextmanager
     def changing(self, sync: bool = True) -> Iterator[Catalogue]:

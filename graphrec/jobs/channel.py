@@ -1,7 +1,7 @@
 """What the ways of delivering a digest share."""
 
 import os
-from typing import Protocol
+from collections.abc import Callable
 
 from graphrec.errors import ServiceError
 from graphrec.state.job_records import Digest
@@ -9,16 +9,12 @@ from graphrec.state.job_records import Digest
 TIMEOUT_SECONDS = 60
 MAX_SILENCES = 3  # a server that gives no answer this often in a row is left alone for the run
 
+# Delivers to an address, variable or folder, or raises. The last text names the reader's files.
+Send = Callable[[Digest, str, str], None]
+
 
 class DownError(ServiceError):
     """No digest can go this way in this run."""
-
-
-class Channel(Protocol):
-    def send(self, digest: Digest, place: str, slug: str) -> None:
-        """Deliver to an address, variable or folder, or raise. `slug` names the reader's files."""
-
-    def close(self) -> None: ...
 
 
 def secret(variable: str) -> str:

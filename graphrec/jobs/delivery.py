@@ -1,14 +1,15 @@
 """Sending what the ledger owes, each channel and reader apart from the others."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 from graphrec.jobs import render
 from graphrec.jobs.audience import PUBLISH, Audience
-from graphrec.jobs.channel import Channel, DownError
+from graphrec.jobs.channel import DownError, Send
 from graphrec.jobs.config import Config
 from graphrec.jobs.services import Services
 from graphrec.state.job_records import Digest, Run
@@ -24,43 +25,6 @@ def newest_file(channel: str, folder: Path, slug: str) -> Path:
     if channel == "atom":
         return folder / f"{slug}.xml"
     return folder / slug / f"latest{_SUFFIXES[channel]}"
-
-
-@dataclass
-class _Files:
-    channel: str
-    config: Config
-    ledger: Ledger
-
-    def send(self, digest: Digest, place: str, slug: str) -> None:
-        paths = [newest_file(self.channel, self.config.locate(place), slug)]
-        if self.channel == "atom":
-            digests = self.ledger.of_reader(digest.reader, render.FEED_DIGESTS)
-            content = render.feed(digest.reader, slug, digests)
-        else:
-            content = render.page(digest) if self.channel == "html" else render.markdown(digest)
-            if digest.entries:
-                paths.append(
-                    paths[0].with_stem(f"{digest.time:%Y-%m-%d}-{digest.job}-{digest.run}")
-                )
-        for path in paths:
-            with replacing(path) as scratch:
-                scratch.write_text(content, "utf-8")
-
-    def close(self) -> None:
-        pass
-
-
-@dataclass
-class _Publisher:
-    services: Services
-
-    def send(self, digest: Digest, place: str, slug: str) -> None:
-        run = f"{digest.job} {digest.run}"
-        self.services.browser.publish_reader(digest.reader, digest.as_list(), run)
-
-    def close(self) -> None:
-        pass
 
 
 @dataclass
@@ -80,25 +44,46 @@ class Courier:
         slugs = self.ledger.slugs({o.reader for o in owed})
         for name in dict.fromkeys(o.channel for o in owed):
             try:
-                with closing(self._open(name)) as channel:
-                    self._send_all(channel, [o for o in owed if o.channel == name], slugs)
+                with self._open(name) as send:
+                    self._send_all(send, [o for o in owed if o.channel == name], slugs)
             except Exception as error:
                 self.failed(name, error)
 
-    def _open(self, name: str) -> Channel:
+    @contextmanager
+    def _open(self, name: str) -> Iterator[Send]:
         if name == "email":
             from graphrec.jobs.mail import Mailer
 
-            return Mailer(self.services, self.config)
-        if name == "webhook":
+            with closing(Mailer(self.services, self.config)) as mailer:
+                yield mailer.send
+        elif name == "webhook":
             from graphrec.jobs.webhook import Webhooks
 
-            return Webhooks(self.stop)
-        if name == PUBLISH:
-            return _Publisher(self.services)
-        return _Files(name, self.config, self.ledger)
+            with closing(Webhooks(self.stop)) as webhooks:
+                yield webhooks.send
+        else:
+            yield self._publish if name == PUBLISH else partial(self._write, name)
 
-    def _send_all(self, channel: Channel, owed: list[Owed], slugs: dict[str, str]) -> None:
+    def _publish(self, digest: Digest, place: str, slug: str) -> None:
+        run = f"{digest.job} {digest.run}"
+        self.services.browser.publish_reader(digest.reader, digest.as_list(), run)
+
+    def _write(self, channel: str, digest: Digest, place: str, slug: str) -> None:
+        paths = [newest_file(channel, self.config.locate(place), slug)]
+        if channel == "atom":
+            digests = self.ledger.of_reader(digest.reader, render.FEED_DIGESTS)
+            content = render.feed(digest.reader, slug, digests)
+        else:
+            content = render.page(digest) if channel == "html" else render.markdown(digest)
+            if digest.entries:
+                paths.append(
+                    paths[0].with_stem(f"{digest.time:%Y-%m-%d}-{digest.job}-{digest.run}")
+                )
+        for path in paths:
+            with replacing(path) as scratch:
+                scratch.write_text(content, "utf-8")
+
+    def _send_all(self, send: Send, owed: list[Owed], slugs: dict[str, str]) -> None:
         name, sent = owed[0].channel, self.run.report.sent
         zone = self.config.jobs[self.run.job].zone
         unreachable: set[str] = set()  # their later digests wait, to arrive in order
@@ -114,7 +99,7 @@ class Courier:
                     continue
                 try:
                     local = replace(digest, time=digest.time.astimezone(zone))
-                    channel.send(local, self.audience.routes[reader][name], slugs[reader])
+                    send(local, self.audience.routes[reader][name], slugs[reader])
                 except DownError:
                     raise
                 except Exception as error:

@@ -21,14 +21,12 @@ ERRORS_SHOWN = 3
 def status_of(services: Services, file: Path, required: bool, now: datetime) -> Status:
     """`file` must exist if `required`. The other files that jobs last ran from are read too."""
     problems = _damage(services)
-    store, index, papers, newest = _graph(services, now, problems)
+    graph = _graph(services, now, problems)
     jobs: dict[str, JobStatus] = {}
     try:
         ran = services.history.files()
     except GraphrecError as error:
-        return Status(
-            store, index, papers, newest, (), tuple(dict.fromkeys([*problems, str(error)]))
-        )
+        return Status(*graph, (), tuple(dict.fromkeys([*problems, str(error)])))
     for path in dict.fromkeys([file, *ran.values()]):
         if path.exists() or (required and path == file):
             try:
@@ -40,9 +38,7 @@ def status_of(services: Services, file: Path, required: bool, now: datetime) -> 
                         problems += (f"job {name}: {problem}" for problem in found)
             except GraphrecError as error:
                 problems.append(str(error))
-    return Status(
-        store, index, papers, newest, tuple(jobs.values()), tuple(dict.fromkeys(problems))
-    )
+    return Status(*graph, tuple(jobs.values()), tuple(dict.fromkeys(problems)))
 
 
 def job_status(services: Services, config: Config, name: str, now: datetime) -> JobStatus:

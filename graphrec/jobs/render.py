@@ -6,7 +6,6 @@ import shlex
 import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cache
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -94,26 +93,23 @@ def _url(url: str) -> str:
 
 
 def _render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return _templates.get_template(template).render(values)
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("graphrec.jobs"),
-        autoescape=select_autoescape(["html", "xml"]),
-        finalize=lambda v: _line(v) if isinstance(v, str) and not isinstance(v, Markup) else v,
-        undefined=StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters |= {
-        "byline": output.byline,
-        "why": output.why,
-        "subject": subject,
-        "url": _url,
-    }
-    environment.globals["identifier"] = identifier
-    return environment
+_templates = Environment(
+    loader=PackageLoader("graphrec.jobs"),
+    autoescape=select_autoescape(["html", "xml"]),
+    finalize=lambda v: _line(v) if isinstance(v, str) and not isinstance(v, Markup) else v,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_templates.filters |= {
+    "byline": output.byline,
+    "why": output.why,
+    "subject": subject,
+    "url": _url,
+}
+_templates.globals["identifier"] = identifier

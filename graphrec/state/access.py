@@ -57,8 +57,7 @@ class Access:
     def listed(self) -> list[SignIn]:
         """People's sign-ins, without the owner's."""
         query = "SELECT * FROM sign_in_links WHERE person != ? ORDER BY person, id"
-        with self._state.reading() as db:
-            return list(map(_sign_in, db.execute(query, (_OWNER,))))
+        return list(map(_sign_in, self._state.read(query, _OWNER)))
 
     def revoke(self, person: str) -> int:
         """End a person's links of every kind, and their deliveries; count the sign-in links."""
@@ -75,13 +74,11 @@ class Access:
 
     def revoked_people(self) -> set[str]:
         """Those whose access was revoked, and not given again."""
-        with self._state.reading() as db:
-            return {row["person"] for row in db.execute("SELECT person FROM revoked_people")}
+        return {row["person"] for row in self._state.read("SELECT person FROM revoked_people")}
 
     def is_revoked(self, reader: str) -> bool:
         """Whether the reader belongs to one of the `revoked_people`."""
-        with self._state.reading() as db:
-            return db.execute(_REVOKED, (reader,)).fetchone() is not None
+        return bool(self._state.read(_REVOKED, reader))
 
     def link_key(self, reader: str) -> tuple[str, int, bytes]:
         """The reader's name, id and key for signing links. The first call makes the key."""
@@ -99,8 +96,7 @@ class Access:
     def find_link_key(self, reader_id: str) -> tuple[str, bytes] | None:
         """The name and key of the reader whom a link names, if their links are valid."""
         query = "SELECT name, key FROM link_keys JOIN readers ON id = reader WHERE reader = ?"
-        with self._state.reading() as db:
-            return next(map(tuple, db.execute(query, (reader_id,))), None)
+        return next(map(tuple, self._state.read(query, reader_id)), None)
 
 
 def _insert(db: Connection, person: str, loads: bool) -> tuple[SignIn, str]:

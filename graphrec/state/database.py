@@ -54,6 +54,11 @@ class State:
             yield connection
             connection.execute("COMMIT")
 
+    def read(self, query: str, *values: object) -> list[sqlite3.Row]:
+        """The rows of one query, in a transaction of its own."""
+        with self.reading() as db:
+            return db.execute(query, values).fetchall()
+
     def check(self) -> None:
         """Raise `DamageError` unless every page is sound. An unchanged file is read only once."""
         change = self._last_change()

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -68,15 +68,13 @@ class History:
 
     def files(self) -> dict[str, Path]:
         """The file that each job was last run from."""
-        with self._state.reading() as db:
-            rows = db.execute("SELECT job, file, max(id) FROM runs GROUP BY job")
-            return {job: Path(file) for job, file, _ in rows}
+        rows = self._state.read("SELECT job, file, max(id) FROM runs GROUP BY job")
+        return {job: Path(file) for job, file, _ in rows}
 
     def first_since(self, job: str, time: datetime) -> int | None:
         """The id of the job's first run from `time` on."""
         query = "SELECT min(id) FROM runs WHERE job = ? AND started >= ?"
-        with self._state.reading() as db:
-            return db.execute(query, (job, time.isoformat())).fetchone()[0] or None
+        return self._state.read(query, job, time.isoformat())[0][0] or None
 
     def arrivals(self, job: str) -> dict[str, int]:
         """The run in which the job first saw each recent paper."""
@@ -92,18 +90,14 @@ class History:
             )
 
     def _select(self, clauses: str, *values: object) -> list[Run]:
-        with self._state.reading() as db:
-            rows = db.execute(f"SELECT * FROM runs {clauses}", values).fetchall()
+        rows = self._state.read(f"SELECT * FROM runs {clauses}", *values)
         return [self._run(row) for row in rows]
 
     def _run(self, row: sqlite3.Row) -> Run:
         outcome = row["outcome"]
         if outcome == "running":
-            try:
-                with self._lock(row["job"]).acquire(0):
-                    outcome = "interrupted"
-            except Timeout:
-                pass
+            with suppress(Timeout), self._lock(row["job"]).acquire(0):
+                outcome = "interrupted"
         return Run(
             row["id"],
             row["job"],

@@ -47,14 +47,13 @@ class Ledger:
     # Digests
 
     def pasts(self, job: str) -> dict[str, Past]:
-        with self._state.reading() as db:
-            rows = db.execute(
-                """SELECT name, max(run), max(run * (empty IS NULL)) FROM runs
-                JOIN digests ON runs.id = run JOIN readers ON readers.id = reader
-                WHERE job = ? GROUP BY reader""",
-                (job,),
-            )
-            return {name: Past(*runs) for name, *runs in rows}
+        rows = self._state.read(
+            """SELECT name, max(run), max(run * (empty IS NULL)) FROM runs
+            JOIN digests ON runs.id = run JOIN readers ON readers.id = reader
+            WHERE job = ? GROUP BY reader""",
+            job,
+        )
+        return {name: Past(*runs) for name, *runs in rows}
 
     def listed(self, readers: Iterable[str]) -> dict[str, list[str]]:
         """The papers in each reader's digests of any job, by the ids that they had then."""
@@ -95,9 +94,8 @@ class Ledger:
 
     def owed(self, job: str) -> list[Owed]:
         """Oldest first."""
-        with self._state.reading() as db:
-            rows = db.execute(f"SELECT digest, name, channel {_WAITING} ORDER BY digest", (job,))
-            return [Owed(*row) for row in rows]
+        rows = self._state.read(f"SELECT digest, name, channel {_WAITING} ORDER BY digest", job)
+        return [Owed(*row) for row in rows]
 
     def settle(self, delivered: Iterable[Owed]) -> None:
         with self._state.writing() as db:
@@ -135,8 +133,7 @@ class Ledger:
 
     def stopped(self) -> set[str]:
         query = "SELECT name FROM subscriptions JOIN readers ON id = reader WHERE stopped"
-        with self._state.reading() as db:
-            return {row[0] for row in db.execute(query)}
+        return {row[0] for row in self._state.read(query)}
 
     def _insert(
         self, db: sqlite3.Connection, reader: int, digest: Digest, channels: Iterable[str]

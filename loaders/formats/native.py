@@ -139,28 +139,28 @@ def _author(value: Any) -> Any:
     return Person(name, value.get("id"), (*many(value.get("ids")), scalar(value.get("orcid"))))
 
 
-def _authors(entry: dict[str, Any]) -> list[Any]:
-    value = entry.get("authors") or entry.get("author")
+def _authors(raw: dict[str, Any]) -> list[Any]:
+    value = raw.get("authors") or raw.get("author")
     return names_in(value) if isinstance(value, str) else [_author(each) for each in many(value)]
 
 
 def _listed(field: str, separators: str) -> Getter:
-    def get(entry: dict[str, Any]) -> Any:
-        value = entry.get(field)
+    def get(raw: dict[str, Any]) -> Any:
+        value = raw.get(field)
         return split(value, separators) if isinstance(value, str) else value
 
     return get
 
 
-def _references(entry: dict[str, Any]) -> list[Any]:
-    values = many(_listed("references", ";|,")(entry))
+def _references(raw: dict[str, Any]) -> list[Any]:
+    values = many(_listed("references", ";|,")(raw))
     return [
         (at("id|doi")(value) or value) if isinstance(value, dict) else value for value in values
     ]
 
 
-def _cited(entry: dict[str, Any]) -> list[Citation]:
-    found = msgspec.convert(entry.get("cited") or [], list[Citation], strict=False)
+def _cited(raw: dict[str, Any]) -> list[Citation]:
+    found = msgspec.convert(raw.get("cited") or [], list[Citation], strict=False)
     return [
         Citation(
             year=year_in(each.year),
@@ -174,20 +174,20 @@ def _cited(entry: dict[str, Any]) -> list[Citation]:
     ]
 
 
-def _year(entry: dict[str, Any]) -> Any:
+def _year(raw: dict[str, Any]) -> Any:
     """A year in words ("in press") is none. One in digits that cannot be read is a mistake."""
-    year = scalar(entry.get("year"), "year")
+    year = scalar(raw.get("year"), "year")
     if re.search("[1-9]", year) and not year_in(year):
         raise ValueError(f"no four-digit year in {year[:40]!r}; write YYYY or YYYY-MM-DD")
     return year
 
 
-def _date(entry: dict[str, Any]) -> str:
+def _date(raw: dict[str, Any]) -> str:
     """The same goes for a date; "Spring 2020" gives its year."""
-    date = scalar(entry.get("date"), "date").strip()
+    date = scalar(raw.get("date"), "date").strip()
     if not re.search("[1-9]", date):
         return ""
-    year = year_in(entry.get("year"))
+    year = year_in(raw.get("year"))
     if year and not year_in(date):  # a spreadsheet makes "May-20" of 2020-05
         date = re.sub(rf"(?<=[-/. ]){year % 100:02}$", str(year), date)
     try:
@@ -199,7 +199,7 @@ def _date(entry: dict[str, Any]) -> str:
 
 
 def _flag(field: str) -> Getter:
-    return lambda entry: str(entry.get(field)).lower() in {"true", "yes", "y", "1", "1.0", field}
+    return lambda raw: str(raw.get(field)).lower() in {"true", "yes", "y", "1", "1.0", field}
 
 
 _WHERE: dict[str, str | Getter] = {
@@ -217,7 +217,7 @@ _WHERE: dict[str, str | Getter] = {
 _PAPER = Fields(text.from_html_and_accents, **_WHERE)
 
 
-def paper(entry: Any) -> Record:
-    if isinstance(entry, dict):
-        entry = {key.strip().lower(): value for key, value in entry.items()}
-    return _PAPER(entry, verbatim=True)
+def paper(raw: Any) -> Record:
+    if isinstance(raw, dict):
+        raw = {key.strip().lower(): value for key, value in raw.items()}
+    return _PAPER(raw, verbatim=True)

@@ -29,7 +29,7 @@ def source(tmp_path_factory):
         opened.load(write_jsonl(tmp_path / "papers.jsonl", PAPERS), train=False)
         opened.curate.merge("p2", "p3")
         opened.train()
-        with opened.home.state.writing() as db:
+        with opened._home.state.writing() as db:
             db.execute("INSERT INTO link_keys SELECT id, x'00ff' FROM readers")
         yield opened
 
@@ -42,15 +42,15 @@ def test_a_zip_restores_everything_but_credentials(store, source, library, cli, 
     assert library.stats().revision == source.stats().revision
     assert library.marks("ada") == source.marks("ada") != []
     assert library.recommend(reader="ada").entries == source.recommend(reader="ada").entries
-    weights = [(each.home.path / "weights.json").read_bytes() for each in (library, source)]
+    weights = [(each._home.path / "weights.json").read_bytes() for each in (library, source)]
     assert weights[0] == weights[1]
-    with library.home.state.reading() as db:
+    with library._home.state.reading() as db:
         assert db.execute("SELECT * FROM link_keys").fetchall() == []
     assert library.curate.split("p2") == ["p2", "p3"]
 
 
 def test_the_graph_is_plain_csv_with_ids(source, cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("GRAPHREC_HOME", str(source.home.path))
+    monkeypatch.setenv("GRAPHREC_HOME", str(source._home.path))
     assert "3 papers" in cli("export", tmp_path / "backup").stderr
 
     def rows(name):
@@ -85,8 +85,8 @@ def test_nothing_is_overwritten(source, library, cli, tmp_path):
 
 def test_an_import_that_was_cut_short_can_be_run_again(source, library, tmp_path):
     source.backup.export(tmp_path / "backup")
-    with library.home.changing(sync=False) as catalogue:
-        catalogue.restore(source.home.catalogue)
+    with library._home.changing(sync=False) as catalogue:
+        catalogue.restore(source._home.catalogue)
     library.backup.import_(tmp_path / "backup")
     assert library.marks("ada") == source.marks("ada")
 

@@ -171,9 +171,9 @@ def test_an_overview_agrees_with_the_graph(generated):
 
 
 def test_a_paper_that_a_load_is_removing_is_a_clear_error(small, monkeypatch):
-    read = small.home.store.read
+    read = small._home.store.read
     monkeypatch.setattr(
-        small.home.store,
+        small._home.store,
         "read",
         lambda name, **given: [] if name == "papers" else read(name, **given),
     )

@@ -127,7 +127,7 @@ def test_the_store_holds_exactly_the_merged_tables(store, library, tmp_path):
         for n in range(1, 60)
     ]
     library.load(write_jsonl(tmp_path / "odd.jsonl", odd), train=False)
-    tables = library.home.catalogue.tables()
+    tables = library._home.catalogue.tables()
     for label, table in (("Paper", tables.papers), ("Author", tables.authors)):
         stored = [row["n"] for row in library.query(f"MATCH (n:{label}) RETURN n")]
         by_id = {

@@ -87,8 +87,8 @@ def test_an_updated_index_equals_a_new_one(store, library, tmp_path, monkeypatch
         else:
             library.curate.remove("syn3", "a")
         assert len(counted) < 10
-        updated = library.home.index()
-        assert_same_index(updated, rebuilt(library.home))
+        updated = library._home.index()
+        assert_same_index(updated, rebuilt(library._home))
 
 
 def rebuilt(home):
@@ -114,7 +114,7 @@ def test_the_generator_is_seeded_and_skewed():
 
 
 def test_missing_values_reach_the_index_as_missing(store, small):
-    index = small.home.index()
+    index = small._home.index()
     years = [2018, 2020, 2017, 2021, 2022, 0, 2022]
     assert index.corpus.dates.tolist() == [y * 10_000 + 500 * (y == 2020) for y in years]
     assert list(index.venue_names) == ["Kelp Letters", "Reefs"]

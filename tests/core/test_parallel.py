@@ -65,7 +65,7 @@ def test_a_cluster_that_loses_a_worker(generated, cluster, monkeypatch, tmp_path
         assert list(library.recommend_many(WHOS)) == expected
 
         # Now the workers cannot see the index, and one of them dies.
-        monkeypatch.setattr(library.home, "index_folder", lambda _: tmp_path / "elsewhere")
+        monkeypatch.setattr(library._home, "index_folder", lambda _: tmp_path / "elsewhere")
         lists = library.recommend_many(WHOS)
         first = next(lists)
         workers[0].kill()

@@ -81,7 +81,7 @@ def test_the_matrix_of_likes_follows_marks(generated):
         matrix = generated.readers.likes.matrix(index)
         return [index.papers[row] for row in matrix[[0]].indices], matrix.nnz
 
-    index = generated.home.index()
+    index = generated._home.index()
     for number in range(20):
         assert generated.readers.likes.matrix(index) is None
         generated.mark(generated.readers.add(f"r{number}").name, f"syn{number}")
@@ -170,13 +170,13 @@ def test_training_is_due_after_growth_but_not_after_a_few_marks(small, tmp_path)
 
 def test_an_edit_keeps_another_that_came_meanwhile(small, monkeypatch):
     small.readers.add("ada")
-    index = small.home.index
+    index = small._home.index
 
     def interrupted():
         small.readers.edit("ada", since="2020")
         return index()
 
-    monkeypatch.setattr(small.home, "index", interrupted)
+    monkeypatch.setattr(small._home, "index", interrupted)
     small.readers.edit("ada", muted="Bo Li")
     reader = small.readers.get("ada")
     assert (reader.muted, reader.filters.since) == (("bo-li",), "2020")

@@ -109,11 +109,11 @@ def test_hide_two_reports_both_ranks(readers, cli):
 
 
 def test_held_out_marks_leave_the_home_alone(readers):
-    before = readers.marks("r0"), sorted(readers.home.path.glob("*.json"))
+    before = readers.marks("r0"), sorted(readers._home.path.glob("*.json"))
     found = readers.evaluation.run(split="marks", sample=8, baseline="random", train=False)
     assert [result.subjects for result in found.results] == [8] * 3
     assert found.result("hybrid").metrics["ndcg"].difference > 0.3
-    assert (readers.marks("r0"), sorted(readers.home.path.glob("*.json"))) == before
+    assert (readers.marks("r0"), sorted(readers._home.path.glob("*.json"))) == before
 
 
 @pytest.mark.parametrize(

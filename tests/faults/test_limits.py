@@ -73,7 +73,7 @@ for room in (0, 100_000, 400_000, 800_000, 1_200_000, 1_600_000, 2_000_000, 12_0
     with Library(home) as library:
         assert library.recommend(reader="ada").entries and library.search("syn7").papers
         assert not room or library.mark("ada", "syn3") == 1
-        if library.stats().revision != library.home.catalogue.revision():
+        if library.stats().revision != library._home.catalogue.revision():
             assert "space ran out" in library.jobs.status().problems[0]
         (disk / "filler").unlink()
         library.load(file, train=False)
@@ -119,7 +119,7 @@ def test_a_home_made_with_mkdir_is_private(scene, home, lax_umask, others):
         (home / name).write_text("not graphrec's, so left as it is")
     with open_home(home) as library:
         library.load(scene.file, reader="ada")
-        with library.home.state.writing() as db:
+        with library._home.state.writing() as db:
             db.execute("DELETE FROM marks")
             assert (home / "state.db-shm").exists()
             assert open_to_others(home) == others

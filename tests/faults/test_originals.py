@@ -189,7 +189,7 @@ def test_weights_for_other_signals_are_no_damage_but_are_due(scene, home, cli):
     cli("status")
     cli("recommend", "--reader", "ada")
     with open_home(home) as library:
-        assert training.is_due(library.home)
+        assert training.is_due(library._home)
 
 
 def test_status_names_a_damaged_record_of_fetches(generated, home, cli):

@@ -33,7 +33,7 @@ def test_a_reader_is_not_blocked_by_a_load(scene, home):
             stages[stage] = pool.submit(look).result(timeout=60)
 
     with open_home(home) as old, open_home(home) as writer, ThreadPoolExecutor(1) as pool:
-        writer.home.progress = progress
+        writer._home.progress = progress
         writer.load(scene.file, train=False)
         assert len(stages) > 3
         expected = scene.before[1].entries[0]

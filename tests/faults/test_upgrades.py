@@ -87,7 +87,7 @@ def test_an_upgrade_that_merges_alike_keeps_the_graph(scene, home, monkeypatch):
         library.load(scene.file, train=False)
     graph = list(home.glob("graph/*.lbug"))
     with open_home(home) as library:
-        assert library.home.catalogue.outdated()
+        assert library._home.catalogue.outdated()
         assert library.stats().papers == 40
-        assert not library.home.catalogue.outdated()
+        assert not library._home.catalogue.outdated()
     assert list(home.glob("graph/*.lbug")) == graph

@@ -28,7 +28,7 @@ def import_(library, backup):
 
 
 def build_index(library, _):
-    library.home.index()
+    library._home.index()
 
 
 def mark_stream(library, receipts):

@@ -14,7 +14,7 @@ def shared_keywords(library):
 
 
 def stored_tags(library):
-    with library.home.state.reading() as db:
+    with library._home.state.reading() as db:
         return {row["tag"] for row in db.execute("SELECT tag FROM tags")}
 
 

@@ -88,7 +88,7 @@ def test_jobs_share_a_readers_ledger_even_at_the_same_moment(small, home):
 def test_a_running_job_is_not_started_again(cli, small, configure):
     configure()
     small.jobs.run("weekly", now=MONDAY)
-    with History(small.home.state).alone("weekly"):
+    with History(small._home.state).alone("weekly"):
         with pytest.raises(BusyError):
             small.jobs.run("weekly")
         assert "running already" in cli("job", "run", status=1).stderr

@@ -166,7 +166,7 @@ def test_status_notices_runs_that_pass_while_nothing_arrives(small, configure, l
 
 
 def test_status_tells_a_long_run_from_a_dead_one(small, configure):
-    path, history = configure(), History(small.home.state)
+    path, history = configure(), History(small._home.state)
     with history.alone("weekly"):
         history.begin("weekly", path, MONDAY, None)
         assert not small.jobs.status(now=day(0, hours=2)).problems

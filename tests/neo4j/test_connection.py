@@ -65,7 +65,7 @@ def test_an_old_server_is_refused(connect, monkeypatch):
 
 
 def test_query_gives_plain_data(small):
-    (row,) = small.home.store.query(
+    (row,) = small._home.store.query(
         "MATCH path = (a:Author)-[w:WROTE]->(:Paper {id: $id}) "
         "RETURN a.name AS name, w, {nested: [a]} AS map, path, date('2020-05-01') AS day",
         {"id": "p0"},

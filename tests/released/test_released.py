@@ -43,10 +43,10 @@ def assert_whole(library, release, held, tmp_path):
     assert [(run.job, run.outcome) for run in library.jobs.history()] == [("weekly", "ok")]
     shutil.unpack_archive(release / "backup.zip", tmp_path / "saved")
     for name in ("weights.json", "fetch.json"):
-        assert (library.home.path / name).read_bytes() == (tmp_path / "saved" / name).read_bytes()
-    stored = manifest.read(library.home.catalogue.folder)
+        assert (library._home.path / name).read_bytes() == (tmp_path / "saved" / name).read_bytes()
+    stored = manifest.read(library._home.catalogue.folder)
     assert (stored.format, set(stored.checksums)) == (manifest.FORMAT, set(stored.files))
-    assert library.home.originals.damage() == {}
+    assert library._home.originals.damage() == {}
 
 
 def test_a_home_opens_whole(release, old_home, held, tmp_path):

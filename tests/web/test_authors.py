@@ -90,6 +90,6 @@ def test_readers_can_be_managed_while_the_graph_is_away(library, web, monkeypatc
         raise StoreError("no graph")
 
     relate(web, "ed-po", "muted", True)
-    monkeypatch.setattr(library.home, "index", fail)
+    monkeypatch.setattr(library._home, "index", fail)
     assert library.readers.edit("me", since="2020").muted == ("ed-po",)
     assert library.readers.edit("me", muted=()) == library.readers.all()[0]

@@ -196,7 +196,7 @@ def test_server_paths_stay_on_the_server(generated, web, home, monkeypatch):
     def fail():
         raise StoreError(f"cannot use {home}")
 
-    monkeypatch.setattr(generated.home, "index", fail)
+    monkeypatch.setattr(generated._home, "index", fail)
     for path in ("/search?q=tides", "/api/search?q=tides"):
         reply = web.get(path)
         assert reply.status_code == 503

@@ -21,7 +21,7 @@ def test_a_second_upload_updates_the_first(generated, web, cli):
     assert send(web, RIS.format("Tidal mixing revisited"), "../library.ris").json()["new"] == 0
     assert generated.get_paper("10.1000/new").title == "Tidal mixing revisited"
     assert marks_of(generated, "me") == {"10.1000/new": "known"}
-    names = {source.name for source in generated.home.catalogue.sources()}
+    names = {source.name for source in generated._home.catalogue.sources()}
     assert {name for name in names if "library" in name} == {"upload:me:library.ris"}
     cli("remove", "--source", "upload:me:library.ris")
     assert web.get("/api/paper?id=10.1000/new").status_code == 404
@@ -38,7 +38,7 @@ def test_an_uploads_tags_stay_private(generated, web, people, may_load):
 
 
 def test_a_signed_in_upload_only_marks(generated, people):
-    before = generated.home.catalogue.revision()
+    before = generated._home.catalogue.revision()
     papers = [
         {"id": "syn1", "title": generated.get_paper("syn1").title, "retracted": True},
         {"title": generated.get_paper("syn2").title.upper()},
@@ -48,7 +48,7 @@ def test_a_signed_in_upload_only_marks(generated, people):
     assert [taken[count] for count in ("papers", "new", "unknown", "unreadable")] == [2, 0, 1, 1]
     assert "line 4" in taken["faults"][0]
     assert marks_of(generated, "ada") == {"syn1": "relevant", "syn2": "relevant"}
-    assert generated.home.catalogue.revision() == before
+    assert generated._home.catalogue.revision() == before
     assert "none of them" in send(people[1], RIS.format("Unheard of")).json()["detail"]
     assert "bob" not in generated.readers
 
