@@ -9,7 +9,8 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from graphrec.browser.queries import filled
 from graphrec.errors import StoreError, UsageError
-from graphrec.graph.store import Publication, Server
+from graphrec.graph.publishing import Publication
+from graphrec.graph.store import Server
 from graphrec.home.home import Home
 from graphrec.lookup.lookup import Lookup
 from graphrec.readers.marks import Marks
@@ -120,10 +121,8 @@ class Browser:
             if lookup.is_paper(subject):
                 key, id_ = "paper", lookup.get_paper(subject).id
             else:
-                key, id_ = (
-                    "other" if "author" in values else "author",
-                    lookup.get_author(subject).id,
-                )
+                key = "other" if "author" in values else "author"
+                id_ = lookup.get_author(subject).id
             if key in values:
                 raise UsageError("give at most one paper and two authors")
             values[key] = id_

@@ -8,8 +8,8 @@ from pathlib import Path
 import polars as pl
 from msgspec.structs import replace
 
-from graphrec.catalogue import papers, storage, versions
-from graphrec.catalogue.manifest import Corrections, Manifest
+from graphrec.catalogue import storage
+from graphrec.catalogue.manifest import Corrections, Manifest, Reading
 from graphrec.catalogue.merge import Merged, merge
 from graphrec.catalogue.schema import RECORDS
 from graphrec.system.files import code_stamp
@@ -36,20 +36,9 @@ class Contents:
     @property
     def removed(self) -> pl.DataFrame:
         """The records of removed papers, cut down to what tells them if they return."""
-        name = self.manifest.removed
-        return (
-            storage.read_file(self.folder, self.manifest, name)
-            if name
-            else pl.DataFrame(schema=RECORDS)
-        )
-
-    def preview(self, corrections: Corrections, handles: list[str]) -> set[int]:
-        """The papers that the records with `handles` would be in, under other corrections."""
-        found = papers.identify(versions.fold(self.records), corrections, self.issued).records
-        return set(found.filter(pl.col("handle").is_in(handles))["paper"])
-
-    def take(self, other: "Contents") -> None:
-        self.commit(other.records, other.manifest.corrections, other.issued, other.removed)
+        if name := self.manifest.removed:
+            return storage.read_file(self.folder, self.manifest, name)
+        return pl.DataFrame(schema=RECORDS)
 
     def commit(
         self,
@@ -57,23 +46,19 @@ class Contents:
         corrections: Corrections | None = None,
         issued: pl.DataFrame | None = None,
         removed: pl.DataFrame | None = None,
+        readings: dict[str, Reading] | None = None,
     ) -> None:
         """Replace whatever is given, on disk and here."""
         self._on_change()
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
         merged = merge(records, corrections, self.issued if issued is None else issued)
-        self._store(records, corrections, merged, removed)
+        self._store(records, corrections, merged, removed, readings)
 
-    def merge_again(self) -> None:
+    def merge_again(self, readings: dict[str, Reading] | None = None) -> None:
         """Store what this code makes of the same records. Issued ids are kept."""
         self._on_change()
-        self._store(self.records, self.manifest.corrections, self.merged)
-
-    def same_as(self, other: "Contents") -> bool:
-        """Whether both hold the same records and corrections."""
-        ours, theirs = (c.records.drop("part").sort("sequence", "handle") for c in (self, other))
-        return self.manifest.corrections == other.manifest.corrections and ours.equals(theirs)
+        self._store(self.records, self.manifest.corrections, self.merged, None, readings)
 
     def _store(
         self,
@@ -81,12 +66,14 @@ class Contents:
         corrections: Corrections,
         merged: Merged,
         removed: pl.DataFrame | None = None,
+        readings: dict[str, Reading] | None = None,
     ) -> None:
         manifest = replace(
             self.manifest,
             revision=merged.tables.revision,
             merged_by=code_stamp(),
             corrections=corrections,
+            readings=readings or self.manifest.readings,
         )
         self.manifest, self.records = storage.commit(
             self.folder, manifest, self.records, records, merged.issued, removed

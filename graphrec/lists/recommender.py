@@ -162,7 +162,9 @@ class Recommender:
             id_, score = index.papers[row], float(ranking.scores[place])
             discovery, strength = bool(ranking.discoveries[place]), _strength(ranking, place)
             if not details:
-                entries.append(Entry(len(entries) + 1, Paper(id_), score, "", discovery, strength))
+                entries.append(
+                    Entry(len(entries) + 1, Paper(id=id_), score, "", discovery, strength)
+                )
             elif paper := papers.get(id_):  # a load that is under way may have removed it
                 reason = wording.reason(paper, shown[place])
                 entries.append(Entry(len(entries) + 1, paper, score, reason, discovery, strength))
