@@ -83,6 +83,7 @@ class Recommendations:
     method: str
     entries: tuple[Entry, ...]
     note: str | None = None  # why the list is empty or short
+    withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
 
 
 @dataclass(frozen=True)

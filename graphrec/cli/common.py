@@ -93,7 +93,8 @@ def say(message: str) -> None:
 
 def print_note(found: "Recommendations") -> None:
     if found.note:
-        say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.")
+        rest = " Add --all to `graphrec recommend` to see the rest." * bool(found.withheld)
+        say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.{rest}")
 
 
 def emit(data: str) -> None:
@@ -184,11 +185,21 @@ def method_parameters(command: F) -> F:
 
 
 filter_options = stacked(  # the fields of `Filters`
-    click.option("--since", metavar="DATE", help="Only papers from this year or day on."),
-    click.option("--until", metavar="DATE", help="Only papers up to this year or day."),
+    click.option(
+        "--since", metavar="DATE", help="Only papers from this year or day on, or 7d, 2w, 6m, 1y."
+    ),
+    click.option(
+        "--until", metavar="DATE", help="Only papers up to this year or day, or as long ago."
+    ),
     click.option("--word", "words", multiple=True, help="Only papers with one such phrase."),
     click.option("--without", multiple=True, help="No papers with this phrase."),
     click.option("--venue", "venues", multiple=True, help="Only papers from one such venue."),
+    click.option(
+        "--without-coauthors",
+        is_flag=True,
+        default=None,
+        help="No papers by co-authors, or by the authors of liked papers.",
+    ),
 )
 train_option = click.option(
     "--train/--no-train",

@@ -24,9 +24,15 @@ def reader() -> None:
 _settings = common.stacked(
     click.option("--author", "authors", metavar="ID|NAME", multiple=True, help="Their own record."),
     click.option(
-        "--follow", "followed", metavar="ID|NAME", multiple=True, help="Favour an author."
+        "--follow",
+        "followed",
+        metavar="ID|NAME",
+        multiple=True,
+        help="Favour (and unmute) an author.",
     ),
-    click.option("--mute", "muted", metavar="ID|NAME", multiple=True, help="Hide an author."),
+    click.option(
+        "--mute", "muted", metavar="ID|NAME", multiple=True, help="Hide (and unfollow) an author."
+    ),
     click.option("--person", help="Whose interest this is.  [default: the reader's name]"),
     common.filter_options,
     click.option(
@@ -59,9 +65,14 @@ def add(name: str, **settings: Any) -> None:
 @click.argument("current", metavar="NAME")
 @click.option("--name", help="A new name.")
 @_settings
+@click.option("--with-coauthors", is_flag=True, help="Undo --without-coauthors.")
 @example('graphrec reader edit ada --word holography --word "black hole" --since ""')
-def edit(current: str, **settings: Any) -> None:
+def edit(current: str, with_coauthors: bool, **settings: Any) -> None:
     """Change a reader. An option replaces the whole setting, and "" clears it."""
+    if with_coauthors:
+        if settings["without_coauthors"]:
+            raise click.UsageError("give only one of --with-coauthors and --without-coauthors")
+        settings["without_coauthors"] = False
     if not (given := _given(settings)):
         raise click.UsageError("give a setting to change")
     say(f"Changed {open_library().readers.edit(current, **given).name}.")
@@ -96,6 +107,7 @@ def show_(name: str, format_: str) -> None:
     del settings["name"], settings["filters"]
     counts = Counter(mark.mark for mark in marks)
     details = {k: ", ".join(v) if isinstance(v, tuple) else v for k, v in settings.items()} | {
+        "without_coauthors": "yes" * found.filters.without_coauthors,
         "publish": "yes" if found.publish else "no",
         "marks": ", ".join(f"{count} {mark}" for mark, count in counts.items()) or "none",
         "weights": ", ".join(f"{facet} {weight:.2f}" for facet, weight in taste.weights.items()),

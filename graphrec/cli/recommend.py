@@ -11,7 +11,7 @@ from graphrec.cli.common import F, emit, emit_json, example, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.tables import heading, papers_table, plain, show, table
 from graphrec.errors import AmbiguousError, InputError, NotFoundError
-from graphrec.lists.output import WRITERS, byline
+from graphrec.lists.output import WRITERS, byline, match
 from graphrec.scoring.options import METHODS
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ _subject_and_method = common.stacked(
 @_single_option("--authors-from", type=FILE, help="For each author in this file, one a line.")
 @click.option("--all-readers", is_flag=True, help="For every reader.")
 @click.option("--top", type=int, help="Papers in each list.  [default: 10; all with --among]")
+@click.option("--all", is_flag=True, help="blend: go on to papers that are not close.")
 @_single_option("--among", type=FILE, help="Rank only these papers, one id a line.")
 @encoding_option
 @common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
@@ -148,6 +149,7 @@ def explain(papers: tuple[str, ...], like: tuple[str, ...], format_: str, **opti
         heading(why.paper.title),
         plain(byline(why.paper)),
         heading(f"\nScore for {why.name} ({why.method}): {why.score:.4f}"),
+        *([plain(match(why.strength))] if why.strength else []),
         table(["", ""], parts),
         heading("\nEvidence"),
     )
@@ -157,4 +159,6 @@ def explain(papers: tuple[str, ...], like: tuple[str, ...], format_: str, **opti
             show(papers_table(evidence.papers))
     if why.note:
         say(f"This paper is {why.note}.")
+    elif why.strength == "weak":
+        say("This paper is not close enough to be listed, except with --all.")
     return None

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from graphrec.cli.common import print_note, progress_bar
-from graphrec.lists.output import byline
+from graphrec.lists.output import byline, match
 from graphrec.model.text import printable
 from graphrec.results import Paper, Recommendations
 
@@ -74,7 +74,12 @@ def print_list(found: Recommendations) -> None:
     for entry in found.entries:
         paper = entry.paper
         label = plain("Discovery: " * entry.discovery, "bold magenta")
-        where = [f"score {entry.score:.3f}", paper.link, paper.resolver_link]
+        where = [
+            match(entry.strength).lower(),
+            f"score {entry.score:.3f}",
+            paper.link,
+            paper.resolver_link,
+        ]
         lines = [
             plain(paper.title, "bold"),
             plain(byline(paper)),

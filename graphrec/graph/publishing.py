@@ -32,6 +32,7 @@ class Publication:
                     "score": entry.score,
                     "reason": entry.reason,
                     "discovery": entry.discovery,
+                    "strength": entry.strength,
                     "run": run_,
                 },
             }

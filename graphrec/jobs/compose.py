@@ -11,7 +11,7 @@ from graphrec.jobs.config import Job
 from graphrec.jobs.services import Services
 from graphrec.lists.queries import Who, reader_query
 from graphrec.model.text import plural
-from graphrec.results import Entry
+from graphrec.results import Recommendations
 from graphrec.state.job_records import Digest, Run
 from graphrec.state.ledger import Ledger, Past
 
@@ -73,23 +73,32 @@ class Composer:
             for reader in readers
             if not self.job.only_new or self._last_arrival > self._pasts[reader].with_papers
         )
-        entries = {}
+        found = {}
         if whos := [Who(reader=reader, exclude=ids) for reader, ids in listed.items()]:
             within = self.arrivals.ids(first_run) if self.job.only_new else None
+            today = self.run.started.astimezone(self.job.zone).date()
             lists = self.services.lists.recommend_many(
-                whos, top=self.job.top, within=within, **self.job.choices()
+                whos, top=self.job.top, within=within, today=today, **self.job.choices()
             )
-            entries = {reader: found.entries for reader, found in zip(listed, lists, strict=True)}
-        return [self._digest(reader, entries.get(reader, ())) for reader in readers]
+            found = dict(zip(listed, lists, strict=True))
+        return [self._digest(reader, found.get(reader)) for reader in readers]
 
-    def _digest(self, reader: str, entries: tuple[Entry, ...]) -> Digest:
-        empty, note = (None, self._outage()) if entries else self._why_empty(reader)
+    def _digest(self, reader: str, found: Recommendations | None) -> Digest:
+        entries, withheld = (found.entries, found.withheld) if found else ((), 0)
+        if entries:
+            short = f"No other {'new ' * self.job.only_new}paper is close to your work."
+            empty, note = (
+                None,
+                " ".join(filter(None, [short * bool(withheld), self._outage()])) or None,
+            )
+        else:
+            empty, note = self._why_empty(reader, withheld)
         run = self.run
         return Digest(
             0, run.job, run.id, reader, run.started, self.job.method, entries, empty, note
         )
 
-    def _why_empty(self, reader: str) -> tuple[str, str]:
+    def _why_empty(self, reader: str, withheld: int) -> tuple[str, str]:
         services = self.services
         query = reader_query(services.home, self.arrivals.index, services.readers.get(reader))
         if not query.has_start:
@@ -99,6 +108,11 @@ class Composer:
         new = self.arrivals.count(self._pasts[reader].any + 1)
         if self.job.only_new and not new:
             return "nothing-new", "Nothing new has reached the library."
+        if withheld and not self.job.only_new:
+            return "unrelated", "No paper that is left to send is close to your work."
+        if withheld:
+            none = "none" if withheld >= new else "none that is left after your filters and marks"
+            return "unrelated", f"{plural(new, 'paper')} arrived, and {none} is close to your work."
         papers = plural(new, "new paper") if self.job.only_new else "the library's papers"
         return "filtered", (
             f"Nothing is left of {papers} after your filters, and without what you already "

@@ -108,6 +108,7 @@ _templates = Environment(
 )
 _templates.filters |= {
     "byline": output.byline,
+    "match": output.match,
     "why": output.why,
     "subject": subject,
     "url": _url,

@@ -1,6 +1,7 @@
 """Lists and explanations for a home's authors and readers, and the weights behind them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from graphrec.home.home import Home
@@ -39,14 +40,16 @@ class Lists:
         among: Sequence[str] | None = None,
         within: Sequence[str] | None = None,
         details: bool = True,
+        today: date | None = None,
         **options: Any,
     ) -> Iterator[Recommendations]:
         """A list for each `Who`, in order. The options are the fields of `Options` and `Filters`.
 
         `among` ranks all of those papers that pass the filters, even known ones, whereas
         `within` is one more filter, by id. Without `details`, entries hold ids and scores alone.
+        Relative dates count back from `today`, by default the clock's.
         """
-        recommender = Recommender(self._home, self._readers, options, within)
+        recommender = Recommender(self._home, self._readers, options, within, today)
         return recommender.lists(whos, top, among, details)
 
     def explain(

@@ -23,8 +23,14 @@ def byline(paper: Paper) -> str:
     return " · ".join(str(part) for part in (names, paper.venue, paper.year) if part)
 
 
+def match(strength: str | None) -> str:
+    return f"{strength.capitalize()} match" if strength else ""
+
+
 def why(entry: Entry) -> str:
-    return f"Discovery: {entry.reason}" if entry.discovery else entry.reason
+    """The reason, after the entry's strength and whether it is a discovery."""
+    labels = filter(None, [match(entry.strength), "Discovery" * entry.discovery])
+    return ": ".join(filter(None, [" · ".join(labels), entry.reason]))
 
 
 def as_json(value: object) -> str:
@@ -43,14 +49,14 @@ def _json(lists: Lists) -> Iterator[str]:
 
 
 def _csv(lists: Lists) -> Iterator[str]:
-    yield "subject,rank,paper,score,title,authors,year,venue,doi,link,reason,discovery\n"
+    yield "subject,rank,paper,score,title,authors,year,venue,doi,link,reason,discovery,strength\n"
     for found in lists:
         yield as_csv(
             [
                 *(found.subject, e.rank, e.paper.id, e.score, e.paper.title),
                 "; ".join(author.name for author in e.paper.authors),
                 *(e.paper.year, e.paper.venue, e.paper.doi, e.paper.link, e.reason),
-                str(e.discovery).lower(),
+                *(str(e.discovery).lower(), e.strength),
             ]
             for e in found.entries
         )

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
+from datetime import date
 from functools import lru_cache, partial
 from typing import Any
 
@@ -11,14 +12,14 @@ import numpy as np
 from graphrec.errors import UsageError
 from graphrec.home.home import Home
 from graphrec.lists import reasons, training
+from graphrec.lists.notes import exclusion, shortfall
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
 from graphrec.lists.queries import Resolved, Who, resolve
 from graphrec.lookup.neighborhoods import neighbourhood_of
 from graphrec.lookup.papers import describe, describe_with_titles, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
 from graphrec.model.readers import FILTERS, Filters
-from graphrec.model.text import plural
-from graphrec.readers.filters import checked, passing
+from graphrec.readers.filters import by_coauthors, checked, passing
 from graphrec.readers.registry import Readers
 from graphrec.results import STRENGTHS, Entry, Evidence, Explanation, Paper, Recommendations
 from graphrec.scoring.base import Query, Ranking
@@ -42,6 +43,7 @@ class Recommender:
         readers: Readers,
         choices: dict[str, Any],
         within: Sequence[str] | None = None,
+        today: date | None = None,
     ) -> None:
         if unknown := choices.keys() - FILTERS - _OPTIONS:
             raise UsageError(f"there is no option {min(unknown)!r}")
@@ -51,10 +53,11 @@ class Recommender:
         filters = checked(Filters(**{name: given[name] for name in FILTERS & given.keys()}))
         self._home, self._readers = home, readers
         self._index = index = home.index()
-        asked = passing(index, filters)
+        asked = passing(index, filters, today)
         if within is not None:
             asked &= np.bincount(index.papers.found(within), minlength=len(asked)) > 0
-        self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own))
+        self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own, today))
+        self._without_coauthors = filters.without_coauthors
 
     def lists(
         self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
@@ -72,9 +75,14 @@ class Recommender:
         everyone = [resolve(self._home, self._index, self._readers, who) for who in whos]
         for resolved, ranking in self._ranked(everyone, rows, top):
             entries = self._entries(resolved, ranking, details) if ranking else ()
-            note = self._shortfall(resolved, len(entries), rows) if len(entries) < top else None
-            method = self._options.method
-            yield Recommendations(resolved.id, resolved.name, resolved.kind, method, entries, note)
+            found = Recommendations(
+                resolved.id, resolved.name, resolved.kind, self._options.method, entries
+            )
+            if len(entries) < top:
+                withheld = self._withheld(resolved.query, ranking, top)
+                note = shortfall(self._index, resolved, len(entries), rows, withheld)
+                found = replace(found, note=note, withheld=withheld)
+            yield found
 
     def explain(self, who: Who, paper: str) -> Explanation:
         home, index = self._home, self._index
@@ -101,7 +109,7 @@ class Recommender:
             float(sum(parts.values())),
             {name: float(parts[name]) for name in sorted(parts, key=lambda name: -parts[name])},
             tuple(self._evidence(wording, described, tie) for tie in ties),
-            self._exclusion(resolved, row),
+            exclusion(index, resolved, row),
             strength,
         )
 
@@ -141,6 +149,8 @@ class Recommender:
         if hops := {"blend": HOPS, "can": options.max_path}.get(options.method):
             graph = neighbourhood_of(self._home, self._index, query.authors, hops)
         allowed = self._allowed(resolved.filters)
+        if self._without_coauthors or resolved.filters.without_coauthors:
+            allowed = allowed & ~by_coauthors(self._index.corpus, query)
         if among is not None:
             among = np.setdiff1d(among[allowed[among]], resolved.barred)
         query = replace(query, graph=graph, allowed=allowed, among=among)
@@ -180,63 +190,11 @@ class Recommender:
             tuple(wording.terms(paper, tie)),
         )
 
-    def _shortfall(self, resolved: Resolved, listed: int, among: Rows | None) -> str | None:
-        """Why a list is shorter than was asked."""
-        corpus, query = self._index.corpus, resolved.query
-        if not len(corpus):
-            return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
-        if not query.has_start:
-            return (
-                f"{resolved.name} has no loaded papers of their own and none marked relevant; "
-                "mark some with `graphrec mark`, or name an author with `graphrec reader edit`"
-            )
-        if among is not None:
-            return self._left_out(resolved, among)
-        listable = passing(self._index, Filters())
-        if not listable.any():
-            return "every loaded paper is retracted, or a notice about another paper"
-        if query.allowed is not None and not query.allowed.any():
-            return f"none of the {len(corpus):,} loaded papers passes the filters"
-        other = "other " * (listed > 0)
-        if np.count_nonzero(query.eligible(corpus)) > listed:
-            return f"no {other}paper has anything in common with {resolved.name}'s"
-        causes = "" if listable.all() else "retracted, a notice, "
-        if query.allowed is not None and (listable & ~query.allowed).any():
-            causes += "filtered out or "
-        return f"every {other}paper is {causes}already written, cited, marked, sent or muted"
-
-    def _left_out(self, resolved: Resolved, among: Rows) -> str | None:
-        """Which of the papers to rank are not ranked, each under its first cause."""
-        index, left, parts = self._index, np.ones(len(among), bool), []
-        for cause, applies in (
-            ("retracted", index.retracted[among]),
-            ("errata or other notices", index.notices[among]),
-            ("filtered out", ~self._allowed(resolved.filters)[among]),
-            ("muted or excluded", np.isin(among, resolved.barred)),
-        ):
-            if count := np.count_nonzero(left & applies):
-                parts.append(f"{count:,} {cause}")
-            left &= ~applies
-        if parts:
-            return f"of {plural(len(among), 'paper')} to rank, {', '.join(parts)}"
-        return None if len(among) else "there are no papers to rank"
-
-    def _exclusion(self, resolved: Resolved, row: int) -> str | None:
-        """Why a paper cannot be in the subject's list."""
-        query = resolved.query
-        for cause, applies in (
-            ("it is retracted or withdrawn", self._index.retracted[row]),
-            ("it is a notice about another paper", self._index.notices[row]),
-            ("you wrote it", row in query.own),
-            ("you liked it already", row in query.liked),
-            ("you marked it irrelevant", row in query.disliked),
-            ("it is marked known, or an author is muted", row in query.hidden),
-            ("you cite it already", row in query.known(self._index.corpus)),
-            ("it does not pass the filters", not self._allowed(resolved.filters)[row]),
-        ):
-            if applies:
-                return f"not listed: {cause}"
-        return None
+    def _withheld(self, query: Query, ranking: Ranking | None, top: int) -> int:
+        has_floor = self._options.method == "blend" and not self._options.all
+        if not (has_floor and ranking and query.among is None and len(ranking.rows) < top):
+            return 0
+        return int(np.count_nonzero(query.eligible(self._index.corpus))) - len(ranking.rows)
 
 
 def _named(ties: list[list[Tie]]) -> list[int]:

@@ -16,8 +16,9 @@ class Filters:
     words: tuple[str, ...] = ()  # title or abstract holds every word of one of these phrases
     without: tuple[str, ...] = ()  # …and of none of these
     venues: tuple[str, ...] = ()  # the venue's name contains one of these
-    since: str | None = None  # YYYY, YYYY-MM or YYYY-MM-DD, inclusive
+    since: str | None = None  # YYYY, YYYY-MM or YYYY-MM-DD, inclusive; or 7d, 2w, 6m, 1y ago
     until: str | None = None
+    without_coauthors: bool = False  # no paper by an author of those the person wrote or liked
 
 
 FILTERS = frozenset(each.name for each in fields(Filters))
@@ -28,10 +29,15 @@ class Reader:
     name: str
     person: str  # whose interest it is; one person may have several readers
     authors: tuple[str, ...] = ()  # ids of the person's own author records
-    followed: tuple[str, ...] = ()  # authors whose papers are favoured
+    followed: tuple[str, ...] = ()  # authors whose papers are favoured; never muted ones
     muted: tuple[str, ...] = ()  # authors whose papers are hidden
     filters: Filters = field(default_factory=Filters)
     publish: bool = False  # copy marks and lists to Neo4j, where every database user sees them
+
+    def __post_init__(self) -> None:
+        """Muting wins where both hold, as after a merge of authors or in an older home."""
+        followed = tuple(author for author in self.followed if author not in self.muted)
+        object.__setattr__(self, "followed", followed)
 
 
 def checked_name(name: str) -> str:

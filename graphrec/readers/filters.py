@@ -1,6 +1,7 @@
 """Checking filters, and applying them to the index."""
 
 from dataclasses import replace
+from datetime import date
 from functools import reduce
 
 import numpy as np
@@ -8,18 +9,21 @@ import numpy as np
 from graphrec.errors import UsageError
 from graphrec.index import Index
 from graphrec.index.words import stems
-from graphrec.loaders.dates import parse_date
 from graphrec.lookup.words import using
 from graphrec.model.readers import Filters
-from graphrec.scoring.corpus import Mask
+from graphrec.readers import periods
+from graphrec.scoring.base import Query
+from graphrec.scoring.corpus import Corpus, Mask, touched, wrote
 
 
 def checked(filters: Filters) -> Filters:
-    """`filters` with ISO dates and tuples; UsageError if they cannot work."""
+    """`filters` with ISO or relative dates and tuples; UsageError if they cannot work."""
     dates: dict[str, str | None] = {}
+    today = date.today()
     for name in ("since", "until"):
         try:
-            dates[name] = parse_date(str(text)) if (text := getattr(filters, name)) else None
+            text = getattr(filters, name)
+            dates[name] = periods.checked_date(str(text), today) if text else None
         except ValueError as error:
             raise UsageError(f"{name}: {error}") from None
     words, without, venues = (
@@ -29,23 +33,25 @@ def checked(filters: Filters) -> Filters:
     for phrase in words + without:
         if not stems(phrase):
             raise UsageError(f"cannot filter on {phrase!r}: it is too short or too common")
+    if not isinstance(filters.without_coauthors, bool):
+        raise UsageError(f"without_coauthors is true or false; got {filters.without_coauthors!r}")
     since, until = dates.values()
-    if since and until and _number(since, "0") > _number(until, "9"):
+    if since and until and not periods.in_order(since, until, today):
         raise UsageError(f"since ({since}) is later than until ({until})")
     return replace(filters, words=words, without=without, venues=venues, since=since, until=until)
 
 
-def passing(index: Index, filters: Filters) -> Mask:
-    """The papers that checked filters let through. Retracted ones and notices never pass."""
-    dates = index.corpus.dates
+def passing(index: Index, filters: Filters, today: date | None = None) -> Mask:
+    """The papers that checked filters let through. Retracted ones and notices never pass.
+
+    `without_coauthors` depends on who asks; see `by_coauthors`.
+    """
+    dates, today = index.corpus.dates, today or date.today()
     mask = ~(index.retracted | index.notices)
     if filters.since:
-        # A paper dated "2020" may be from December, so it passes "since 2020-06".
-        start = _number(filters.since, "0")
-        year, month = start // 10_000 * 10_000, start // 100 * 100
-        mask &= (dates >= start) | (dates == year) | (dates == month)
+        mask &= periods.from_on(dates, filters.since, today)
     if filters.until:
-        mask &= (dates > 0) & (dates <= _number(filters.until, "9"))
+        mask &= periods.up_to(dates, filters.until, today)
     if filters.words:
         mask &= _mentioning(index, filters.words)
     if filters.without:
@@ -57,8 +63,12 @@ def passing(index: Index, filters: Filters) -> Mask:
     return mask
 
 
-def _number(date: str, filler: str) -> int:
-    return int(date.replace("-", "").ljust(8, filler))
+def by_coauthors(corpus: Corpus, query: Query) -> Mask:
+    """The papers that `without_coauthors` keeps from this subject."""
+    people = touched(corpus.bylines, np.union1d(query.own, query.seeds))
+    mask = np.zeros(len(corpus), bool)
+    mask[touched(wrote(corpus), np.setdiff1d(people, query.authors))] = True
+    return mask
 
 
 def _mentioning(index: Index, phrases: tuple[str, ...]) -> Mask:

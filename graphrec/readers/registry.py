@@ -122,6 +122,19 @@ def _ids_to_store(index: Index, authors: str | Iterable[str], old: Iterable[str]
     return [id_ for today in dict.fromkeys(ids) for id_ in kept.get(today, [today])]
 
 
+def _undone(index: Index, reader: Reader, settings: dict[str, Any]) -> dict[str, tuple[str, ...]]:
+    """What is left of one list, as following an author undoes muting them, and the reverse."""
+    left = {}
+    for name, opposite in (("followed", "muted"), ("muted", "followed")):
+        chosen = {_current_id(index, id_) for id_ in settings.get(name, ())}
+        others = settings.get(opposite, getattr(reader, opposite))
+        if both := [id_ for id_ in others if _current_id(index, id_) in chosen]:
+            if opposite in settings:
+                raise UsageError(f"{both[0]} cannot be both followed and muted")
+            left[opposite] = tuple(id_ for id_ in others if id_ not in both)
+    return left
+
+
 def _with(reader: Reader, settings: dict[str, Any], index: Index | None) -> Reader:
     if unknown := settings.keys() - FILTERS - {field.name for field in fields(Reader)}:
         raise UsageError(f"a reader has no setting {min(unknown)!r}")
@@ -130,6 +143,8 @@ def _with(reader: Reader, settings: dict[str, Any], index: Index | None) -> Read
         for name in _AUTHOR_LISTS
         if name in settings
     }
+    if index:
+        settings |= _undone(index, reader, settings)
     reader = replace(reader, **{name: settings[name] for name in settings.keys() - FILTERS})
     filters = replace(
         reader.filters, **{name: settings[name] for name in settings.keys() & FILTERS}

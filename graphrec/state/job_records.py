@@ -9,6 +9,7 @@ from graphrec.results import Entry, Recommendations
 EMPTY = {  # why a digest has no papers
     "nothing-new": "nothing new",
     "filtered": "all filtered",
+    "unrelated": "nothing close",
     "source-failed": "a source failed",
     "no-profile": "no papers or marks to start from",
 }

@@ -155,8 +155,11 @@ class Ledger:
             (digest.run, reader, digest.method, digest.empty, digest.note),
         ).lastrowid
         db.executemany(
-            "INSERT INTO digest_papers VALUES (?, ?, ?, ?, ?, ?)",
-            [(id_, e.rank, e.paper.id, e.score, e.reason, e.discovery) for e in digest.entries],
+            "INSERT INTO digest_papers VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+                (id_, e.rank, e.paper.id, e.score, e.reason, e.discovery, e.strength)
+                for e in digest.entries
+            ],
         )
         db.executemany(
             "INSERT INTO deliveries (digest, channel) VALUES (?, ?)",
@@ -179,8 +182,8 @@ class Ledger:
                 datetime.fromisoformat(head["started"]),
                 head["method"],
                 tuple(
-                    Entry(rank, papers[paper], score, reason, bool(discovery))
-                    for _, rank, paper, score, reason, discovery in rows
+                    Entry(rank, papers[paper], score, reason, bool(discovery), strength)
+                    for _, rank, paper, score, reason, discovery, strength in rows
                 ),
                 head["empty"],
                 head["note"],

@@ -22,7 +22,10 @@ Id = Annotated[str, Query(min_length=1, max_length=MAX_TEXT)]
 Words = Annotated[str, Query(max_length=MAX_TEXT)]
 Method = Annotated[str, Query(json_schema_extra={"enum": list(METHODS)})]
 Format = Annotated[Literal["bibtex", "ris"], Query(alias="format")]
-_Date = Annotated[str, Query(max_length=40, description="YYYY, YYYY-MM or YYYY-MM-DD, inclusive.")]
+_Date = Annotated[
+    str,
+    Query(max_length=40, description="YYYY, YYYY-MM or YYYY-MM-DD, inclusive; or 7d, 2w, 6m, 1y."),
+]
 _Phrases = Annotated[str, Query(max_length=MAX_TEXT, description="Phrases, separated by commas.")]
 
 
@@ -36,6 +39,10 @@ class Choices:
     until: _Date = ""
     words: _Phrases = ""
     without: _Phrases = ""
+    without_coauthors: Annotated[
+        bool, Query(description="No papers by the authors of those you wrote or liked.")
+    ] = False
+    all: Annotated[bool, Query(description="Go on below blend's relevance floor.")] = False
     top: Annotated[int, Query(ge=1, le=MAX_TOP)] = PAGE
 
     @property
@@ -44,7 +51,8 @@ class Choices:
 
     @property
     def is_narrowed(self) -> bool:
-        return any((self.since, self.until, self.words, self.without, self.method != METHODS[0]))
+        filters = self.since, self.until, self.words, self.without, self.without_coauthors
+        return any(filters) or self.method != METHODS[0]
 
     def list_for(self, visitor: Visitor) -> Recommendations:
         options: dict[str, Any] = {
@@ -54,6 +62,8 @@ class Choices:
             "until": self.until.strip(),
             "words": _phrases(self.words),
             "without": _phrases(self.without),
+            "without_coauthors": self.without_coauthors,
+            "all": self.all,
         }
         return visitor.library.recommend(reader=visitor.required().name, top=self.top, **options)
 

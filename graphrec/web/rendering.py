@@ -42,7 +42,11 @@ class Notice(msgspec.Struct, omit_defaults=True):
 
 
 def url(path: str, **query: object) -> str:
-    given = {name: value for name, value in query.items() if value not in (None, "")}
+    given = {
+        name: value
+        for name, value in query.items()
+        if value not in (None, "") and value is not False
+    }
     return f"{path}?{urlencode(given)}" if given else path
 
 

@@ -23,6 +23,9 @@
 {% if paper.link %}
 <link href="{{ paper.link | url }}"/>
 {% endif %}
+{% if entry.strength %}
+<category term="{{ entry.strength }}" label="{{ entry.strength | match }}"/>
+{% endif %}
 {% if entry.discovery %}
 <category term="discovery" label="Discovery"/>
 {% endif %}
