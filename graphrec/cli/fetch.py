@@ -27,24 +27,21 @@ def days_option(default: int) -> Callable[[F], F]:
 
 
 def _day(_: click.Context, option: click.Parameter, text: str | None) -> date | None:
-    """The first day of a year or month; for `--until`, the last."""
-    from calendar import monthrange
+    from graphrec.readers.periods import day_of
 
-    from graphrec.loaders.dates import parse_date
-
-    if text is None:
-        return None
     try:
-        year, *rest = map(int, parse_date(text).split("-"))
-        last = option.name == "until"
-        month = rest[0] if rest else 12 if last else 1
-        return date(year, month, rest[1] if rest[1:] else monthrange(year, month)[1] if last else 1)
+        return None if text is None else day_of(text, date.today(), last=option.name == "until")
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
 
 
 window_options = common.stacked(
-    click.option("--since", metavar="DATE", callback=_day, help="From this year or day on."),
+    click.option(
+        "--since",
+        metavar="DATE",
+        callback=_day,
+        help="From this year or day on, or 7d, 2w, 6m, 1y.",
+    ),
     click.option("--until", metavar="DATE", callback=_day, help="Up to this year or day."),
     limit_option(),
     budget_option,

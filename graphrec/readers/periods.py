@@ -24,6 +24,13 @@ def checked_date(text: str, today: date) -> str:
         raise ValueError(f"{error}, or count back from today: 7d, 2w, 6m, 1y") from None
 
 
+def day_of(text: str, today: date, last: bool = False) -> date:
+    """The first, or the `last`, of the days that any spelling of a date covers."""
+    if is_relative(text := checked_date(text, today)):
+        return _counted_back(text, today)
+    return _days(_bound(text, "0", today))[last]
+
+
 def is_relative(text: str) -> bool:
     return bool(_RELATIVE.fullmatch(text))
 
@@ -78,12 +85,17 @@ def _periods_around(day: int) -> tuple[int, int]:
     return day // 10_000 * 10_000, day // 100 * 100
 
 
+def _days(period: int) -> tuple[date, date]:
+    """The first and the last day of YYYYMMDD, where zeros stand for any month or day."""
+    year, month, day = period // 10_000, period // 100 % 100, period % 100
+    last = day or calendar.monthrange(year, month or 12)[1]
+    return date(year, month or 1, day or 1), date(year, month or 12, last)
+
+
 def _middle(period: int, today: date) -> int:
     """The middle of as much of a year or month as has passed."""
-    year, month = divmod(period // 100, 100)
-    first = date(year, month or 1, 1)
-    last = min(date(year, month or 12, calendar.monthrange(year, month or 12)[1]), today)
-    return _number(first + (last - first) / 2)
+    first, last = _days(period)
+    return _number(first + (min(last, today) - first) / 2)
 
 
 def _number(day: date) -> int:

@@ -228,6 +228,7 @@ def test_papers_by_id(openalex, cli, tmp_path):
         (["author", "0000-0002-1825"], 2, "no ORCID"),
         (["author", ORCID], 1, "no papers under"),
         (["topic", "T1", "--since", "2021", "--until", "2020"], 2, "is after"),
+        (["topic", "T1", "--since", "7d", "--until", "1m"], 2, "is after"),
         (["topic", "knitting"], 1, "no topic called"),
         (["new"], 2, "name authors"),
         (["author", "A5000000005"], 1, "no papers under"),

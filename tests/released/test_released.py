@@ -40,6 +40,7 @@ def assert_whole(library, release, held, tmp_path):
         assert {mark.paper: mark.mark for mark in library.marks(reader)} == expected
         assert library.recommend(reader=reader).entries
     assert [entry.paper.id for entry in library.jobs.digests("ada")[0].entries] == held["sent"]
+    assert {entry.strength for entry in library.jobs.digests("ada")[0].entries} == {None}
     assert [(run.job, run.outcome) for run in library.jobs.history()] == [("weekly", "ok")]
     shutil.unpack_archive(release / "backup.zip", tmp_path / "saved")
     for name in ("weights.json", "fetch.json"):

@@ -1,7 +1,9 @@
 """What pages and the API say, on both stores, and the server as a process."""
 
+import html
 import re
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import lxml.html
 
@@ -141,3 +143,40 @@ def test_the_process_serves_through_a_load_and_picks_it_up(generated, tmp_path, 
 def test_a_taken_port_is_a_clear_error(cli):
     with listen("127.0.0.1", 0) as taken:
         assert "in use" in cli("serve", "--port", taken.getsockname()[1], status=1).stderr
+
+
+def test_a_list_that_stops_at_the_floor_links_to_the_rest(library, serve, connect, tmp_path):
+    papers = [
+        paper("mine", "Coral reefs under heat", ["Ada Reef", "Bo Li"]),
+        paper("near", "Heat and coral reefs", ["Bo Li"], ["mine"], date=str(date.today())),
+        paper("far", "Parsing sign languages", ["Ed Sato"]),
+    ]
+    library.load(write_jsonl(tmp_path / "papers.jsonl", papers), train=False)
+    library.readers.add("ada", authors="Ada Reef")
+    web = connect(serve(library))
+    for query, shown in (("", True), ("&without_coauthors=true", False)):
+        short = web.get(f"/?reader=ada{query}").text
+        assert ('data-paper="near"' in short) == shown and 'data-paper="far"' not in short
+        assert "paper is close to" in short and "<code>" not in short
+        rest = web.get(html.unescape(re.search(r'id="rest" href="(.*?)"', short)[1])).text
+        assert ('data-paper="near"' in rest) == shown and 'data-paper="far"' in rest
+        assert "Weak match" in rest and 'id="rest"' not in rest
+    assert "Weak match" in web.get("/why?paper=far").text
+
+    def listed(**query):
+        found = web.get("/api/list", params=query).json()
+        return [entry["paper"]["id"] for entry in found["entries"]], found["withheld"]
+
+    assert listed() == (["near"], 1)
+    assert listed(all=True) == (["near", "far"], 0)
+    assert listed(all=True, since="7d") == (["near"], 0)
+    assert web.get("/api/why?paper=far").json()["strength"] == "weak"
+
+
+def test_following_undoes_muting(generated, web):
+    generated.readers.add("ada", muted="invented-5")
+    web.post("/relation?reader=ada", data={"author": "invented-5", "relation": "followed", "on": 1})
+    reader = generated.readers.get("ada")
+    assert (reader.followed, reader.muted) == (("invented-5",), ())
+    both = {"followed": ["invented-6"], "muted": ["invented-6"]}
+    assert web.patch("/api/reader?reader=ada", json=both).status_code == 400
