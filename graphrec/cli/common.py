@@ -1,5 +1,7 @@
 """What the commands share: opening the library, options, and talking to the user."""
 
+import inspect
+import re
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -91,7 +93,8 @@ def say(message: str) -> None:
 
 def print_note(found: "Recommendations") -> None:
     if found.note:
-        say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.")
+        rest = " Add --all to `graphrec recommend` to see the rest." * bool(found.withheld)
+        say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.{rest}")
 
 
 def emit(data: str) -> None:
@@ -104,6 +107,18 @@ def emit_json(value: object) -> None:
     from graphrec.lists.output import as_json
 
     emit(as_json(value))
+
+
+def example(line: str) -> Callable[[F], F]:
+    """Show a command line, unwrapped, below the docstring in `--help`."""
+
+    def add(command: F) -> F:
+        text, *others = re.split("\n\n\b\nExamples?:", inspect.getdoc(command) or "")
+        heading = "Examples" if others else "Example"
+        command.__doc__ = f"{text}\n\n\b\n{heading}:\n  {line}{''.join(others)}"
+        return command
+
+    return add
 
 
 def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -169,17 +184,25 @@ def method_parameters(command: F) -> F:
     )(command)
 
 
-def filter_options(command: F) -> F:
-    """The fields of `Filters`."""
-    return stacked(
-        click.option("--since", metavar="DATE", help="Only papers from this year or day on."),
-        click.option("--until", metavar="DATE", help="Only papers up to this year or day."),
-        click.option("--word", "words", multiple=True, help="Only papers with one such phrase."),
-        click.option("--without", multiple=True, help="No papers with this phrase."),
-        click.option("--venue", "venues", multiple=True, help="Only papers from one such venue."),
-    )(command)
-
-
-def train_option(command: F) -> F:
-    help_ = "Refit the default method if the data has grown by a fifth."
-    return click.option("--train/--no-train", default=True, help=help_)(command)
+filter_options = stacked(  # the fields of `Filters`
+    click.option(
+        "--since", metavar="DATE", help="Only papers from this year or day on, or 7d, 2w, 6m, 1y."
+    ),
+    click.option(
+        "--until", metavar="DATE", help="Only papers up to this year or day, or as long ago."
+    ),
+    click.option("--word", "words", multiple=True, help="Only papers with one such phrase."),
+    click.option("--without", multiple=True, help="No papers with this phrase."),
+    click.option("--venue", "venues", multiple=True, help="Only papers from one such venue."),
+    click.option(
+        "--without-coauthors",
+        is_flag=True,
+        default=None,
+        help="No papers by co-authors, or by the authors of liked papers.",
+    ),
+)
+train_option = click.option(
+    "--train/--no-train",
+    default=True,
+    help="Refit the default method if the data has grown by a fifth.",
+)

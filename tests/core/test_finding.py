@@ -138,7 +138,7 @@ def test_stems_too_common_for_the_postings_are_found_all_the_same(monkeypatch):
     records = list(synthetic.papers(60))
     query = "study coral reefs with random walks"
     expected = find_papers(corpus_of(records), query, 60)
-    monkeypatch.setattr("graphrec.scoring.blend.arrays.LONGEST_POSTING", 5)
+    monkeypatch.setattr("graphrec.scoring.tfidf.LONGEST_POSTING", 5)
     index = corpus_of(records)
     assert not np.diff(postings(index.corpus).indptr).all()
     for _ in range(2):  # the second time from memory
@@ -171,9 +171,9 @@ def test_an_overview_agrees_with_the_graph(generated):
 
 
 def test_a_paper_that_a_load_is_removing_is_a_clear_error(small, monkeypatch):
-    read = small.home.store.read
+    read = small._home.store.read
     monkeypatch.setattr(
-        small.home.store,
+        small._home.store,
         "read",
         lambda name, **given: [] if name == "papers" else read(name, **given),
     )
