@@ -68,14 +68,14 @@ class Library:
     # These import large libraries, so they wait for their first use.
 
     @cached_property
-    def curate(self) -> "Curator":
+    def curate(self) -> Curator:
         """Merging, splitting and removing."""
         from graphrec.curation.curator import Curator
 
         return Curator(self._home, self.lookup)
 
     @cached_property
-    def fetch(self) -> "Fetcher":
+    def fetch(self) -> Fetcher:
         """Loading from OpenAlex, arXiv and Zotero."""
         from graphrec.fetching.download import Target
         from graphrec.fetching.fetcher import Fetcher
@@ -84,14 +84,14 @@ class Library:
         return Fetcher(into, self._lists)
 
     @cached_property
-    def evaluation(self) -> "Evaluator":
+    def evaluation(self) -> Evaluator:
         """Measuring the methods on this home's data."""
         from graphrec.evaluation.evaluator import Evaluator
 
         return Evaluator(self._home, self.readers)
 
     @cached_property
-    def jobs(self) -> "Jobs":
+    def jobs(self) -> Jobs:
         """Scheduled digests and their history."""
         from graphrec.jobs.jobs import Jobs
         from graphrec.jobs.services import Services
@@ -100,7 +100,7 @@ class Library:
         return Jobs(Services(*needed, fetcher=lambda: self.fetch))
 
     @cached_property
-    def backup(self) -> "Backup":
+    def backup(self) -> Backup:
         """Export, import and repair of the whole home."""
         from graphrec.backup.backup import Backup
 

@@ -72,7 +72,7 @@ class Reader(Model):  # type: ignore[misc]
 class Notebook:
     """A library's Neo4j database as a py2neo `graph`, and as a `repository` of the models."""
 
-    def __init__(self, library: "Library") -> None:
+    def __init__(self, library: Library) -> None:
         settings = library.browser.server().settings
         library.query("RETURN 1")  # a clear error if the server is away or refuses us
         self._library = library

@@ -98,7 +98,7 @@ class _World:
         high = self.appeal[np.searchsorted(self.slots, starts + rows[:, None])]
         point = low + (high - low) * self.rng.random(starts.shape) ** 0.6
         found = np.searchsorted(self.appeal, point, side="right") - 1
-        return np.where(high > low, self.order[np.minimum(found, self.count - 1)], -1)
+        return np.asarray(np.where(high > low, self.order[np.minimum(found, self.count - 1)], -1))
 
     def bylines(self, rows: Ints) -> Ints:
         topics = self.nearby_topics(rows, 6, stray=0.15)

@@ -69,6 +69,6 @@ def parse_date(text: str, day_first: bool | None = None) -> str:
     try:
         month = (month_number(parts[0]) or 0) if parts else 1
         day = datetime.date(int(years[0]), month, int(parts[1]) if parts[1:] else 1)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise unreadable from None
     return day.isoformat()[: 4 + 3 * len(parts)]

@@ -22,7 +22,7 @@ def checked(name: str) -> str:
     """`name`, if it names a text encoding."""
     try:
         io.TextIOWrapper(io.BytesIO(), name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise UsageError(
             f"{name!r} is no known encoding; use a name such as utf-8, windows-1250 or shift-jis"
         ) from None

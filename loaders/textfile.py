@@ -96,7 +96,7 @@ class _Inflater(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             count = 0 if self._ended else self._gzip.readinto1(buffer)
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except EOFError, zlib.error, gzip.BadGzipFile:
             self._ended = self._file.damaged = True
             return 0
         self._given += count

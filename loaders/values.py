@@ -145,7 +145,9 @@ def person(family: Any, given: Any = None, suffix: Any = None) -> str:
 
 def with_ids(names: list[str], ids: Sequence[str | None]) -> list[Person]:
     """Each name with the id in its place; without ids, if the two lists differ in length."""
-    return list(map(Person, names, ids) if len(names) == len(ids) else map(Person, names))
+    return list(
+        map(Person, names, ids, strict=True) if len(names) == len(ids) else map(Person, names)
+    )
 
 
 def from_inverted_index(index: Any) -> str:

@@ -77,7 +77,7 @@ def table(grades: Grades) -> str:
     lines = [f"{title:<26}{'nDCG@10':>8}{'surprises':>11}{'nDCG ratio':>19}{'surprises ratio':>19}"]
     for name, figures in columns.items():
         ndcg, surprises = figures.mean(axis=1)
-        ratios = () if name in BASELINES else map(ratio, figures, best)
+        ratios = () if name in BASELINES else map(ratio, figures, best, strict=True)
         lines.append(
             f"{name:<26}{ndcg:8.3f}{surprises:11.3f}" + "".join(f"{r:>19}" for r in ratios)
         )

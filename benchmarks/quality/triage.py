@@ -25,7 +25,7 @@ class Review:
     included: frozenset[str]
 
     @classmethod
-    def read(cls, folder: Path, name: str) -> "Review":
+    def read(cls, folder: Path, name: str) -> Review:
         path, texts = find(folder, name), {}
         for _, work in json_lines(path):
             index = work.get("abstract_inverted_index") or {}
@@ -98,7 +98,7 @@ class Effort(NamedTuple):
     found_in_50: float  # the included papers among the first 50, as a share of the most possible
 
     @classmethod
-    def of(cls, places: np.ndarray, papers: int) -> "Effort":
+    def of(cls, places: np.ndarray, papers: int) -> Effort:
         """From the rising places, counted from 0, at which the included papers were read."""
         wanted = len(places)
         excluded_before = places - np.arange(wanted)

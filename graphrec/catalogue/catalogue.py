@@ -51,14 +51,14 @@ class Catalogue:
                 self.contents()
             for name in current.files:
                 manifest.check_file(self.folder, current, name)
-        except (DamageError, FileNotFoundError):
+        except DamageError, FileNotFoundError:
             if manifest.read(self.folder) == current:  # or a load has just replaced the file
                 raise
 
     def sources(self) -> list[SourceInfo]:
         return list(manifest.read(self.folder).sources)
 
-    def tables(self) -> "Tables":
+    def tables(self) -> Tables:
         return self.contents().merged.tables
 
     def add(
@@ -83,20 +83,20 @@ class Catalogue:
             shutil.copyfile(self.folder / name, folder / name)
         manifest.write(folder, current)
 
-    def restore(self, other: "Catalogue") -> None:
+    def restore(self, other: Catalogue) -> None:
         """Replace everything by the records and corrections of `other`."""
         new = other.contents()
         self.contents().commit(
             new.records, new.manifest.corrections, new.issued, new.removed, new.manifest.readings
         )
 
-    def same_as(self, other: "Catalogue") -> bool:
+    def same_as(self, other: Catalogue) -> bool:
         """Whether both hold the same records and corrections."""
         both = self.contents(), other.contents()
         ours, theirs = (each.records.drop("part").sort("sequence", "handle") for each in both)
         return both[0].manifest.corrections == both[1].manifest.corrections and ours.equals(theirs)
 
-    def contents(self) -> "Contents":
+    def contents(self) -> Contents:
         """The records in memory, as `corrections` takes them."""
         from graphrec.catalogue.contents import Contents
 

@@ -97,7 +97,9 @@ def _compared(
     key = pl.col("title_key")
     plain = key.eq_missing(pl.col("known_key")) & (key.str.len_chars() >= DISTINCTIVE)
     doubtful = pairs.with_row_index("pair").filter(~plain.fill_null(False))
-    verdicts = map(same, describe(earlier[doubtful["old"]]), describe(later[doubtful["new"]]))
+    verdicts = map(
+        same, describe(earlier[doubtful["old"]]), describe(later[doubtful["new"]]), strict=True
+    )
     clashing = doubtful["pair"].filter(~pl.Series(verdicts, dtype=pl.Boolean))
     return pairs.with_columns(
         clash=pl.int_range(pl.len(), dtype=columns.ROW).is_in(clashing.implode())

@@ -67,7 +67,7 @@ def read(
     for source in sources:
         space = (namespace or "") if source.format == OWN_FORMAT else None
         values = source.name, source.format, space, source.personal
-        origin = dict(zip(_ORIGIN, map(pl.lit, values, _ORIGIN.values()), strict=True))
+        origin = dict(zip(_ORIGIN, map(pl.lit, values, _ORIGIN.values(), strict=True), strict=True))
         batches = []
         try:
             for batch in _batches(source, problems):

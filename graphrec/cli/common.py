@@ -50,7 +50,7 @@ class ProgressBar:
         self._shown = False
         self.stop()
 
-    def _start(self) -> "Progress":
+    def _start(self) -> Progress:
         from rich import progress
         from rich.console import Console
 
@@ -77,7 +77,7 @@ def progress_bar() -> ProgressBar:
     return bar
 
 
-def open_library(settings: Settings | None = None) -> "Library":
+def open_library(settings: Settings | None = None) -> Library:
     """The library of the environment's home. It shows progress, and closes with the command."""
     from graphrec.library import Library
 
@@ -91,7 +91,7 @@ def say(message: str) -> None:
     click.echo(printable(message), err=True)
 
 
-def print_note(found: "Recommendations") -> None:
+def print_note(found: Recommendations) -> None:
     if found.note:
         say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.")
 
@@ -120,7 +120,7 @@ def example(line: str) -> Callable[[F], F]:
     return add
 
 
-def stacked(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+def stacked[F: Callable[..., Any]](*decorators: Callable[[F], F]) -> Callable[[F], F]:
     """Several options as one decorator."""
 
     def apply(command: F) -> F:
@@ -147,7 +147,7 @@ def _three_numbers(_: click.Context, __: click.Parameter, text: str | None) -> o
     return authors, keywords, references
 
 
-def method_parameters(command: F) -> F:
+def method_parameters[F: Callable[..., Any]](command: F) -> F:
     """The fields of `Options` but the method; each is None unless given."""
     default = scoring.Options()
     weightings = [name for names in scoring.WEIGHTINGS.values() for name in names]

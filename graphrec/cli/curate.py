@@ -25,7 +25,7 @@ _kind_option = click.option(
 @_kind_option
 @example("graphrec merge arxiv:2101.00001 10.1000/x")
 @example('graphrec merge "Ada Marsh" "Ada Quill"')
-def merge(what: tuple[str, ...], kind: "Kind | None") -> None:
+def merge(what: tuple[str, ...], kind: Kind | None) -> None:
     """Make several papers, or several authors, one. Prints its id; the other ids still work."""
     emit(printable(open_library().curate.merge(*what, kind=kind)) + "\n")
 
@@ -36,7 +36,7 @@ def merge(what: tuple[str, ...], kind: "Kind | None") -> None:
 @_kind_option
 @example('graphrec split "Wei Wang" 10.1000/x 10.1000/y')
 @example("graphrec split 10.1000/x arxiv:2101.00001")
-def split(what: str, parts: tuple[str, ...], kind: "Kind | None") -> None:
+def split(what: str, parts: tuple[str, ...], kind: Kind | None) -> None:
     """Take PARTS out of a paper or an author, and print the ids that result.
 
     An author's parts are the papers that a namesake wrote. A paper's parts are its records, named
@@ -75,6 +75,6 @@ def remove(papers: tuple[str, ...], source: str | None, list_sources: bool, yes:
         say(f"Removed {plural(curate.remove(*papers), 'paper')}.")
 
 
-def _print_sources(sources: "list[SourceInfo]") -> None:
+def _print_sources(sources: list[SourceInfo]) -> None:
     rows = ((found.name, found.format, found.records) for found in sources)
     show(table(["source", "format", "records"], rows))

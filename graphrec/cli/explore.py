@@ -123,7 +123,7 @@ def _parameters(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -
             raise click.BadParameter(f"write NAME=VALUE; got {pair!r}")
         try:
             parameters[name] = json.loads(value)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             parameters[name] = value
     return parameters
 

@@ -26,7 +26,7 @@ budget_option = click.option(
 )
 
 
-def say_report(report: "FetchReport") -> None:
+def say_report(report: FetchReport) -> None:
     for entity in report.chosen[:LISTED]:
         say(f"Found {entity}")
     cost = plural(report.requests, "request")
@@ -49,7 +49,7 @@ def say_some(heading: str, lines: Sequence[str], count: int) -> None:
         say("\n  ".join([f"{heading}:", *lines[:LISTED], *more]))
 
 
-def choose(name: str, entities: Sequence["Entity"]) -> list["Entity"]:
+def choose(name: str, entities: Sequence[Entity]) -> list[Entity]:
     """Ask, if someone is there to answer."""
     if not _interactive():
         return []

@@ -71,7 +71,7 @@ def init(
         sys.exit(1)
 
 
-def _print_first_list(first: "FirstList", format_: str) -> None:
+def _print_first_list(first: FirstList, format_: str) -> None:
     found, loaded, fetched = first.recommendations, first.loaded, first.fetched
     if loaded:
         say(f"Read {plural(loaded.read, 'paper')} for the reader {found.name}.")

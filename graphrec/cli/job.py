@@ -159,7 +159,7 @@ def resubscribe(reader: str) -> None:
     say(f"{reader} gets mails and webhook messages again.")
 
 
-def print_jobs(jobs: Iterable["JobStatus"]) -> None:
+def print_jobs(jobs: Iterable[JobStatus]) -> None:
     rows = (
         (
             status.name,
@@ -174,7 +174,7 @@ def print_jobs(jobs: Iterable["JobStatus"]) -> None:
     show(table(["job", "schedule", "next run", "last run"], rows))
 
 
-def _preview(jobs: "Jobs", names: Iterable[str], file: Path | None, format_: str) -> None:
+def _preview(jobs: Jobs, names: Iterable[str], file: Path | None, format_: str) -> None:
     digests = [digest for name in names for digest in jobs.preview(name, file)]
     if format_ == "json":
         common.emit_json(digests)
@@ -211,20 +211,20 @@ def _time(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M %Z}" if time else ""
 
 
-def _outcome(finished: "Run") -> str:
+def _outcome(finished: Run) -> str:
     return finished.outcome + " (retry)" * (finished.round != finished.id)
 
 
-def _lines(finished: "Run") -> list[str]:
+def _lines(finished: Run) -> list[str]:
     return [finished.summary(), *finished.report.notes, *finished.report.errors]
 
 
-def _account(finished: "Run") -> str:
+def _account(finished: Run) -> str:
     head = f"{finished.job}, run {finished.id}, {_outcome(finished)}: "
     return head + "\n  ".join(_lines(finished))
 
 
-def _stamped(event: "Run | str") -> None:
+def _stamped(event: Run | str) -> None:
     """A line of the daemon's log."""
     message = event if isinstance(event, str) else _account(event)
     click.echo(f"{_time(datetime.now().astimezone())} {printable(message)}", err=True)

@@ -108,8 +108,8 @@ def recommend(
 
 
 def _passing_through(
-    lists: Iterable["Recommendations"], visit: Callable[["Recommendations"], object]
-) -> Iterator["Recommendations"]:
+    lists: Iterable[Recommendations], visit: Callable[[Recommendations], object]
+) -> Iterator[Recommendations]:
     for found in lists:
         visit(found)
         yield found

@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 PIPE_WIDTH = 100_000  # into a file or a pipe, lines are not folded
 
 
-def plain(value: object, style: str = "") -> "Text":
+def plain(value: object, style: str = "") -> Text:
     from rich.text import Text
 
     return Text("" if value is None else printable(str(value)), style)
 
 
-def show(*parts: "RenderableType") -> None:
+def show(*parts: RenderableType) -> None:
     from rich.console import Console
 
     progress_bar().stop()
@@ -38,11 +38,11 @@ def show(*parts: "RenderableType") -> None:
     console.file.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
 
 
-def heading(title: str) -> "Text":
+def heading(title: str) -> Text:
     return plain(title, "bold")
 
 
-def table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> "Table":
+def table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
     """Columns of values; without a header line if every header is empty."""
     from rich.table import Table
     from rich.text import Text
@@ -55,13 +55,13 @@ def table(headers: Sequence[str], rows: Iterable[Iterable[object]]) -> "Table":
     return grid
 
 
-def facts(pairs: Mapping[str, object]) -> "Table":
+def facts(pairs: Mapping[str, object]) -> Table:
     """Labelled values, leaving out the empty ones."""
     filled = ((label, value) for label, value in pairs.items() if value not in (None, ""))
     return table(["", ""], ((plain(label, "dim"), value) for label, value in filled))
 
 
-def papers_table(papers: Iterable[Paper]) -> "Table":
+def papers_table(papers: Iterable[Paper]) -> Table:
     rows = ((plain(p.id, "cyan"), p.year, p.title or plain("not loaded", "dim")) for p in papers)
     return table(["", "", ""], rows)
 

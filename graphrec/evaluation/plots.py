@@ -59,7 +59,7 @@ def plot(evaluation: Evaluation, path: Path) -> None:
         figure.savefig(scratch, format=kind, dpi=100)
 
 
-def _lines(axes: "Axes", sweep: Sweep, measures: dict[str, Measure], baseline: str) -> None:
+def _lines(axes: Axes, sweep: Sweep, measures: dict[str, Measure], baseline: str) -> None:
     values = list(dict.fromkeys(value for line in sweep.lines.values() for value in line))
     ordered = sweep.parameter not in ("weighting", "diversify", "weights")
     for i, (name, line) in enumerate(sweep.lines.items()):
@@ -84,7 +84,7 @@ def _lines(axes: "Axes", sweep: Sweep, measures: dict[str, Measure], baseline: s
     axes.set_xlabel(sweep.parameter, fontsize=9)
 
 
-def _dots(axes: "Axes", measures: dict[str, Measure], baseline: str) -> None:
+def _dots(axes: Axes, measures: dict[str, Measure], baseline: str) -> None:
     points = list(measures.values())
     axes.errorbar(
         [point.mean for point in points],

@@ -24,7 +24,7 @@ def paired_p(differences: Floats) -> float:
     if len(differences) < 2 or not differences.any():
         return 1.0
     error = _standard_error(differences)
-    t = abs(differences.mean()) / error if error else np.inf
+    t = float(abs(differences.mean()) / error) if error else np.inf
     return float(2 * stdtr(len(differences) - 1, -t))
 
 

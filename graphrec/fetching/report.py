@@ -32,7 +32,7 @@ class FetchReport:
 
 @dataclass(frozen=True)
 class FirstList:
-    recommendations: "Recommendations"  # its `subject` is the reader's name
-    loaded: "LoadReport | None"  # None without files
+    recommendations: Recommendations  # its `subject` is the reader's name
+    loaded: LoadReport | None  # None without files
     fetched: FetchReport | None  # None when offline
-    taken_for: "Author | None"  # whose publication list the files turned out to be
+    taken_for: Author | None  # whose publication list the files turned out to be

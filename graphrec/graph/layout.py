@@ -42,7 +42,7 @@ class Layout:
     checksum_edges_of: Sequence[str]  # the labels whose checksums include their outgoing edges
 
     @classmethod
-    def of(cls, tables: Tables, checksum_edges_of: Sequence[str] = ("Paper", "Author")) -> "Layout":
+    def of(cls, tables: Tables, checksum_edges_of: Sequence[str] = ("Paper", "Author")) -> Layout:
         wrote = tables.wrote.select(source="author", target="paper", position="position")
         has_keyword = tables.has_keyword.select(source="paper", target="keyword")
         nodes = {"Paper": tables.papers, "Author": tables.authors, "Keyword": tables.keywords}

@@ -43,7 +43,7 @@ class Server(Protocol):
     def browser_url(self) -> str:
         """Neo4j Browser's address."""
 
-    def take_over_plan(self, tables: "Tables") -> TakeOverPlan | None:
+    def take_over_plan(self, tables: Tables) -> TakeOverPlan | None:
         """None if no other home owns the graph."""
 
     def take_over(self) -> None:
@@ -69,15 +69,15 @@ class Store(Protocol):
     def preparing(self) -> AbstractContextManager[None]:
         """Begin, in the background, what a `mirror` inside this block needs whatever its tables."""
 
-    def mirror(self, tables: "Tables", progress: Progress) -> None:
+    def mirror(self, tables: Tables, progress: Progress) -> None:
         """Make the graph equal to `tables`. If cut short, a second call completes it."""
 
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         """Run `cypher/read/<name>.cypher`."""
 
     def export(
-        self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
-    ) -> Iterator["pa.Table"]:
+        self, name: str, schema: pa.Schema, papers: list[str] | None = None, **parameters: object
+    ) -> Iterator[pa.Table]:
         """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema.
 
         With `papers`, the rows about other papers may be left out.

@@ -49,7 +49,7 @@ def embed(texts: Sequence[str], model: str, cache: Path, progress: Progress = si
 
 
 def _save(
-    cache: VectorCache, texts: dict[bytes, str], encoder: "_Encoder", progress: Progress
+    cache: VectorCache, texts: dict[bytes, str], encoder: _Encoder, progress: Progress
 ) -> None:
     keys = sorted(texts, key=lambda key: len(texts[key]))  # like lengths make full batches
     for start in range(0, len(keys), SAVE_EVERY):

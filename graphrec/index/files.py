@@ -62,7 +62,7 @@ def open_index(folder: Path) -> Index | None:
     """The index in `folder`; None if it is missing, unfinished or damaged."""
     try:
         index: Index = _read(json.loads((folder / CONTENTS).read_bytes()), _mapper(folder))
-    except (FileNotFoundError, ValueError, KeyError):
+    except FileNotFoundError, ValueError, KeyError:
         return None
     return index
 

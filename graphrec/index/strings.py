@@ -20,7 +20,7 @@ class Strings:
     starts: NDArray[np.int64]
 
     @classmethod
-    def of(cls, strings: Iterable[str]) -> "Strings":
+    def of(cls, strings: Iterable[str]) -> Strings:
         encoded = [string.encode() for string in strings]
         starts = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), starts)

@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, tzinfo
 from email.headerregistry import Address
 from email.policy import SMTP
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -40,7 +40,6 @@ _SHORTHANDS = {
     "@monthly": "0 0 1 * *",
 }
 _OPTIONS = {field.name for field in fields(Options)} - {"method"}
-T = TypeVar("T")
 
 
 class Smtp(Struct, forbid_unknown_fields=True, frozen=True):
@@ -108,7 +107,7 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
     def zone(self) -> tzinfo:
         try:
             return ZoneInfo(self.timezone) if self.timezone else tzlocal.get_localzone()
-        except (LookupError, ValueError, OSError):
+        except LookupError, ValueError, OSError:
             name = self.timezone or "this machine's setting"
             raise ValueError(f'timezone: {name!r} is unknown; try "Europe/Paris"') from None
 
@@ -205,7 +204,7 @@ def mailbox(text: str) -> Address:
         (address,) = header.addresses
         if not header.defects and address.username and address.domain:
             return address  # type: ignore[no-any-return]
-    except (ValueError, IndexError, AttributeError, TypeError):  # all seen from the parser
+    except ValueError, IndexError, AttributeError, TypeError:  # all seen from the parser
         pass
     raise ValueError(f'{text!r} is not one e-mail address, like "Ada <ada@example.org>"')
 
@@ -219,7 +218,7 @@ def _job(name: str, table: object, top: _File) -> Job:
     return job
 
 
-def _convert(table: object, shape: type[T], place: str) -> T:
+def _convert[T](table: object, shape: type[T], place: str) -> T:
     """msgspec's errors, in the file's terms."""
     try:
         return msgspec.convert(table, shape)

@@ -25,7 +25,7 @@ class Services:
     access: Access
     lists: Lists
     browser: Browser
-    fetcher: "Callable[[], Fetcher]"  # only a job with sources needs one
+    fetcher: Callable[[], Fetcher]  # only a job with sources needs one
 
     @property
     def history(self) -> History:

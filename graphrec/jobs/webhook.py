@@ -61,6 +61,6 @@ def address(variable: str) -> httpx.URL:
         url = httpx.URL(secret(variable).strip())
         if url.host and url.scheme in ("https", "http" if url.host in _LOOPBACK else "https"):
             return url
-    except (httpx.InvalidURL, UnicodeError):
+    except httpx.InvalidURL, UnicodeError:
         pass
     raise ServiceError(f"{variable} must hold an https:// URL")

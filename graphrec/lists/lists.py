@@ -67,10 +67,10 @@ class Lists:
         home, index = self._home, self._home.index()
         return taste_of(home, index, reader_query(home, index, self._readers.get(reader)), top)
 
-    def train(self) -> "Training":
+    def train(self) -> Training:
         """Refit `blend` to this home's data, keeping what wins on held-out data."""
         return training.train(self._home, self._readers)
 
-    def train_if_due(self) -> "Training | None":
+    def train_if_due(self) -> Training | None:
         """Refit if papers or marks have grown by a fifth since the last fit."""
         return self.train() if training.is_due(self._home) else None

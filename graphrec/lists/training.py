@@ -34,12 +34,12 @@ class _Stored(Struct, frozen=True, forbid_unknown_fields=True):
     checksum: str | None = None
 
 
-def weights(home: Home) -> "blend.Weights":
+def weights(home: Home) -> blend.Weights:
     """The trained weights; the shipped ones if there are none for today's signals."""
     return found[1] if (found := _trained(home)) else blend.Weights.shipped()
 
 
-def train(home: Home, readers: Readers) -> "Training":
+def train(home: Home, readers: Readers) -> Training:
     from graphrec.scoring.blend.training import train as fit
 
     index, everyone, size = home.index(), readers.all(), _size(home)
@@ -67,18 +67,18 @@ def is_due(home: Home) -> bool:
     )
 
 
-def _trained(home: Home) -> "tuple[_Stored, blend.Weights] | None":
+def _trained(home: Home) -> tuple[_Stored, blend.Weights] | None:
     path = home.path / "weights.json"
     try:
         return _parsed(path.read_bytes())
-    except (FileNotFoundError, OtherSignalsError):
+    except FileNotFoundError, OtherSignalsError:
         return None
     except (ValueError, RecursionError) as error:
         raise StoreError(f"{path} is damaged ({error}); `graphrec train` makes it anew") from None
 
 
 @lru_cache(maxsize=1)
-def _parsed(text: bytes) -> "tuple[_Stored, blend.Weights]":
+def _parsed(text: bytes) -> tuple[_Stored, blend.Weights]:
     stored = msgspec.json.decode(text, type=_Stored)
     if stored.checksum not in (None, _checksum(stored.weights)):
         raise ValueError("its checksum is wrong")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,10 +11,8 @@ from graphrec.index import Index
 from graphrec.scoring.corpus import Mask, Matrix, Rows, row_of
 from graphrec.scoring.tfidf import postings
 
-T = TypeVar("T")
 
-
-def per_index(compute: Callable[[Index], T]) -> Callable[[Index], T]:
+def per_index[T](compute: Callable[[Index], T]) -> Callable[[Index], T]:
     """Compute on first use, and keep the result in memory for as long as the index lives."""
     kept: WeakKeyDictionary[Index, T] = WeakKeyDictionary()
 

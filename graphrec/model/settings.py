@@ -27,7 +27,7 @@ class Settings:
     cluster: str | None = None  # a Dask scheduler's address
 
     @classmethod
-    def from_env(cls, home: str | Path | None = None) -> "Settings":
+    def from_env(cls, home: str | Path | None = None) -> Settings:
         env = {name: value for name, value in os.environ.items() if value}
         home = home or env.get("GRAPHREC_HOME") or platformdirs.user_data_dir("graphrec")
         neo4j = None

@@ -4,13 +4,10 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
 from graphrec.scoring.corpus import Floats, Matrix, Rows
-
-T = TypeVar("T")
 
 PIECE = 500_000  # values that one thread handles at a time
 COMMON_COLUMNS = 16_384  # `product_norms` adds these up in dense rows, which is thrice as fast
@@ -24,7 +21,7 @@ def _pieces(costs: Rows | Floats) -> list[slice]:
     return [slice(a, b) for a, b in pairwise(np.unique([0, *cuts, len(spent)]))]
 
 
-def for_pieces(work: Callable[[slice], T], costs: Rows | Floats) -> list[T]:
+def for_pieces[T](work: Callable[[slice], T], costs: Rows | Floats) -> list[T]:
     """Work on the items in threads, a bounded run of them at a time."""
     with ThreadPoolExecutor(THREADS) as pool:  # SciPy's sparse kernels release the GIL
         return list(pool.map(work, _pieces(costs)))

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class Corpus:
     venues: Rows  # a number for each venue; -1 without one
     embeddings: Floats  # papers × dimensions, unit length; no columns without the extra
     derived: MutableMapping[str, Array] = field(default_factory=dict, repr=False)
-    earlier: "Earlier | None" = field(default=None, repr=False)  # only while an index is built
+    earlier: Earlier | None = field(default=None, repr=False)  # only while an index is built
 
     def __len__(self) -> int:
         return len(self.dates)
@@ -57,11 +57,10 @@ class Earlier:
     rows: Rows  # for each of today's papers, its earlier row if it is unchanged, or -1
 
 
-A = TypeVar("A", bound=Array)
 DERIVATIONS: dict[str, Callable[[Corpus], Array]] = {}
 
 
-def derived(compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]:
+def derived[A: Array](compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]:
     """Compute an array once for each corpus. The index saves it with the corpus."""
     name, computing = compute.__name__, threading.RLock()
 
@@ -145,12 +144,12 @@ def stray_dates(corpus: Corpus) -> Mask:
     """
     stated = corpus.dates // 10_000
     found, counts = np.unique(stated[stated >= EARLIEST_YEAR], return_counts=True)
-    last, kept, passed = found.max(initial=0), counts.sum(), 0
+    last, kept, passed = found.max(initial=0), counts.sum(), np.int64(0)
     for place in range(len(found) - 1, 0, -1):
         gap, passed = found[place] - found[place - 1], passed + counts[place]
         rate = counts[:place][-3:].max()
         if gap > FAR_GAP and passed < kept / 2:
-            last, kept, passed = found[place - 1], kept - passed, 0
+            last, kept, passed = found[place - 1], kept - passed, np.int64(0)
         elif (gap - 1) * rate >= NEAR_GAP and passed <= round(STRAY_SHARE * kept):
             last = found[place - 1]
     return np.asarray((stated > 0) & ((stated < EARLIEST_YEAR) | (stated > last)))

@@ -121,7 +121,7 @@ def held_out_marks(
     """
     rng = np.random.default_rng(seed)
     cases: list[Case] = []
-    for position in rng.permutation(len(readers)):
+    for position in rng.permutation(len(readers)).tolist():
         if len(cases) == count:
             break
         reader = readers[position]

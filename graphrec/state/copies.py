@@ -126,7 +126,7 @@ def salvage(damaged: State, target: Path) -> list[str]:
                 db.execute(f'DELETE FROM "{table}"')
                 try:
                     _insert(db, table, map(dict, old.execute(f'SELECT * FROM "{table}"')))
-                except (sqlite3.Error, UnicodeError):
+                except sqlite3.Error, UnicodeError:
                     partial.add(table)
             partial |= _drop_orphans(db)
     partial.discard("sqlite_sequence")

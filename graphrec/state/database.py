@@ -39,7 +39,7 @@ class State:
         with self._errors():
             try:
                 connection = self._connect()
-            except (NoSpaceError, _ReadOnlyError):
+            except NoSpaceError, _ReadOnlyError:
                 connection = self._connect_without_writing()
             with closing(connection):
                 connection.execute("BEGIN")
@@ -184,7 +184,7 @@ def migrate(connection: sqlite3.Connection, to: int | None = None) -> None:
 
 def _opened(path: Path, how: str) -> sqlite3.Connection:
     address = f"{path.absolute().as_uri()}?{how}"
-    connection = sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True)
+    connection = sqlite3.connect(address, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
     connection.row_factory = sqlite3.Row
     return connection
 

@@ -59,7 +59,7 @@ def read(file: TextFile) -> Iterator[Record | Skipped]:
 def _object_in(line: str) -> dict[str, Any]:
     try:
         return msgspec.json.decode(line, type=dict[str, Any])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return {}
 
 
@@ -116,7 +116,7 @@ def names_in(value: str) -> list[str]:
     names: list[str] = []
     for group in _AND.split(value):
         parts = [part.strip() for part in _NEXT_PART.split(group) if part.strip()]
-        names += map(person, parts[::2], parts[1::2]) if _are_halves(parts) else parts
+        names += map(person, parts[::2], parts[1::2], strict=True) if _are_halves(parts) else parts
     return names
 
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from time import monotonic, sleep
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import httpx
 import msgspec
@@ -25,7 +25,6 @@ TIMEOUT = httpx.Timeout(60, connect=10)
 FIRST_WAIT = 0.5  # doubles with each attempt
 
 Parameters = Mapping[str, str | int]
-T = TypeVar("T")
 
 
 class RefusedError(ServiceError):
@@ -122,7 +121,7 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
-    def get(self, path: str, parameters: Parameters, read: Callable[[Reply], T]) -> T:
+    def get[T](self, path: str, parameters: Parameters, read: Callable[[Reply], T]) -> T:
         """`read` of the reply. It may raise `TransientError` to have the request repeated."""
         backoff = tenacity.wait_exponential(max(FIRST_WAIT, self._pace.pause))
 
@@ -177,7 +176,7 @@ class Service:
             text = text.replace(self._key, "[key]")
         return "".join(filter(str.isprintable, " ".join(text[:300].split()))).rstrip(".")
 
-    def decode(self, body: bytes, shape: type[T]) -> T:
+    def decode[T](self, body: bytes, shape: type[T]) -> T:
         try:
             return msgspec.json.decode(body, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

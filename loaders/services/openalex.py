@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from multiprocessing.pool import ThreadPool
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, quote_plus
 
 import msgspec
@@ -43,9 +43,6 @@ _MAX_VALUE_BYTES = 3_300  # a URL may have 4,094, and `select` takes its share
 _SELECT = ",".join([*openalex.SELECT, "cited_by_count"])
 _WILDCARD = re.compile(r"\w{3}\*|\w\?\w")
 _KEY_ADVICE = "a free key from openalex.org/settings/api, in OPENALEX_API_KEY, allows more"
-
-A = TypeVar("A")
-T = TypeVar("T")
 
 
 class SpentError(ServiceError):
@@ -184,7 +181,7 @@ class OpenAlex(Service):
         """Up to ten "authors" or "topics" whose names begin with these words."""
         return self._ask(f"autocomplete/{kind}", {"q": name}, _Entities, 0).results
 
-    def together(self, ask: Callable[[A], T], questions: Sequence[A]) -> Iterator[T]:
+    def together[A, T](self, ask: Callable[[A], T], questions: Sequence[A]) -> Iterator[T]:
         """Ask a few at a time. After a failure, the answers that came are yielded before it."""
         failures: list[ServiceError] = []
 
@@ -230,7 +227,7 @@ class OpenAlex(Service):
         # Some DOIs belong to several works, so a hundred can overflow a page.
         return page.items + (self.page(query, page.position).items if page.position else [])
 
-    def _single(self, path: str, parameters: Parameters, shape: type[T]) -> T | None:
+    def _single[T](self, path: str, parameters: Parameters, shape: type[T]) -> T | None:
         try:
             return self._ask(path, parameters, shape, 0)
         except RefusedError as error:
@@ -238,7 +235,7 @@ class OpenAlex(Service):
                 return None
             raise
 
-    def _ask(self, path: str, parameters: Parameters, shape: type[T], price: int) -> T:
+    def _ask[T](self, path: str, parameters: Parameters, shape: type[T], price: int) -> T:
         def read(reply: Reply) -> tuple[T, int | None]:
             answer = self.decode(reply.body, shape)
             charged = reply.number("X-RateLimit-Credits-Used")

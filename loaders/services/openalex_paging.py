@@ -18,7 +18,7 @@ class Position:
     until: date | None = None  # the end of its window; None in the query's own order
 
     @classmethod
-    def read(cls, text: str | None, has_key: bool) -> "Position":
+    def read(cls, text: str | None, has_key: bool) -> Position:
         """The position that `str` gave, or the start if there is no going on from it."""
         match (text or "").split(" "):
             case ["cursor", seen, cursor] if has_key:
@@ -45,6 +45,6 @@ class Position:
     def out_of_reach(self) -> bool:
         return not self.cursor and self.seen >= MAX_NUMBERED
 
-    def next_window(self, last_day: date) -> "Position":
+    def next_window(self, last_day: date) -> Position:
         """`last_day` is asked for again, as more of it may follow, unless it filled this window."""
         return Position(until=last_day - timedelta(1) if last_day == self.until else last_day)

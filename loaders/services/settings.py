@@ -19,7 +19,7 @@ class ServiceSettings:
     patience: float = 120.0  # the most seconds spent waiting to repeat one request
 
     @classmethod
-    def from_env(cls) -> "ServiceSettings":
+    def from_env(cls) -> ServiceSettings:
         return cls(
             _text("GRAPHREC_OPENALEX_URL") or cls.openalex_url,
             _key("OPENALEX_API_KEY"),

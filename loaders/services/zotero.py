@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -18,7 +18,6 @@ from graphrec.model.records import Record, Skipped
 
 PAGE = 100
 MAX_ITEMS = 1_000_000
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -135,7 +134,7 @@ class Zotero(Service):
             return "; the key in ZOTERO_API_KEY is wrong, or does not cover this library"
         return "; put a key from zotero.org/settings/keys in ZOTERO_API_KEY"
 
-    def _pages(
+    def _pages[T](
         self, path: str, parameters: Parameters, shape: type[list[T]]
     ) -> Iterator[tuple[list[T], int]]:
         def read(reply: Reply) -> tuple[list[T], int]:

@@ -21,7 +21,7 @@ def open_store(folder: Path) -> Store:
     try:
         import_module("ladybug").Database.get_version()  # only this loads its native code
     except ModuleNotFoundError:
-        raise _unavailable("it is not installed", "run `pip install 'ladybug==0.22.*'`") from None
+        raise _unavailable("it is not installed", "run `pip install 'ladybug==0.24.*'`") from None
     except (ImportError, OSError, RuntimeError) as error:
         cause = " ".join(str(error).rpartition("failed to load:")[2].split()).partition(" Ladybug")
         raise _unavailable(cause[0], _REMEDIES.get(sys.platform, "install OpenSSL 3")) from None

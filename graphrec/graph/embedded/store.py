@@ -104,7 +104,7 @@ class EmbeddedStore:
                 self._spare = None
                 spare.discard()
 
-    def mirror(self, tables: "Tables", progress: Progress) -> None:
+    def mirror(self, tables: Tables, progress: Progress) -> None:
         from graphrec.graph.embedded.writer import amend_graph, layout_of, write_graph
 
         self.close()  # its address space is needed
@@ -143,8 +143,8 @@ class EmbeddedStore:
             return cast(list[Row], connection.execute(query, parameters).rows_as_dict().get_all())
 
     def export(
-        self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
-    ) -> Iterator["pa.Table"]:
+        self, name: str, schema: pa.Schema, papers: list[str] | None = None, **parameters: object
+    ) -> Iterator[pa.Table]:
         text = cypher.text(f"read/{name}", "ladybug")
         if papers is not None:
             if not papers:
@@ -189,7 +189,7 @@ class EmbeddedStore:
     def _read_pointer(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self._pointer.read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return {}
 
     def _sound_file(self, pointer: dict[str, Any]) -> Path | None:

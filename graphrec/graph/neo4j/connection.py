@@ -5,7 +5,6 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -15,7 +14,6 @@ from graphrec.errors import StoreError
 from graphrec.graph.store import Row
 from graphrec.model.settings import Neo4jSettings
 
-T = TypeVar("T")
 Transaction = neo4j.ManagedTransaction
 
 OLDEST_VERSION = (5, 26)
@@ -67,12 +65,12 @@ class Connection:
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._lock = threading.Lock()
 
-    def reading(self, work: Callable[[Transaction], T]) -> T:
+    def reading[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in a retried transaction that cannot write; in a cluster, on a reader."""
         with self.session() as session:
             return session.execute_read(work)
 
-    def writing(self, work: Callable[[Transaction], T]) -> T:
+    def writing[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in a patiently retried transaction; in a cluster, on the leader."""
         with self.session(WRITE_RETRY_SECONDS) as session:
             return session.execute_write(work)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -23,8 +23,6 @@ from graphrec.graph.neo4j.stamp import Lease, Ownership
 from graphrec.graph.store import CHECKSUM, Row
 from graphrec.model.progress import Progress
 from graphrec.model.tables import Tables
-
-T = TypeVar("T")
 
 NODE_BATCH = 5_000
 EDGE_BATCH = 25_000
@@ -200,7 +198,7 @@ class _Pass:
             raise StoreError("something else changed the graph in Neo4j; run `graphrec sync`")
         self.elements[label].scatter(rows, elements)
 
-    def _in_batches(
+    def _in_batches[T](
         self, stage: str, frame: pl.DataFrame, size: int, work: Callable[[pl.DataFrame], T]
     ) -> list[T]:
         """Two batches are under way at a time: one is sent and run while the other commits."""

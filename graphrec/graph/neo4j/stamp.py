@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from neo4j.exceptions import ClientError
 
@@ -11,8 +10,6 @@ from graphrec import cypher
 from graphrec.errors import StoreError
 from graphrec.graph.neo4j.connection import Connection, Transaction, run
 from graphrec.graph.store import Row
-
-T = TypeVar("T")
 
 FORMAT = 1
 
@@ -93,7 +90,7 @@ class Ownership:
                 if name in missing():  # otherwise another process has just made it
                     raise
 
-    def writing(self, work: Callable[[Transaction], T]) -> T:
+    def writing[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in a transaction that no change of owner can overtake."""
 
         def guarded(transaction: Transaction) -> T:
@@ -129,7 +126,7 @@ class Lease:
         run(transaction, "write/begin_load", owner=ownership.owner, writer=self._token)
         return stamp
 
-    def writing(self, work: Callable[[Transaction], T]) -> T:
+    def writing[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in a transaction that commits only while this lease is the newest."""
 
         def fenced(transaction: Transaction) -> T:

@@ -43,7 +43,7 @@ class Neo4jStore:
     def preparing(self) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def mirror(self, tables: "Tables", progress: Progress) -> None:
+    def mirror(self, tables: Tables, progress: Progress) -> None:
         from graphrec.graph.neo4j.mirror import mirror
 
         mirror(self.ownership, tables, progress)
@@ -52,8 +52,8 @@ class Neo4jStore:
         return self.connection.read(cypher.text(f"read/{name}", hops=hops), parameters)
 
     def export(
-        self, name: str, schema: "pa.Schema", papers: list[str] | None = None, **parameters: object
-    ) -> Iterator["pa.Table"]:
+        self, name: str, schema: pa.Schema, papers: list[str] | None = None, **parameters: object
+    ) -> Iterator[pa.Table]:
         import pyarrow as pa
 
         text = cypher.text(f"read/{name}")
@@ -76,7 +76,7 @@ class Neo4jStore:
     def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
         return query(self.connection, text, parameters)
 
-    def take_over_plan(self, tables: "Tables") -> TakeOverPlan | None:
+    def take_over_plan(self, tables: Tables) -> TakeOverPlan | None:
         def plan(transaction: Transaction) -> TakeOverPlan | None:
             stamp = self.ownership.stamp(transaction)
             self.ownership.check_labels(transaction)

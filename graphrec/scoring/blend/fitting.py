@@ -35,7 +35,7 @@ class Example:
     stands_for: Floats  # how many papers each one counts as
 
     @classmethod
-    def of(cls, corpus: Corpus, case: Case, community: Community | None = None) -> "Example":
+    def of(cls, corpus: Corpus, case: Case, community: Community | None = None) -> Example:
         around = Surroundings(corpus, case.query, community)
         candidates, rest = retrieval.candidates(around), around.eligible.copy()
         rest[candidates] = False
@@ -69,7 +69,7 @@ class Example:
         rate = min(1, NEGATIVES / len(self.right))
         rows = np.flatnonzero(self.right | (rng.random(len(self.right)) < rate))
         right, counts = self.right[rows], self.stands_for[rows]
-        gain = min(1, MANY_ANSWERS / max(1, right.sum())) ** 0.5 / self.ideal
+        gain = min(1, MANY_ANSWERS / max(1, int(right.sum()))) ** 0.5 / self.ideal
         sampled = np.where(right, counts, counts / rate)
         return self.inputs[rows], sampled, right * counts * gain, self.unexpected[rows]
 
@@ -103,7 +103,7 @@ def fit(start: Network, examples: Sequence[Example], schedule: Schedule) -> Netw
     means, squares = ([np.zeros_like(array) for array in origin] for _ in range(2))
     network = Network.of(values)
     rounds = schedule.steps * BATCH // len(examples) + 1
-    order = np.concatenate([rng.permutation(len(examples)) for _ in range(rounds)])
+    order = np.concatenate([rng.permutation(len(examples)) for _ in range(rounds)]).tolist()
     for step in range(1, schedule.steps + 1):
         drawn = [examples[i].draw(rng) for i in order[(step - 1) * BATCH : step * BATCH]]
         sizes = np.array([len(parts[0]) for parts in drawn])
@@ -140,7 +140,7 @@ def _gradient(
 
     def excess(odds: Floats, gains: Floats) -> Floats:
         scale = np.add.reduceat(gains, starts) / (np.add.reduceat(odds, starts) + 1e-20)
-        return odds * np.repeat(scale, sizes) - gains
+        return np.asarray(odds * np.repeat(scale, sizes) - gains)
 
     error = excess(odds, gains) + DISCOVERY_WEIGHT * excess(odds * unexpected, gains * unexpected)
     error = (error / len(sizes)).astype(np.float32)

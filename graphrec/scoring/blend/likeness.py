@@ -25,13 +25,13 @@ class Exemplars:
     def cosines(self, text: Matrix) -> Floats:
         """These papers × the rows of `text`."""
         cells = text.data, self._columns.take(text.indices), text.indptr
-        return (Matrix(cells, shape=(text.shape[0], len(self._dense))) @ self._dense).T
+        return np.asarray((Matrix(cells, shape=(text.shape[0], len(self._dense))) @ self._dense).T)
 
     def likeness(self, rows: Rows, cosines: Floats) -> Floats:
         """These papers × `rows`: the `cosines` of their texts, and more for a shared topic."""
         topics = graph_topics(self._corpus)
         shared = np.maximum(points_at(topics, self.rows) @ points_at(topics, rows).T, 0)
-        return cosines + TOPIC_PART * shared * shared
+        return np.asarray(cosines + TOPIC_PART * shared * shared)
 
     def search(self, weights: Floats) -> Floats:
         """Each paper's likeness in text to the weighted sum of these."""

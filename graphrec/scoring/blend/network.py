@@ -20,7 +20,7 @@ class Network:
     bypass: Floats
 
     @classmethod
-    def of(cls, parameters: list[Floats]) -> "Network":
+    def of(cls, parameters: list[Floats]) -> Network:
         *hidden, output, bypass = parameters
         return cls(tuple(zip(hidden[::2], hidden[1::2], strict=True)), output, bypass)
 
@@ -37,7 +37,7 @@ class Network:
 
     def scores(self, inputs: Floats) -> Floats:
         *_, (_, last) = self.activations(inputs)
-        return self.output @ last + self.bypass @ inputs
+        return np.asarray(self.output @ last + self.bypass @ inputs)
 
     def shares(self, paper: Floats, reference: Floats) -> Floats:
         """Each input's part in score(paper) − score(reference), by DeepLIFT's rescale rule.

@@ -24,7 +24,7 @@ class Seeds:
     latest: Floats  # fading over a few months
 
     @classmethod
-    def of(cls, corpus: Corpus, query: Query) -> "Seeds":
+    def of(cls, corpus: Corpus, query: Query) -> Seeds:
         """Own papers fade with their age, liked papers with that of the mark."""
         rows = query.seeds
         if not len(rows):

@@ -6,7 +6,7 @@ were not fitted with counts as zero until the next fit.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,11 +16,9 @@ from graphrec.scoring.blend.text import sharpened
 from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Corpus, Floats, derived, ones
 
-Source = TypeVar("Source", Papers, Corpus)
-
 
 @dataclass(frozen=True)
-class Signal(Generic[Source]):
+class Signal[Source: (Papers, Corpus)]:
     name: str
     label: str
     compute: Callable[[Source], Any]  # a number for each paper

@@ -115,13 +115,15 @@ class Space:
 
     def to_centre(self) -> Floats:
         """How close each paper is to the seeds' centre."""
-        return np.maximum(self.points @ unit(self._weights @ self._seeds), 0) ** 2
+        return np.asarray(np.maximum(self.points @ unit(self._weights @ self._seeds), 0) ** 2)
 
     def to_nearest(self) -> Floats:
         """How close it is to single seeds."""
-        return sharpened(self.points @ self._seeds[:LEADING].T) @ self._weights[:LEADING]
+        return np.asarray(
+            sharpened(self.points @ self._seeds[:LEADING].T) @ self._weights[:LEADING]
+        )
 
     def to(self, papers: Floats, count: int) -> Floats:
         """Its cosine with the centre of the `count` strongest of the weighted `papers`."""
         rows = strongest(papers, count)
-        return self.points @ unit(papers[rows] @ points_at(self._all, rows))
+        return np.asarray(self.points @ unit(papers[rows] @ points_at(self._all, rows)))

@@ -30,7 +30,7 @@ def _mean_age(p: Papers) -> float:
 def _coherence(p: Papers) -> float:
     between = p.profiles.leading.between
     pairs = len(between) * (len(between) - 1)
-    return np.log((between.sum() - between.trace()) / pairs + 0.02) + 2.5 if pairs else 0
+    return float(np.log((between.sum() - between.trace()) / pairs + 0.02)) + 2.5 if pairs else 0
 
 
 def _author_focus(p: Papers) -> float:
@@ -81,7 +81,7 @@ class Table:
     inputs: Floats  # `INPUTS` × papers
 
     @classmethod
-    def of(cls, around: Surroundings, candidates: Rows, others: Rows | None = None) -> "Table":
+    def of(cls, around: Surroundings, candidates: Rows, others: Rows | None = None) -> Table:
         """The candidates, then `others`. No paper's inputs depend on `others`."""
         rows = np.concatenate([candidates, no_rows() if others is None else others])
         papers, pool = Papers(around, rows, len(candidates)), len(candidates)

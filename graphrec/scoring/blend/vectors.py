@@ -79,7 +79,7 @@ def relative(vector: Floats) -> Floats:
 
 
 def unit(vector: Floats) -> Floats:
-    return vector / (np.sqrt(vector @ vector) + TINY)
+    return np.asarray(vector / (np.sqrt(vector @ vector) + TINY))
 
 
 def row_maxima(matrix: Matrix, vector: Floats) -> Floats:

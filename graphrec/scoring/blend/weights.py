@@ -34,7 +34,7 @@ class Weights:
 
     @staticmethod
     @cache
-    def shipped() -> "Weights":
+    def shipped() -> Weights:
         return Weights.from_json(SHIPPED.read_text(encoding="utf-8"))
 
     def to_json(self) -> str:
@@ -47,7 +47,7 @@ class Weights:
         return json.dumps(document, separators=(",", ":"))
 
     @staticmethod
-    def from_json(text: str) -> "Weights":
+    def from_json(text: str) -> Weights:
         """Raises ValueError for damaged weights, and `OtherSignalsError` for outdated ones."""
         try:
             document = json.loads(text)
