@@ -15,7 +15,7 @@ def checked_date(text: str, today: date) -> str:
     if is_relative(relative := text.strip().lower()):
         try:
             _counted_back(relative, today)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise ValueError(f"{text!r} reaches back before the year 1") from None
         return relative
     try:

@@ -101,10 +101,10 @@ class Ranking:
     contributions: list[dict[str, float]] | None = None  # `blend`: what `explain` gives for each
 
     @classmethod
-    def empty(cls) -> "Ranking":
+    def empty(cls) -> Ranking:
         return cls(no_rows(), np.zeros(0), np.zeros(0, bool))
 
-    def reordered(self, order: Rows) -> "Ranking":
+    def reordered(self, order: Rows) -> Ranking:
         strengths = None if self.strengths is None else self.strengths[order]
         parts = self.contributions and [self.contributions[place] for place in order.tolist()]
         return Ranking(

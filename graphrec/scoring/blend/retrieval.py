@@ -26,7 +26,7 @@ class Candidates:
     eligible: Mask
 
     @classmethod
-    def of(cls, around: Surroundings, depth: int = 1) -> "Candidates":
+    def of(cls, around: Surroundings, depth: int = 1) -> Candidates:
         corpus, query = around.corpus, replace(around.query, among=None)
         unfiltered = replace(query, allowed=None, hidden=no_rows()).eligible(corpus)
         scale, eligible = _retrieve(around, unfiltered, 1), query.eligible(corpus)
@@ -39,7 +39,7 @@ class Candidates:
 
         That is an alert for authors, for citations of the seeds, or for their words.
         """
-        scores, rows = papers.search_scores, papers.rows
+        scores, rows = papers.text @ papers.profiles.flat, papers.rows
         found = np.sort(scores[self.eligible[rows]])
         depth = min(OBVIOUS, int(np.count_nonzero(self.eligible)) // 10, len(found))
         obvious = scores >= max(found[-depth] if depth else np.inf, TINY)
@@ -54,9 +54,11 @@ def _retrieve(around: Surroundings, allowed: Mask, depth: int) -> Rows:
     likely, searched = (around.near + 0.01) * prior, around.searched * eligible
     cited, circle = around.their_references[: len(corpus)] * recent, around.people.circle
     remote = (~(around.familiar | around.citing)).astype(np.float32)
-    remote[strongest(searched, OBVIOUS)] = 0
+    alert = around.word_alert * eligible
+    remote[strongest(alert, OBVIOUS)] = 0
     sources = {
-        "a text search": (searched, OBVIOUS + 20),
+        "a text search": (searched, 80),
+        "an alert for the seeds' words": (alert, OBVIOUS + 10),
         "nearest and promising": (around.neighbours * prior, 70),
         "near and promising": (likely, 100),
         "cited by papers like the seeds": (cited, 90),

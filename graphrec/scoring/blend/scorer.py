@@ -84,7 +84,7 @@ class Blend:
         order, claims = arrange(scores, quotas, variety, top)
         return judge.ranking(table, kept[order], scores[order], claims == 0)
 
-    def _judge(self, query: Query, depth: int = 1) -> "_Judge":
+    def _judge(self, query: Query, depth: int = 1) -> _Judge:
         around = Surroundings(self._corpus, query, self._community)
         candidates = Candidates.of(around, depth)
         own = Verdicts(around, candidates.scale) if len(query.disliked) else None

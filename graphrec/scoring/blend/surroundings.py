@@ -42,6 +42,7 @@ class Surroundings:
         self.partners_references = citations.cited_by(self.people.partners)
         self.partners_read = self.people.read_by_partners()
         self.horizons = Horizons(corpus, query, graph, seeds, self.searched)
+        self.word_alert = arrays.searched(corpus, self.text.flat, 120)
         self.network_search = arrays.searched(corpus, self.horizons.network, 30)
         self.dissimilar_search = arrays.searched(corpus, self.horizons.dissimilar, 20)
         cited_authors = self.people.cited * arrays.author_rarity(corpus)
@@ -133,12 +134,6 @@ class Papers:
         others = community.others(self.around.query.liked, self.around.neighbours)
         return community.support(self.rows, others)
 
-    @cached_property
-    def search_scores(self) -> Floats:
-        """How well each paper answers a search with the seeds' words."""
-        words = self.text @ self.profiles.flat
-        return np.asarray(words + 0.1 * (self.keywords @ self.profiles.keywords))
-
 
 class Space:
     """The papers and the seeds as points of one low-rank model."""
@@ -151,7 +146,7 @@ class Space:
 
     def to_centre(self) -> Floats:
         """How close each paper is to the seeds' centre."""
-        return np.maximum(self.points @ unit(self._weights @ self._seeds), 0) ** 2
+        return np.asarray(np.maximum(self.points @ unit(self._weights @ self._seeds), 0) ** 2)
 
     def to_latest(self) -> Floats:
         """How close it is to the latest seeds."""
@@ -159,9 +154,11 @@ class Space:
 
     def to_nearest(self) -> Floats:
         """How close it is to single seeds."""
-        return sharpened(self.points @ self._seeds[:LEADING].T) @ self._weights[:LEADING]
+        return np.asarray(
+            sharpened(self.points @ self._seeds[:LEADING].T) @ self._weights[:LEADING]
+        )
 
     def to(self, papers: Floats, count: int) -> Floats:
         """Its cosine with the centre of the `count` strongest of the weighted `papers`."""
         rows = strongest(papers, count)
-        return self.points @ unit(papers[rows] @ points_at(self._all, rows))
+        return np.asarray(self.points @ unit(papers[rows] @ points_at(self._all, rows)))

@@ -31,7 +31,7 @@ def _mean_age(p: Papers) -> float:
 def _coherence(p: Papers) -> float:
     between = p.profiles.leading.between
     pairs = len(between) * (len(between) - 1)
-    return np.log((between.sum() - between.trace()) / pairs + 0.02) + 2.5 if pairs else 0
+    return float(np.log((between.sum() - between.trace()) / pairs + 0.02)) + 2.5 if pairs else 0
 
 
 def _author_focus(p: Papers) -> float:
@@ -91,7 +91,7 @@ class Table:
     places: Rows  # of the wanted papers
 
     @classmethod
-    def of(cls, around: Surroundings, scale: Rows, wanted: Rows) -> "Table":
+    def of(cls, around: Surroundings, scale: Rows, wanted: Rows) -> Table:
         """The papers that set the `scale`, then the other `wanted`, on which no input depends."""
         rows, pool = np.concatenate([scale, np.setdiff1d(wanted, scale)]), len(scale)
         papers = Papers(around, rows, pool)
