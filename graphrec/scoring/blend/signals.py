@@ -60,7 +60,7 @@ def _coupling_neighbours(p: Papers) -> Floats:
 
 
 def _leading_coauthors(p: Papers) -> Floats:
-    return np.asarray(np.append(p.people.close, 0)[arrays.byline_ends(p.corpus)[p.rows]].sum(1))
+    return np.asarray(np.pad(p.people.close, (0, 1))[arrays.byline_ends(p.corpus)[p.rows]].sum(1))
 
 
 def _venue(p: Papers) -> Floats:
