@@ -68,8 +68,8 @@ class Recommender:
         if among is not None:
             if self._options.explore or self._options.diversify:
                 raise UsageError("among ranks by score alone, so it takes no explore or diversify")
-            found = [get_loaded_paper(self._home, self._index, paper) for paper in among]
-            rows = np.unique(np.array(found, np.int32))
+            given = [get_loaded_paper(self._home, self._index, paper) for paper in among]
+            rows = np.unique(np.array(given, np.int32))
         top = top or (DEFAULT_TOP if rows is None else max(len(rows), 1))
         # Everyone is looked up first, so that a wrong name fails before anything is printed.
         everyone = [resolve(self._home, self._index, self._readers, who) for who in whos]
@@ -92,7 +92,7 @@ class Recommender:
         parts, credited, strength = {}, None, None
         if query.has_start and self._options.method == "blend":
             (alone,) = scorer.rank([replace(query, among=np.array([row]))], 1)
-            (parts,) = (credited,) = alone.contributions or ()
+            parts = credited = alone.contributions[0]
             strength = _strength(alone, 0)
         elif query.has_start:
             parts = scorer.explain(query, row)

@@ -16,6 +16,8 @@ from graphrec.scoring.corpus import (
     cites,
     coauthor_distances,
     columns_of,
+    compact,
+    ones,
     touched,
 )
 
@@ -35,6 +37,27 @@ class Neighbourhood:
 
 
 @dataclass(frozen=True, eq=False)
+class Outside:
+    """Texts that are not in the corpus, such as a sentence, a draft or a reader's private papers.
+
+    Each is a row, in the columns of the corpus's matrices. What the corpus lacks is left out.
+    """
+
+    terms: Matrix  # counts of stems, in which a title's count twice
+    references: Matrix  # 1 for each paper or stub that it cites; these may still be listed
+    bylines: Matrix  # 1 for each author
+
+    def __len__(self) -> int:
+        return self.terms.shape[0]
+
+    @classmethod
+    def of(cls, corpus: Corpus, rows: Rows) -> Outside:
+        """Papers of a corpus with the same columns, as if they were not loaded."""
+        terms = compact(corpus.terms[rows] + corpus.title_terms[rows])
+        return cls(terms, corpus.references[rows], ones(corpus.bylines[rows]))
+
+
+@dataclass(frozen=True, eq=False)
 class Query:
     """What a list starts from: any mix of papers, text, cited works and authors."""
 
@@ -42,8 +65,7 @@ class Query:
     own: Rows = field(default_factory=no_rows)  # the papers of those records
     liked: Rows = field(default_factory=no_rows)  # marked relevant or serendipitous, or `--like`
     liked_days: Floats | None = None  # each liked paper's mark, in days before the newest mark
-    text: Matrix | None = None  # 1 × stems: counts in a text that is not in the corpus
-    cited: Rows = field(default_factory=no_rows)  # what that text cites: papers, then stubs
+    outside: Outside | None = None  # each counts as one more liked paper
     disliked: Rows = field(default_factory=no_rows)
     hidden: Rows = field(default_factory=no_rows)  # marked known, already sent, by muted authors
     tags: Rows = field(default_factory=no_rows)  # keywords, once for each seed tagged so
@@ -63,7 +85,8 @@ class Query:
 
     @property
     def has_text(self) -> bool:
-        return self.text is not None and self.text.nnz + len(self.cited) > 0
+        """Whether it has `outside` texts with anything that the corpus knows."""
+        return self.outside is not None and any(part.nnz for part in vars(self.outside).values())
 
     def neighbourhood(self, corpus: Corpus, hops: int) -> Neighbourhood:
         """`graph`; for a corpus that no store holds, such as a cut in time, its equal there."""
@@ -75,7 +98,7 @@ class Query:
 
     def known(self, corpus: Corpus) -> Rows:
         """Papers that the subject wrote, cites, marked or hid."""
-        cited = np.append(touched(corpus.references, self.own), self.cited)
+        cited = touched(corpus.references, self.own)
         cited = cited[cited < len(corpus)]
         return np.unique(np.concatenate([self.own, cited, self.liked, self.disliked, self.hidden]))
 
@@ -98,7 +121,7 @@ class Ranking:
     scores: Floats
     discoveries: Mask
     strengths: Rows | None = None  # `blend`: places in `results.STRENGTHS`
-    contributions: list[dict[str, float]] | None = None  # `blend`: what `explain` gives for each
+    contributions: Sequence[dict[str, float]] = ()  # `blend`: what `explain` gives for each
 
     @classmethod
     def empty(cls) -> Ranking:

@@ -45,12 +45,14 @@ class DissimilarUsers:
         titles = self._corpus.title_terms
         words = np.zeros(titles.shape[1], np.float32)
         words[columns_of(titles, query.seeds)] = 1
-        if query.text is not None:
-            words[query.text.indices] = 1
+        if query.outside:
+            words[query.outside.terms.indices] = 1
         return _touches(wrote(self._corpus), titles @ words)
 
     def _share_a_reference(self, query: Query) -> Mask:
-        references = np.union1d(columns_of(self._corpus.references, query.seeds), query.cited)
+        references = columns_of(self._corpus.references, query.seeds)
+        if query.outside:
+            references = np.union1d(references, query.outside.references.indices)
         papers = np.zeros(len(self._corpus), np.float32)
         papers[cited_by(self._corpus)[references].indices] = 1
         return _touches(wrote(self._corpus), papers)

@@ -142,10 +142,11 @@ class Hybrid:
         marked = np.concatenate([liked, query.disliked])
         signs = np.repeat(np.array([1, -1], np.float32), [len(liked), len(query.disliked)])
         shares = features[marked].T @ signs
-        if query.text is not None:  # it counts as one more liked paper
-            shares[_starts(corpus)[2] + query.text.indices] += 1
-            shares[_starts(corpus)[3] + query.cited] += 1
-        shares /= max(len(marked) + query.has_text, 1)
+        if outside := query.outside:
+            parts = outside.bylines, outside.terms, outside.references
+            for start, part in zip(_starts(corpus)[[0, 2, 3]], parts, strict=True):
+                np.add.at(shares, start + part.indices, 1)
+        shares /= max(len(marked) + len(outside or ()), 1)
         shares[query.followed] = 1
         shares[query.authors] = 0  # or everyone would be their own favourite
         columns = np.flatnonzero(shares)

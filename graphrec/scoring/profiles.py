@@ -54,12 +54,17 @@ def _vector(corpus: Corpus, weights: Floats) -> Floats:
 
 
 def _text_context(corpus: Corpus, query: Query) -> Floats | float:
-    """F for the subject's text, as if it were a paper that nothing cites; 0 without one."""
-    if query.text is None:
+    """Σ F over the `outside` texts, as if they were papers that nothing cites; 0 without any."""
+    if query.outside is None:
         return 0
-    own, cited = query.text.toarray()[0], corpus.terms[query.cited[query.cited < len(corpus)]]
-    cosines = cited @ own * reciprocal(row_norms(cited)) / (_length(own) or 1)
-    return np.asarray(own / (own.sum() or 1) + cosines * reciprocal(cited.sum(axis=1)) @ cited)
+    own, (citing, cited) = query.outside.terms, query.outside.references[:, : len(corpus)].nonzero()
+    theirs = corpus.terms[cited]
+    cosines = own[citing].multiply(theirs).sum(axis=1) * reciprocal(
+        row_norms(own)[citing] * row_norms(theirs)
+    )
+    return np.asarray(
+        reciprocal(own.sum(axis=1)) @ own + cosines * reciprocal(theirs.sum(axis=1)) @ theirs
+    )
 
 
 def _dots(corpus: Corpus, vectors: list[Floats]) -> Floats:

@@ -1,6 +1,7 @@
 """What a default list promises beyond the contract of all scorers."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from graphrec import synthetic
 from graphrec.index.build import corpus_of
 from graphrec.model.records import Record
-from graphrec.scoring.base import Query
+from graphrec.scoring.base import Outside, Query
 from graphrec.scoring.blend import Blend, scorer
 from graphrec.scoring.blend.community import FEWEST_READERS, likes_of
 from graphrec.scoring.corpus import Matrix, columns_of, row_of, wrote
@@ -79,16 +80,16 @@ def test_irrelevant_marks_push_similar_papers_away(corpus, topics):
     after = listed(corpus, marked, 20).rows
     assert np.sum(corpus.venues[after] == corpus.venues[other[0]]) < len(unwanted) - 2
     parts = Blend(corpus).explain(marked, unwanted[4])
-    assert parts["like papers you marked irrelevant"] < -0.1
+    assert parts["your marks for and against"] < -0.1
 
 
-def test_following_an_author_raises_their_papers(corpus, authors):
-    query, followed = authors[0], authors[1]
-    row = followed.own[0]
-    plain = Blend(corpus).explain(query, row)
-    raised = Blend(corpus).explain(replace(query, followed=followed.authors), row)
-    assert raised["by an author you follow"] > 0
-    assert sum(raised.values()) > sum(plain.values()) + 1
+def test_a_followed_author_gets_three_to_five_places_in_ten(corpus, authors):
+    prolific = np.argsort(-np.diff(wrote(corpus).indptr))[:3]
+    for query, author in product(authors[:5], prolific):
+        rows = listed(corpus, replace(query, followed=np.array([author])), 20, explore=0.2).rows
+        theirs = np.isin(rows, row_of(wrote(corpus), author))
+        assert 3 <= theirs[:10].sum() <= 5
+        assert 6 <= theirs.sum() <= 10
 
 
 def test_following_alone_gives_a_list_of_their_papers(corpus):
@@ -119,6 +120,8 @@ def test_discoveries_are_spread_evenly_and_by_strangers(corpus, authors, share):
         familiar = columns_of(corpus.bylines, query.known(corpus))
         found = columns_of(corpus.bylines, ranking.rows[ranking.discoveries])
         assert not np.isin(found, familiar).any()
+        cited = columns_of(corpus.references, ranking.rows[ranking.discoveries])
+        assert not np.isin(cited, query.own).any()
 
 
 def test_a_paper_has_one_score_however_it_is_reached(corpus, authors, monkeypatch):
@@ -146,7 +149,7 @@ def test_candidates_hold_nearly_all_of_the_exact_list(corpus, authors):
     found = []
     for query in authors:
         exact = listed(corpus, replace(query, among=np.flatnonzero(query.eligible(corpus))))
-        found += np.isin(exact.rows, listed(corpus, query).rows).tolist()
+        found += np.isin(exact.rows, listed(corpus, query, 50).rows).tolist()
     assert np.mean(found) > 0.95
 
 
@@ -158,7 +161,7 @@ def test_embeddings_find_papers_that_share_no_word():
         replace(corpus, embeddings=meanings, derived={}),
         Query(liked=np.array([0])),
     )
-    before, after = (listed(c, query, 60).rows.tolist() for c in (corpus, embedded))
+    before, after = (listed(c, query, 60, floor=False).rows.tolist() for c in (corpus, embedded))
     assert after.index(20) < min(before.index(20), 10)
     assert Blend(embedded).explain(query, 20)["similar meaning"] > 0
 
@@ -192,9 +195,8 @@ def test_a_text_that_is_not_loaded_starts_a_list_on_its_topic(corpus, topics, me
     options = Options(method, neighbor_share=0.2 if method.startswith("du") else None)
     scorer, on_topic = scorer_for(corpus, options), []
     for row in np.flatnonzero(topics >= 0)[-300::30]:
-        query = Query(text=corpus.terms[[row]], cited=corpus.references[[row]].indices)
+        query = Query(outside=Outside.of(corpus, np.array([row])))
         (ranking,) = scorer.rank([query], 10)
-        assert not np.isin(ranking.rows, query.cited).any()
         parts = scorer.explain(query, int(ranking.rows[0]))
         assert sum(parts.values()) == pytest.approx(ranking.scores[0], abs=1e-3)
         on_topic += [topic == topics[row] for topic in topics[ranking.rows] if topic >= 0]

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphrec.scoring.blend import Weights, fitting, vectors
-from graphrec.scoring.blend.explore import interleave
+from graphrec.scoring.blend.arranging import Quota, Variety, arrange
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.table import INPUTS
+from graphrec.scoring.corpus import Matrix
 
 SEEDS = st.integers(0, 10_000)
 
@@ -38,15 +39,33 @@ def test_push_past_its_budget_keeps_the_heavy_rows(corpus, monkeypatch):
     assert np.count_nonzero(found) < np.count_nonzero(expected)
 
 
-@given(st.lists(st.booleans(), max_size=40), st.floats(0, 1), st.integers(1, 50))
-def test_interleaving_lists_each_paper_once_and_never_too_many_discoveries(unexpected, share, top):
-    unexpected = np.array(unexpected, bool)
-    places, discoveries = interleave(unexpected, share, top)
-    assert len(set(places)) == len(places) == min(top, len(unexpected))
-    assert unexpected[places[discoveries]].all()
-    assert (discoveries.cumsum() <= np.arange(1, len(places) + 1) * share + 1e-9).all()
-    assert (np.diff(places[discoveries]) > 0).all()
-    assert (np.diff(places[~discoveries]) > 0).all()
+def variety_of(rng, count):
+    topics = rng.normal(size=(count, 3))
+    authors = Matrix(rng.random((count, 8)) < 0.2, dtype=np.float32)
+    return Variety(
+        topics / np.linalg.norm(topics, axis=1)[:, None], authors, rng.random(count) < 0.3
+    )
+
+
+@given(SEEDS, st.integers(0, 40), st.floats(0, 1), st.integers(1, 50))
+def test_arranging_lists_each_paper_once_and_keeps_a_quota(seed, count, share, top):
+    rng = np.random.default_rng(seed)
+    scores, members, variety = rng.random(count), rng.random(count) < 0.5, variety_of(rng, count)
+    places, claims = arrange(scores, [Quota(members, share)], variety, top)
+    assert len(set(places)) == len(places) == min(top, count)
+    assert members[places[claims == 0]].all()
+    due = (np.arange(1, len(places) + 1) * share + 1e-9).astype(int)
+    assert (members[places].cumsum() >= np.minimum(due, members.sum())).all()
+    longer, _ = arrange(scores, [Quota(members, share)], variety, top + 5)
+    assert longer[: len(places)].tolist() == places.tolist()
+
+
+def test_a_repeated_topic_or_author_gives_way_to_a_paper_that_is_nearly_as_good():
+    scores, nobody, apart = np.array([3, 2.99, 2.98, 0]), np.zeros(4, bool), np.eye(4)
+    twins = apart[[0, 0, 2, 3]]
+    for topics, authors in (twins, apart), (apart, twins):
+        places, _ = arrange(scores, [], Variety(topics, Matrix(authors), nobody), 4)
+        assert places.tolist() == [0, 2, 1, 3]
 
 
 @given(SEEDS)
@@ -54,7 +73,7 @@ def test_shares_add_up_and_skip_equal_inputs(seed):
     paper, reference = np.random.default_rng(seed).normal(size=(2, len(INPUTS)))
     paper[::3] = reference[::3]
     network = Weights.shipped().general
-    shares = network.shares(paper, reference)
+    shares = network.shares(paper[:, None], reference)[:, 0]
     scores = network.scores(np.stack([paper, reference], axis=1))
     assert shares.sum() == pytest.approx(scores[0] - scores[1], abs=1e-6)
     assert not shares[::3].any()
@@ -87,7 +106,7 @@ def test_weights_survive_json():
     loaded = Weights.from_json(weights.to_json())
     assert loaded.to_json() == weights.to_json()
     assert loaded.network("marks").output.shape == (5,)
-    assert loaded.network("backlist") is loaded.general
+    assert loaded.network("authors") is loaded.general
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def test_poor_weights_are_replaced_the_same_way_each_time(corpus, readers, monke
     monkeypatch.setattr(training, "SCHEDULE", fitting.Schedule(steps=30, rate=1e-2))
     poor = Weights(fitting.untrained((8,)))
     first, second = (training.train(corpus, readers, poor) for _ in range(2))
-    assert [outcome.situation for outcome in first.outcomes] == ["backlist", "new papers", "marks"]
+    assert [outcome.situation for outcome in first.outcomes] == ["authors", "marks"]
     assert first.outcomes[0].after > 1.2 * first.outcomes[0].before
     assert first.weights.adapted.keys() == {o.situation for o in first.outcomes if o.kept} != set()
     assert first.weights.to_json() == second.weights.to_json()
@@ -38,7 +38,7 @@ def test_a_fit_that_loses_is_not_kept(corpus, monkeypatch):
 
     monkeypatch.setattr(training, "fit", reversed_)
     result = training.train(corpus, [], Weights.shipped())
-    assert [outcome.kept for outcome in result.outcomes] == [False, False]
+    assert [outcome.kept for outcome in result.outcomes] == [False]
     assert not result.weights.adapted
 
 

@@ -108,7 +108,7 @@ def test_dates_count_back_from_today(text, day):
 
 @pytest.mark.parametrize("text", ["7x", "-7d", "1.5y", "d", "9999y", "999999999w"])
 def test_a_wrong_relative_date_is_refused(small, text):
-    with pytest.raises(UsageError, match="since: .*(7d, 2w|before the year 1)"):
+    with pytest.raises(UsageError, match=r"since: .*(7d, 2w|before the year 1)"):
         small.recommend(ADA, since=text)
 
 

@@ -83,10 +83,17 @@ def test_lists_are_full_and_hold_nothing_known(scorer, queries, corpus):
 
 def test_lists_are_in_order_of_score_then_row(scorer, queries, options):
     for ranking in scorer.rank(queries, 30):
-        if not options.diversify and not ranking.discoveries.any():
+        if not options.diversify and options.method != "blend":
             keys = list(zip(-ranking.scores, ranking.rows, strict=True))
             assert keys == sorted(keys)
         assert options.method == "blend" or not ranking.discoveries.any()
+
+
+def test_among_is_in_order_of_score_then_row(scorer, queries, corpus):
+    everything = np.arange(len(corpus))
+    for ranking in scorer.rank([replace(query, among=everything) for query in queries], 30):
+        keys = list(zip(-ranking.scores, ranking.rows, strict=True))
+        assert keys == sorted(keys)
 
 
 def test_a_short_list_is_the_head_of_a_longer_one(scorer, queries):

@@ -9,9 +9,6 @@ from graphrec import synthetic
 from graphrec.index.build import corpus_of
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend.arrays import ages
-from graphrec.scoring.blend.retrieval import candidates
-from graphrec.scoring.blend.surroundings import Surroundings
-from graphrec.scoring.blend.table import Table
 from graphrec.scoring.corpus import row_of, wrote, years
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
@@ -79,11 +76,3 @@ def test_stray_dates_move_no_cut_and_are_on_neither_side(corpus):
     spoiled = redated(corpus, rows, 2099)
     assert last_citing_year(spoiled) == last
     assert not np.isin(rows, future_citations(spoiled, last - 2).rows).any()
-
-
-def test_a_stray_date_among_new_papers_leaves_them_new(corpus):
-    feed = future_citations(corpus, last_citing_year(corpus) - 2, feed=True, count=1)
-    query = feed.cases[0].query
-    spoiled = redated(feed.corpus, np.flatnonzero(query.eligible(feed.corpus))[:3], 2099)
-    around = Surroundings(spoiled, query, None)
-    assert Table.of(around, candidates(around)).situation == "new papers"

@@ -22,6 +22,7 @@ class Quota:
     least: float
     most: float = 1.0
     lead: float = 0.0
+    extra: bool = False  # members that got a place by their score do not count
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,8 @@ def arrange(
         taken = int(np.argmax(np.where(allowed, scores - lost, -np.inf)))
         free[taken] = False
         lost = MEMORY * lost + variety.repetition(taken)
-        counts = [n + int(quota.members[taken]) for quota, n in zip(quotas, counts, strict=True)]
+        for number, quota in enumerate(quotas):
+            counts[number] += int(claim == number if quota.extra else quota.members[taken])
         listed.append(taken)
         claims.append(claim)
     return np.array(listed, np.intp), np.array(claims, np.intp)

@@ -7,14 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, reciprocal
-from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty
-from graphrec.scoring.blend.vectors import TINY
+from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty, searched
+from graphrec.scoring.blend.vectors import TINY, strongest
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
 from graphrec.scoring.tfidf import tfidf
 
 LOOKALIKES = 30  # papers whose references stand in for the unknown ones
 GUESSES = 40  # references for each paper
 SEARCH_TERMS = 50
+MOST_TEXTS = 20  # of one query; of more, an even sample is placed
 NEW_YEARS = 4  # an older paper is placed by those that cite it
 MOST_GUESSED, MOST_SEARCHED = 8_000, 30_000  # the newest of each
 
@@ -43,14 +44,14 @@ def lookalikes(corpus: Corpus) -> Matrix:
 
     def closest(piece: slice) -> Matrix:
         words, people = text[piece] @ by_term, authors[piece] @ by_author
-        return nearest((words + words.multiply(people) + 0.2 * people).toarray() * recent)
+        return _nearest((words + words.multiply(people) + 0.2 * people).toarray() * recent)
 
     found = sparse.vstack(for_pieces(closest, np.full(len(rows), len(among) / 4))).tocoo()
     cells = found.data, (rows[found.coords[0]], among[found.coords[1]])
     return compact(sparse.coo_array(cells, shape=(len(corpus), len(corpus))))
 
 
-def nearest(likeness: Floats) -> Matrix:
+def _nearest(likeness: Floats) -> Matrix:
     """The `LOOKALIKES` of each row, as shares that favour the closest."""
     count = min(LOOKALIKES, likeness.shape[1])
     columns = np.argpartition(-likeness, count - 1)[:, :count]
@@ -66,9 +67,27 @@ def nearest(likeness: Floats) -> Matrix:
 @derived
 def guessed_references(corpus: Corpus) -> Matrix:
     """Papers × (papers, then stubs): how likely each is to be among the unknown references."""
-    itself = sparse.eye_array(*corpus.references.shape, dtype=np.float32, format="csr")
-    alike = lookalikes(corpus)
-    return _largest(compact(alike @ corpus.references + 2 * alike @ itself), GUESSES)
+    return references_like(corpus, lookalikes(corpus))
+
+
+def references_like(corpus: Corpus, alike: Matrix) -> Matrix:
+    """For each row of lookalikes, the likeliest of them and of their references."""
+    themselves = Matrix(
+        (2 * alike.data, alike.indices, alike.indptr), (alike.shape[0], corpus.references.shape[1])
+    )
+    return _largest(compact(alike @ corpus.references + themselves), GUESSES)
+
+
+def lookalikes_of(corpus: Corpus, texts: Matrix) -> Matrix:
+    """Texts × papers: the lookalikes of TF-IDF vectors that are not in the corpus."""
+    recent = freshness(corpus) + 0.5
+    found = [Matrix((0, len(corpus)), dtype=np.float32)]
+    for text in texts[:: texts.shape[0] // MOST_TEXTS + 1].toarray():
+        rows = strongest(searched(corpus, text, SEARCH_TERMS), 5 * LOOKALIKES)
+        if len(rows):
+            near = _nearest((tfidf(corpus)[rows] @ text * recent[rows])[None])
+            found.append(Matrix((near.data, rows[near.indices], near.indptr), (1, len(corpus))))
+    return compact(sparse.vstack(found))
 
 
 def _newest(age: Floats, mask: Mask, count: int) -> Rows:

@@ -26,7 +26,8 @@ class Horizons:
         self, corpus: Corpus, query: Query, graph: Neighbourhood, seeds: Seeds, searched: Floats
     ) -> None:
         self._corpus = corpus
-        self.centre = unit(seeds.weights @ points_at(graph_topics(corpus), seeds.rows))
+        points, weightings = seeds.points(graph_topics(corpus))
+        self.centre = unit(weightings[0] @ points)
         self.distances = np.zeros(corpus.bylines.shape[1], np.float32)
         self.distances[graph.coauthors] = graph.distances
 
@@ -44,7 +45,7 @@ class Horizons:
 
     def likeness(self, authors: Rows) -> Floats:
         """The cosine of each author's topics with the person's."""
-        return points_at(author_topics(self._corpus), authors) @ self.centre
+        return np.asarray(points_at(author_topics(self._corpus), authors) @ self.centre)
 
     def _profile(self, authors: Rows, weights: Floats, seeds: Seeds) -> Floats:
         corpus = self._corpus

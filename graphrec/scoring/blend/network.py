@@ -40,9 +40,10 @@ class Network:
         return np.asarray(self.output @ last + self.bypass @ inputs)
 
     def shares(self, papers: Floats, reference: Floats) -> Floats:
-        """Inputs × papers: the parts of score(paper) − score(reference), by DeepLIFT's rescale rule.
+        """Inputs × papers: each input's part in score(paper) − score(reference).
 
-        Shrikumar, Greenside & Kundaje (2017). An input equal to the reference's has no part.
+        By DeepLIFT's rescale rule (Shrikumar, Greenside & Kundaje 2017). An input equal to the
+        reference's has no part.
         """
         steps = list(self.activations(np.column_stack([reference, papers]).astype(np.float64)))
         slopes = self.output[:, None]

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from graphrec.scoring.base import Neighbourhood, Query
+from graphrec.scoring.arithmetic import reciprocal
+from graphrec.scoring.base import Neighbourhood, Outside, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.vectors import combine, push, relative, spread, strongest
@@ -29,6 +30,9 @@ class People:
         bylines, works = arrays.authorship(corpus), arrays.papers_by_author(corpus)
         rarity, fresh = arrays.author_rarity(corpus), arrays.freshness(corpus)
         self.close, self.latest = combine(bylines, seeds.rows, seeds.weightings[:2])
+        if (theirs := seeds.outside.bylines).nnz:
+            given = reciprocal(np.sqrt(theirs.sum(axis=1))) @ theirs
+            self.close, self.latest = self.close + given, self.latest + given
         rows = np.flatnonzero(cited > 0)
         self.cited = push(bylines, rows, cited[rows])
         for weights in (self.close, self.latest, self.cited):
@@ -62,14 +66,24 @@ class People:
         return written * arrays.author_rarity(corpus)
 
 
-def alerted(corpus: Corpus, query: Query, graph: Neighbourhood) -> tuple[Mask, Mask]:
+def alerted(
+    corpus: Corpus, query: Query, graph: Neighbourhood, outside: Outside
+) -> tuple[Mask, Mask]:
     """The papers that an author alert would bring, and those that a citation alert would.
 
     The authors are all whom the person has written with, liked, cited or follows.
     """
-    read = [query.seeds, graph.cited, touched(cites(corpus), query.liked), query.cited]
+    read = [
+        query.seeds,
+        graph.cited,
+        touched(cites(corpus), query.liked),
+        outside.references.indices,
+    ]
     papers = np.concatenate(read)
-    authors = np.union1d(touched(corpus.bylines, papers[papers < len(corpus)]), query.followed)
+    authors = np.union1d(
+        touched(corpus.bylines, papers[papers < len(corpus)]),
+        np.append(query.followed, outside.bylines.indices),
+    )
     by_author, by_citation = np.zeros((2, len(corpus)), bool)
     by_author[touched(arrays.papers_by_author(corpus), authors)] = True
     by_citation[np.append(graph.citing, touched(cited_by(corpus), query.liked))] = True

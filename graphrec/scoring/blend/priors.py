@@ -92,12 +92,16 @@ def author_impact(corpus: Corpus) -> Floats:
     fresh, written = freshness(corpus), ones(wrote(corpus))
     exposure = written @ _exposure(corpus)
     impact = written @ (fresh * np.log1p(citation_record(corpus)[0, : len(corpus)]))
-    return np.log1p(row_maxima(corpus.bylines, impact / (exposure + 0.5)))
+    return np.log1p(_best_author(corpus, impact / (exposure + 0.5)))
 
 
 def most_active_author(corpus: Corpus) -> Floats:
     """How much each paper's most active author has written lately."""
-    return np.log1p(row_maxima(corpus.bylines, author_activity(corpus)))
+    return np.log1p(_best_author(corpus, author_activity(corpus)))
+
+
+def _best_author(corpus: Corpus, values: Floats) -> Floats:
+    return row_maxima(corpus.bylines, values[corpus.bylines.indices])
 
 
 def _excess_citations(corpus: Corpus) -> Floats:
@@ -133,7 +137,7 @@ def topic_impact(corpus: Corpus) -> Floats:
 def authors_cited(corpus: Corpus) -> Floats:
     """The recent citations of each paper's most cited author."""
     received = ones(wrote(corpus)) @ citation_record(corpus)[1, : len(corpus)]
-    return np.log1p(row_maxima(corpus.bylines, received)) / 2
+    return np.log1p(_best_author(corpus, received)) / 2
 
 
 def authors_cited_mean(corpus: Corpus) -> Floats:

@@ -65,6 +65,7 @@ def _retrieve(around: Surroundings, allowed: Mask, depth: int) -> Rows:
         "cited by authors close by": (around.circle_references[: len(corpus)] * recent, 40),
         "cited by co-authors": (around.partners_read[: len(corpus)] * likely, 40),
         "written by authors close by": (circle * likely, 50),
+        "guessed references": (links.guessed[: len(corpus)] * eligible, 40),
         "a short random walk": ((links.cited + links.one_step + links.two_steps) * eligible, 60),
         "written by authors whom they cite": (around.by_cited_authors * likely, 40),
         "the co-author network's profile": (around.network_search * prior * remote, 30),

@@ -54,8 +54,7 @@ class Blend:
                 yield self._listed(query, top) if query.has_start else Ranking.empty()
 
     def explain(self, query: Query, row: int) -> dict[str, float]:
-        (parts,) = self._ranked(query, np.array([row]), 1).contributions or ()
-        return parts
+        return self._ranked(query, np.array([row]), 1).contributions[0]
 
     def _ranked(self, query: Query, rows: Rows, top: int) -> Ranking:
         """Exactly these papers, by score alone."""
@@ -74,7 +73,7 @@ class Blend:
         kept = np.flatnonzero(table.related[table.places] | (not self._floor))
         papers, places, scores = table.papers, table.places[kept], judge.scores(table)[kept]
         quotas = [
-            Quota(judge.candidates.unexpected(papers)[places], self._explore),
+            Quota(judge.candidates.unexpected(papers)[places], self._explore, extra=True),
             *_wishes(papers, places),
         ]
         circle = papers.authors @ papers.people.close > 0

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.scoring.base import Query
+from graphrec.scoring.base import Outside, Query, no_rows
 from graphrec.scoring.blend.arrays import ages, papers_by_author
-from graphrec.scoring.blend.vectors import TINY
-from graphrec.scoring.corpus import Corpus, Floats, Rows, columns_of
+from graphrec.scoring.blend.guesses import lookalikes_of
+from graphrec.scoring.blend.topics import points_at
+from graphrec.scoring.blend.vectors import TINY, unit
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, columns_of
+from graphrec.scoring.tfidf import text_vectors
 
 MOST_SEEDS = 1_000
 LEADING = 40  # seeds that each candidate is compared with one by one
@@ -22,12 +25,15 @@ class Seeds:
     rows: Rows
     weights: Floats  # fading over a few years
     latest: Floats  # fading over a few months
+    outside: Outside  # seeds that are not loaded, each of weight 1
+    texts: Matrix  # their TF-IDF vectors
+    lookalikes: Matrix  # some of them × papers
 
     @classmethod
     def of(cls, corpus: Corpus, query: Query) -> Seeds:
         """Own papers fade with their age, liked papers with that of the mark."""
         rows = query.seeds
-        if not len(rows):
+        if not len(rows) and not query.has_text:
             rows = np.setdiff1d(
                 columns_of(papers_by_author(corpus), query.followed), query.disliked
             )
@@ -41,13 +47,34 @@ class Seeds:
         latest[liked] *= np.exp(-YEARLY_FADE * behind[liked])
         # Among equals, a fixed shuffle keeps the leading seeds from all being on one subject.
         order = np.lexsort((rows.astype(np.int64) * 40_503 % 65_537, -weights))[:MOST_SEEDS]
-        return cls(rows[order], weights[order], latest[order])
+        outside = query.outside or Outside.of(corpus, no_rows())
+        texts = text_vectors(corpus, outside.terms)
+        alike = lookalikes_of(corpus, texts)
+        return cls(rows[order], weights[order], latest[order], outside, texts, alike)
+
+    def points(self, space: Floats) -> tuple[Floats, Floats]:
+        """The seeds in a low-rank model, and 2 × seeds: their `weights` and `latest`.
+
+        One that is not loaded stands amid its lookalikes.
+        """
+        points, alike = points_at(space, self.rows), self.lookalikes
+        if not alike.nnz:
+            return points, self.weightings[:2]
+        mix = Matrix((alike.data, np.arange(alike.nnz), alike.indptr))
+        guessed = np.array([unit(point) for point in mix @ points_at(space, alike.indices)])
+        weights = np.full((2, len(guessed)), self.lookalike_weight, np.float32)
+        return np.vstack([guessed, points]), np.hstack([weights, self.weightings[:2]])
+
+    @property
+    def lookalike_weight(self) -> float:
+        """How many texts each row of `lookalikes` stands for."""
+        return len(self.outside) / max(self.lookalikes.shape[0], 1)
 
     @property
     def weightings(self) -> Floats:
         """3 × seeds: `weights`, `latest`, and 1 for all."""
         return np.array([self.weights, self.latest, np.ones_like(self.weights)])
 
-    def mean(self, values: Floats) -> float:
+    def mean(self, values: Floats | Mask) -> float:
         """The weighted mean of a value that each seed has."""
         return float(self.weights @ values / (self.weights.sum() + TINY))

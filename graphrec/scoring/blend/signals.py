@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from graphrec.scoring.arithmetic import row_sums
 from graphrec.scoring.blend import arrays, priors
 from graphrec.scoring.blend.citations import GUESS_SHARE
 from graphrec.scoring.blend.guesses import is_bare, lookalikes
@@ -73,6 +74,13 @@ def _partners_topic(p: Papers) -> Floats:
 
 def _leading_coauthors(p: Papers) -> Floats:
     return np.asarray(np.pad(p.people.close, (0, 1))[arrays.byline_ends(p.corpus)[p.rows]].sum(1))
+
+
+def _at_distance(p: Papers, distance: int) -> Floats:
+    """How many of a paper's authors are at this minimal co-authorship distance."""
+    return row_sums(
+        p.authors, (p.around.horizons.distances[p.authors.indices] == distance).astype(np.float32)
+    )
 
 
 def _venue(p: Papers) -> Floats:
@@ -243,6 +251,21 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
         FIELD,
         lambda p: p.mean_author(p.around.horizons.likeness(p.authors.indices).clip(0) ** 2),
     ),
+    Signal("cited_by_alike", CO_CITED, lambda p: p.citers @ p.around.alike),
+    Signal(
+        "cited_by_alike_share", CO_CITED, lambda p: p.citers @ p.around.alike / (p.citations + 2)
+    ),
+    Signal("cited_by_closest", CO_CITED, lambda p: p.citers @ np.square(p.around.alike)),
+    Signal("cites_alike", WALK, lambda p: p.citing(p.around.alike) * p.share),
+    Signal("cited_by_coupled", CO_CITED, lambda p: p.citers @ p.around.coupled),
+    Signal(
+        "cited_by_coupled_share",
+        CO_CITED,
+        lambda p: p.citers @ p.around.coupled / (p.citations + 2),
+    ),
+    Signal("coauthor", CLOSE, lambda p: _at_distance(p, 1)),
+    Signal("two_steps_away", CLOSE, lambda p: _at_distance(p, 2)),
+    Signal("cites_yours", "cites your papers", lambda p: p.around.citing[p.rows]),
     Signal("liked_by_readers", READERS, lambda p: p.support[0]),
     Signal("liked_by_similar_readers", READERS, lambda p: p.support[1]),
     Signal("liked_with_seeds", READERS, lambda p: p.support[2]),
@@ -285,7 +308,7 @@ PRIORS: tuple[Signal[Corpus], ...] = (
     Signal(
         "first_author_papers",
         AUTHORS,
-        lambda c: np.log1p(np.append(np.diff(wrote(c).indptr), 0)[arrays.byline_ends(c)[:, 0]]),
+        lambda c: np.log1p(np.pad(np.diff(wrote(c).indptr), (0, 1))[arrays.byline_ends(c)[:, 0]]),
     ),
     Signal("author_activity", AUTHORS, priors.most_active_author),
 )
@@ -296,17 +319,6 @@ MEASURES: tuple[Signal[Papers], ...] = (
     Signal("after_seeds", DATE, lambda p: np.tanh(1.5 * (p.seed_ages[:1].sum() - p.ages))),
     Signal("passed_over", DATE, lambda p: np.log1p(np.searchsorted(p.seed_ages, p.ages))),
     Signal("stranger", AUTHORS, lambda p: ~p.around.familiar[p.rows]),
-    Signal(
-        "coauthor",
-        CLOSE,
-        lambda p: p.best_author(p.around.horizons.distances[p.authors.indices] == 1),
-    ),
-    Signal(
-        "two_steps_away",
-        CLOSE,
-        lambda p: p.best_author(p.around.horizons.distances[p.authors.indices] == 2),
-    ),
-    Signal("cites_yours", "cites your papers", lambda p: p.around.citing[p.rows]),
 )
 
 

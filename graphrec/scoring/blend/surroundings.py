@@ -29,7 +29,7 @@ class Surroundings:
         self.community = community if len(query.liked) else None
         self.seeds = seeds = Seeds.of(corpus, query)
         self.graph = graph = query.neighbourhood(corpus, HOPS)
-        self.citations = citations = Citations(corpus, seeds, query.cited)
+        self.citations = citations = Citations(corpus, seeds)
         self.people = People(corpus, query, seeds, citations.cited)
         self.text = Text(corpus, query, seeds, citations.cited * (arrays.freshness(corpus) + 0.2))
         self.interests = Interests(self.text.leading, seeds.weights)
@@ -37,6 +37,10 @@ class Surroundings:
         self.searched = self.text.search()
         self.near = relative(self.searched + relative(citations.coupled))  # by text or references
         self.neighbours = self.near * self.near * self.near  # the nearest of those
+        self.alike, self.coupled = (
+            np.square(self.searched) * self.searched,
+            relative(citations.coupled) ** 2,
+        )
         self.their_references = citations.cited_by(self.neighbours)
         self.circle_references = citations.cited_by(self.people.circle)
         self.partners_references = citations.cited_by(self.people.partners)
@@ -47,13 +51,13 @@ class Surroundings:
         self.dissimilar_search = arrays.searched(corpus, self.horizons.dissimilar, 20)
         cited_authors = self.people.cited * arrays.author_rarity(corpus)
         self.by_cited_authors = spread(arrays.papers_by_author(corpus), cited_authors, 60)
-        self.familiar, self.citing = alerted(corpus, query, graph)
+        self.familiar, self.citing = alerted(corpus, query, graph, seeds.outside)
         citing = (citations.citing + 0.02 * self.citing) * arrays.freshness(corpus)
         self.citers_text = unit(spread(self.text.vectors, citing, 60))
 
 
 class Papers:
-    """The papers to score. The first `pool` set the scale; no filter has a say in which they are."""
+    """The papers to score. The first `pool` set the scale, and no filter changes those."""
 
     def __init__(self, around: Surroundings, rows: Rows, pool: int) -> None:
         self.around, self.rows, self.pool = around, rows, pool
@@ -89,10 +93,7 @@ class Papers:
 
     def best_author(self, values: Floats) -> Floats:
         """For each paper, the largest of `values`, of which there is one for each byline place."""
-        places = Matrix(
-            (values, np.arange(len(values)), self.authors.indptr), (len(self.rows), len(values))
-        )
-        return row_maxima(places, values)
+        return row_maxima(self.authors, values)
 
     def mean_author(self, values: Floats) -> Floats:
         """As `best_author`, but their mean."""
@@ -139,9 +140,8 @@ class Space:
     """The papers and the seeds as points of one low-rank model."""
 
     def __init__(self, papers: Papers, points: Floats) -> None:
-        self._all, self._weights = points, papers.around.seeds.weights
-        self._latest = papers.around.seeds.latest
-        self._seeds = points_at(points, papers.around.seeds.rows)
+        self._all = points
+        self._seeds, (self._weights, self._latest) = papers.around.seeds.points(points)
         self.points = points_at(points, papers.rows)
 
     def to_centre(self) -> Floats:

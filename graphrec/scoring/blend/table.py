@@ -71,10 +71,10 @@ SETTING: dict[str, Callable[[Papers], float]] = {
     "bare_seeds": lambda p: p.around.seeds.mean(
         np.diff(p.corpus.references.indptr)[p.around.seeds.rows] == 0
     ),
+    "outside_count": lambda p: np.log1p(min(len(p.around.seeds.outside), 50)),
+    "outside_length": lambda p: np.log1p(min(p.around.seeds.texts.nnz, 200)) / 2,
     "bare_news": lambda p: traits(p.corpus)[4],
-    "coauthor_count": lambda p: (
-        np.log1p(min(np.count_nonzero(p.around.graph.distances == 1), 100)) / 2
-    ),
+    "coauthor_count": lambda p: np.log1p(min(int(np.sum(p.around.graph.distances == 1)), 100)) / 2,
     "candidates_cited": _candidates_cited,
 }
 LABELS = {signal.name: signal.label for signal in EVIDENCE + PRIORS + MEASURES}
@@ -89,6 +89,7 @@ class Table:
     papers: Papers
     inputs: Floats  # `INPUTS` × papers
     places: Rows  # of the wanted papers
+    unrelated: Floats  # the inputs of a paper with no tie to the subject and the usual measures
 
     @classmethod
     def of(cls, around: Surroundings, scale: Rows, wanted: Rows) -> Table:
@@ -105,12 +106,12 @@ class Table:
         measures -= measures[:, :pool].sum(axis=1, keepdims=True) / max(pool, 1)
         setting = np.array([[compute(papers)] for compute in SETTING.values()], np.float32)
         parts = np.log1p(np.minimum(evidence, 60)), measures, setting.repeat(len(rows), axis=1)
-        return cls(papers, np.vstack(parts), positions_in(rows, wanted))
-
-    @property
-    def unrelated(self) -> Floats:
-        """The inputs of a paper with no tie to the subject and the candidates' usual measures."""
-        return np.append(np.zeros(len(LABELS), np.float32), self.inputs[len(LABELS) :, 0])
+        return cls(
+            papers,
+            np.vstack(parts),
+            positions_in(rows, wanted),
+            np.pad(setting[:, 0], (len(LABELS), 0)),
+        )
 
     @cached_property
     def related(self) -> Mask:

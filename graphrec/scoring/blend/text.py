@@ -8,7 +8,7 @@ from graphrec.scoring.blend.likeness import Exemplars
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.vectors import TINY, combine, push, relative, spread, unit
 from graphrec.scoring.corpus import Corpus, Floats, touched
-from graphrec.scoring.tfidf import text_vectors, tfidf
+from graphrec.scoring.tfidf import tfidf
 
 QUERY_TERMS = 80
 TAG_WEIGHT = 0.5  # that of each of four keywords on a paper
@@ -22,10 +22,10 @@ class Text:
         self._corpus, self._seeds = corpus, seeds
         self.vectors = tfidf(corpus)
         sums = combine(self.vectors, seeds.rows, seeds.weightings)
-        if query.text is not None:
-            sums += text_vectors(corpus, query.text).toarray()
+        if seeds.texts.nnz:
+            sums += seeds.texts.sum(axis=0)
         weighted, latest, flat = sums
-        self._mean = weighted / (seeds.weights.sum() + query.has_text + TINY)
+        self._mean = weighted / (seeds.weights.sum() + len(seeds.outside) + TINY)
         self.profile, self.latest, self.flat = unit(weighted), unit(latest), unit(flat)
         self.cited = unit(spread(self.vectors, cited, 80))
         self.leading = Exemplars(corpus, seeds.rows[:LEADING], self.vectors[seeds.rows[:LEADING]])
@@ -42,7 +42,8 @@ class Text:
             found += 0.3 * spread(arrays.keyword_postings(corpus), self.keywords, 40)
         found[seeds.rows] = 0
         if corpus.embeddings.size and len(corpus) <= MOST_EMBEDDINGS_SEARCHED:
-            close = sharpened(corpus.embeddings @ (seeds.weights @ corpus.embeddings[seeds.rows]))
+            points, (weights, _) = seeds.points(corpus.embeddings)
+            close = sharpened(corpus.embeddings @ (weights @ points))
             close[seeds.rows] = 0
             found = relative(found) + 0.7 * relative(close)
         return relative(found)
@@ -53,7 +54,8 @@ class Text:
 
     def rare_terms(self) -> Floats:
         """The seeds' terms, weighted by how much likelier a seed is to use them than any paper."""
-        terms, uses = np.unique(touched(self.vectors, self._seeds.rows), return_counts=True)
+        used = np.append(touched(self.vectors, self._seeds.rows), self._seeds.texts.indices)
+        terms, uses = np.unique(used, return_counts=True)
         usual, rare = arrays.mean_text(self._corpus)[terms], np.zeros_like(self._mean)
         rare[terms] = np.log1p(self._mean[terms] / (3 * usual + 1e-5)) * np.sqrt(uses)
         return np.asarray(rare)

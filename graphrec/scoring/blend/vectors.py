@@ -82,9 +82,9 @@ def unit(vector: Floats) -> Floats:
     return np.asarray(vector / (np.sqrt(vector @ vector) + TINY))
 
 
-def row_maxima(matrix: Matrix, vector: Floats) -> Floats:
-    """For each row, the largest entry of `vector` among its columns; 0 for an empty row."""
+def row_maxima(matrix: Matrix, values: Floats) -> Floats:
+    """The largest in each row of `values`, which stand in for its stored ones; 0 without any."""
     result = np.zeros(len(matrix.indptr) - 1, np.float32)
     filled = np.flatnonzero(np.diff(matrix.indptr))
-    result[filled] = np.maximum.reduceat(vector[matrix.indices], matrix.indptr[filled])
+    result[filled] = np.maximum.reduceat(values, matrix.indptr[filled])
     return result

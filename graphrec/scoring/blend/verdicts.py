@@ -9,7 +9,7 @@ from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived
 from graphrec.scoring.tfidf import term_rarity, tfidf, weighted_units
 
 MOST_MARKS = 400  # of each kind; those closest to the reader's interests
-P = dict(g=0.1, p=0.1, lam=3, n0=30, gain=4, neg=0.15, idf=-1)
+P = {"g": 0.1, "p": 0.1, "lam": 3, "n0": 30, "gain": 4, "neg": 0.15, "idf": -1}
 
 
 @derived

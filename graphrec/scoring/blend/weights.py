@@ -15,11 +15,13 @@ from graphrec.scoring.blend.table import INPUTS
 
 FORMAT = 2  # raise it when an input keeps its name but changes its meaning
 SHIPPED = Path(__file__).with_name("weights.json")
-SITUATIONS = ("authors", "marks")
+SITUATIONS = ("authors", "marks")  # that `train` adapts; "text" has a shipped network of its own
 DIGITS = 3
 
 
 def situation_of(query: Query) -> str:
+    if query.has_text and not len(query.seeds):
+        return "text"
     return "marks" if len(query.liked) > len(query.own) else "authors"
 
 
