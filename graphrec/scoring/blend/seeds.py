@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.scoring.base import Outside, Query, no_rows
+from graphrec.scoring.base import Outside, Query
 from graphrec.scoring.blend.arrays import ages, papers_by_author
 from graphrec.scoring.blend.guesses import lookalikes_of
 from graphrec.scoring.blend.topics import points_at
@@ -16,6 +16,7 @@ MOST_SEEDS = 1_000
 LEADING = 40  # seeds that each candidate is compared with one by one
 YEARLY_FADE, SHARP_FADE = 0.4, 1.5
 LEAST_WEIGHT = 0.03
+_NONE = Matrix((0, 0), dtype=np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,11 @@ class Seeds:
         latest[liked] *= np.exp(-YEARLY_FADE * behind[liked])
         # Among equals, a fixed shuffle keeps the leading seeds from all being on one subject.
         order = np.lexsort((rows.astype(np.int64) * 40_503 % 65_537, -weights))[:MOST_SEEDS]
-        outside = query.outside or Outside.of(corpus, no_rows())
-        texts = text_vectors(corpus, outside.terms)
-        alike = lookalikes_of(corpus, texts)
+        if outside := query.outside:
+            texts = text_vectors(corpus, outside.terms)
+            alike = lookalikes_of(corpus, texts)
+        else:
+            outside, texts, alike = Outside(_NONE, _NONE, _NONE), _NONE, _NONE
         return cls(rows[order], weights[order], latest[order], outside, texts, alike)
 
     def points(self, space: Floats) -> tuple[Floats, Floats]:
