@@ -82,7 +82,7 @@ def thinned(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]
             "citations" in lacks
         ):  # nothing tells what they have read, so all that they cite is right
             cases = [_with_past_citations(split.corpus, case) for case in cases]
-        yield Lesson(_without(split.corpus, lacks), cases)
+        yield Lesson(without(split.corpus, lacks), cases)
 
 
 def imagined_readers(corpus: Corpus, year: int) -> Iterator[Lesson]:
@@ -93,7 +93,7 @@ def imagined_readers(corpus: Corpus, year: int) -> Iterator[Lesson]:
     later = np.flatnonzero((published > year) & (published <= year + HORIZON_YEARS))
     bibliographies = _groups(compact(cites(corpus)[later][:, split.rows]), 4, rng)
     yield _halved(visible, bibliographies, rng)
-    yield _halved(_without(visible, "abstracts months"), bibliographies[:100], rng, alone=True)
+    yield _halved(without(visible, "abstracts months"), bibliographies[:100], rng, alone=True)
     yield _halved(visible, _groups(wrote(visible), 5, rng)[:100], rng)
     yield from _keyword_readers(visible, rng)
 
@@ -121,7 +121,7 @@ def real_readers(corpus: Corpus, libraries: list[Rows]) -> Iterator[Lesson]:
     """Communities of readers; every third one alone, and some without citations."""
     rng = np.random.default_rng(0)
     order = rng.permutation(len(libraries))
-    copies = cycle([corpus] * 4 + [_without(corpus, "citations")])
+    copies = cycle([corpus] * 4 + [without(corpus, "citations")])
     for number, start in enumerate(range(0, len(order), READERS)):
         group = [libraries[i] for i in order[start : start + READERS]]
         yield _halved(next(copies), group, rng, alone=number % 3 == 2)
@@ -135,7 +135,7 @@ def with_embeddings(
     for lacks, feed in [("abstracts", False), ("abstracts", True), ("abstracts citations", False)]:
         split = future_citations(corpus, year, feed=feed, seed=len(lacks))
         copy = replace(split.corpus, embeddings=embedded(split.rows, False), derived={})
-        yield Lesson(_without(copy, lacks), split.cases)
+        yield Lesson(without(copy, lacks), split.cases)
     yield from _keyword_readers(copy, rng, "abstracts")
     split = future_citations(corpus, cuts[0])
     if len(split.rows) <= MOST_ABSTRACTS_EMBEDDED:
@@ -149,9 +149,9 @@ def _keyword_readers(corpus: Corpus, rng: np.random.Generator, lacks: str = "") 
     chosen = rng.permutation(np.flatnonzero((uses >= 6) & (uses <= 150)))[:200]
     rest = compact(corpus.keywords[:, np.setdiff1d(np.arange(len(uses)), chosen)])
     groups = [row_of(papers, keyword) for keyword in chosen]
-    copy = _without(replace(corpus, keywords=rest), lacks)
+    copy = without(replace(corpus, keywords=rest), lacks)
     yield _halved(copy, groups, rng)
-    yield _halved(copy if lacks else _without(copy, "citations"), groups, rng, alone=True)
+    yield _halved(copy if lacks else without(copy, "citations"), groups, rng, alone=True)
 
 
 def _groups(matrix: Matrix, fewest: int, rng: np.random.Generator) -> list[Rows]:
@@ -183,7 +183,7 @@ def _bare(split: Split, since: int, share: float) -> Lesson:
     return Lesson(copy.corpus, copy.cases)
 
 
-def _without(corpus: Corpus, lacks: str) -> Corpus:
+def without(corpus: Corpus, lacks: str) -> Corpus:
     def empty(matrix: Matrix) -> Matrix:
         return Matrix(matrix.shape, dtype=np.float32)
 

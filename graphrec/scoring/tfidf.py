@@ -51,6 +51,15 @@ def tfidf(corpus: Corpus) -> Matrix:
     return revalued(corpus.terms, term_weights(corpus))
 
 
+def bm25(corpus: Corpus, rows: Rows, stems: Floats) -> Floats:
+    """How well these papers answer a search with these counts of stems (Robertson's BM25)."""
+    counts = corpus.terms[rows]
+    sizes = np.diff(counts.indptr)
+    damping = 1.2 * (0.25 + 0.75 * sizes * len(corpus) / max(corpus.terms.nnz, 1))
+    counts.data /= counts.data + np.repeat(damping.astype(np.float32), sizes)
+    return np.asarray(counts @ (stems * term_rarity(corpus)))
+
+
 @derived
 def postings(corpus: Corpus) -> Matrix:
     """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere.

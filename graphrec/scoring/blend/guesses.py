@@ -8,9 +8,9 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, reciprocal
 from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty, searched
-from graphrec.scoring.blend.vectors import TINY, strongest
+from graphrec.scoring.blend.vectors import TINY, relative, strongest
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
-from graphrec.scoring.tfidf import tfidf
+from graphrec.scoring.tfidf import bm25, text_vectors, tfidf
 
 LOOKALIKES = 30  # papers whose references stand in for the unknown ones
 GUESSES = 40  # references for each paper
@@ -51,11 +51,11 @@ def lookalikes(corpus: Corpus) -> Matrix:
     return compact(sparse.coo_array(cells, shape=(len(corpus), len(corpus))))
 
 
-def _nearest(likeness: Floats) -> Matrix:
+def _nearest(likeness: Floats, sharpness: float = 2.5) -> Matrix:
     """The `LOOKALIKES` of each row, as shares that favour the closest."""
     count = min(LOOKALIKES, likeness.shape[1])
     columns = np.argpartition(-likeness, count - 1)[:, :count]
-    shares = np.take_along_axis(likeness, columns, 1) ** 2.5
+    shares = np.take_along_axis(likeness, columns, 1) ** sharpness
     shares *= reciprocal(shares.sum(1, keepdims=True))
     found = Matrix(
         (shares.ravel(), columns.ravel(), np.arange(len(shares) + 1) * count), likeness.shape
@@ -78,16 +78,15 @@ def references_like(corpus: Corpus, alike: Matrix) -> Matrix:
     return _largest(compact(alike @ corpus.references + themselves), GUESSES)
 
 
-def lookalikes_of(corpus: Corpus, texts: Matrix) -> Matrix:
-    """Texts × papers: the lookalikes of TF-IDF vectors that are not in the corpus."""
-    recent = freshness(corpus) + 0.5
-    found = [Matrix((0, len(corpus)), dtype=np.float32)]
-    for text in texts[:: texts.shape[0] // MOST_TEXTS + 1].toarray():
-        rows = strongest(searched(corpus, text, SEARCH_TERMS), 5 * LOOKALIKES)
-        if len(rows):
-            near = _nearest((tfidf(corpus)[rows] @ text * recent[rows])[None])
+def lookalikes_of(corpus: Corpus, counts: Matrix) -> Matrix:
+    """Texts × papers: the lookalikes of texts that are not in the corpus, from their stems."""
+    found, counts = [], counts[:: counts.shape[0] // MOST_TEXTS + 1]
+    for stems, text in zip(counts.toarray(), text_vectors(corpus, counts).toarray(), strict=True):
+        if len(rows := strongest(searched(corpus, text, 2 * SEARCH_TERMS), 6 * LOOKALIKES)):
+            likeness = relative(tfidf(corpus)[rows] @ text) + relative(bm25(corpus, rows, stems))
+            near = _nearest(likeness[None], sharpness=4)
             found.append(Matrix((near.data, rows[near.indices], near.indptr), (1, len(corpus))))
-    return compact(sparse.vstack(found))
+    return compact(sparse.vstack(found or [Matrix((0, len(corpus)))]))
 
 
 def _newest(age: Floats, mask: Mask, count: int) -> Rows:

@@ -7,8 +7,8 @@ import numpy as np
 from graphrec.scoring.base import Outside, Query
 from graphrec.scoring.blend.arrays import ages, papers_by_author
 from graphrec.scoring.blend.guesses import lookalikes_of
-from graphrec.scoring.blend.topics import points_at
-from graphrec.scoring.blend.vectors import TINY, unit
+from graphrec.scoring.blend.topics import mixes, points_at
+from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, columns_of
 from graphrec.scoring.tfidf import text_vectors
 
@@ -50,7 +50,7 @@ class Seeds:
         order = np.lexsort((rows.astype(np.int64) * 40_503 % 65_537, -weights))[:MOST_SEEDS]
         if outside := query.outside:
             texts = text_vectors(corpus, outside.terms)
-            alike = lookalikes_of(corpus, texts)
+            alike = lookalikes_of(corpus, outside.terms)
         else:
             outside, texts, alike = Outside(_NONE, _NONE, _NONE), _NONE, _NONE
         return cls(rows[order], weights[order], latest[order], outside, texts, alike)
@@ -63,8 +63,7 @@ class Seeds:
         points, alike = points_at(space, self.rows), self.lookalikes
         if not alike.nnz:
             return points, self.weightings[:2]
-        mix = Matrix((alike.data, np.arange(alike.nnz), alike.indptr))
-        guessed = np.array([unit(point) for point in mix @ points_at(space, alike.indices)])
+        guessed = mixes(alike, space)
         weights = np.full((2, len(guessed)), self.lookalike_weight, np.float32)
         return np.vstack([guessed, points]), np.hstack([weights, self.weightings[:2]])
 

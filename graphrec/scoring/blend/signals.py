@@ -19,6 +19,7 @@ from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.blend.text import sharpened
 from graphrec.scoring.blend.vectors import TINY, strongest
 from graphrec.scoring.corpus import Corpus, Floats, derived, ones, wrote
+from graphrec.scoring.tfidf import bm25
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,17 @@ def _at_distance(p: Papers, distance: int) -> Floats:
     return row_sums(
         p.authors, (p.around.horizons.distances[p.authors.indices] == distance).astype(np.float32)
     )
+
+
+def _of_texts(compute: Callable[[Papers, Floats], Floats]) -> Callable[[Papers], Floats]:
+    """A signal from the lookalikes of texts that are not loaded; 0 without any."""
+    return lambda p: (
+        np.zeros(len(p.rows)) if p.around.lookalikes is None else compute(p, p.around.lookalikes)
+    )
+
+
+def _bm25(p: Papers, _: Floats) -> Floats:
+    return bm25(p.corpus, p.rows, p.around.seeds.outside.terms.sum(axis=0)) ** 3
 
 
 def _venue(p: Papers) -> Floats:
@@ -266,6 +278,19 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     Signal("coauthor", CLOSE, lambda p: _at_distance(p, 1)),
     Signal("two_steps_away", CLOSE, lambda p: _at_distance(p, 2)),
     Signal("cites_yours", "cites your papers", lambda p: p.around.citing[p.rows]),
+    Signal("bm25", TEXT, _of_texts(_bm25)),
+    Signal("lookalike", TEXT, _of_texts(lambda p, alike: alike[p.rows])),
+    Signal(
+        "cited_by_lookalikes",
+        CO_CITED,
+        _of_texts(lambda p, alike: p.citers @ (alike * arrays.reference_shares(p.corpus))),
+    ),
+    Signal(
+        "cited_by_many_lookalikes",
+        CO_CITED,
+        _of_texts(lambda p, alike: (p.citers @ np.sqrt(alike)) ** 2),
+    ),
+    Signal("cited_by_new_lookalikes", CO_CITED, _of_texts(lambda p, alike: p.lately_cited(alike))),
     Signal("liked_by_readers", READERS, lambda p: p.support[0]),
     Signal("liked_by_similar_readers", READERS, lambda p: p.support[1]),
     Signal("liked_with_seeds", READERS, lambda p: p.support[2]),

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces
 from graphrec.scoring.blend import arrays
+from graphrec.scoring.blend.guesses import lookalikes
 from graphrec.scoring.blend.vectors import TINY, one_thread
 from graphrec.scoring.corpus import (
     Corpus,
@@ -38,7 +39,7 @@ def text_topics(corpus: Corpus) -> Floats:
         mixed[rows] = _unit_rows(links[rows] @ shared * (1.5 * shares[rows]) + topics[rows])
 
     for_pieces(mix, np.diff(links.indptr) + 1)
-    return mixed
+    return _amid_lookalikes(corpus, mixed)
 
 
 @derived
@@ -54,7 +55,7 @@ def graph_topics(corpus: Corpus) -> Floats:
         0.5 * arrays.keyword_vectors(corpus),
         0.4 * weighted_units(ones(corpus.bylines)),
     ]
-    return _embed(blocks, GRAPH_RANK).astype(np.float16)
+    return _amid_lookalikes(corpus, _embed(blocks, GRAPH_RANK).astype(np.float16))
 
 
 @derived
@@ -65,10 +66,7 @@ def author_topics(corpus: Corpus) -> Floats:
     points = np.empty((papers.shape[0], topics.shape[1]), np.float16)
 
     def average(rows: slice) -> None:
-        part = weights[rows]
-        cells = part.data, np.arange(part.nnz), part.indptr
-        mix = Matrix(cells, (part.shape[0], part.nnz))
-        points[rows] = _unit_rows(mix @ points_at(topics, part.indices))
+        points[rows] = mixes(weights[rows], topics)
 
     for_pieces(average, 8 * np.diff(papers.indptr) + 1)
     return points
@@ -77,6 +75,21 @@ def author_topics(corpus: Corpus) -> Floats:
 def points_at(space: Floats, rows: Rows) -> Floats:
     """Some papers' vectors. Topics are stored in half precision, which is slow to multiply."""
     return space[rows].astype(np.float32, copy=False)
+
+
+def _amid_lookalikes(corpus: Corpus, points: Floats) -> Floats:
+    """Move papers without references towards where their links would have put them."""
+    rows = np.flatnonzero(np.diff(lookalikes(corpus).indptr))
+    points[rows] = _unit_rows(points_at(points, rows) + mixes(lookalikes(corpus)[rows], points))
+    return points
+
+
+def mixes(weights: Matrix, points: Floats) -> Floats:
+    """`weights @ points`, in rows of unit length; only the points in use are read."""
+    cells = weights.data, np.arange(weights.nnz), weights.indptr
+    return _unit_rows(
+        Matrix(cells, (weights.shape[0], weights.nnz)) @ points_at(points, weights.indices)
+    )
 
 
 def _embed(blocks: list[Matrix], rank: int) -> Floats:
