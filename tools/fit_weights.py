@@ -5,7 +5,7 @@ python -m tools.fit_weights --cut papers.jsonl.gz 2012-2016 500 --marks other.js
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,12 +22,15 @@ from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit, untrai
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SHIPPED, Weights
-from tools import lessons
+from graphrec.scoring.corpus import Corpus, Rows
+from tools import lessons, text_lessons
 from tools.lessons import Lesson
 
 WIDTHS = (64, 32)
-MEMBERS = 2  # networks that are averaged
-PASSES = 10
+MEMBERS, TEXT_MEMBERS = 4, 2  # networks that are averaged
+PASSES = 8
+KEPT = 300  # wrong answers of each list, for memory's sake
+PRIVATE_LIBRARIES = 500
 FEWEST_MARKS = 8
 
 
@@ -37,12 +40,9 @@ def read(path: Path) -> list[Record]:
 
 
 def from_citations(
-    path: Path, span: str, lists: int, arguments: argparse.Namespace
+    corpus: Corpus, records: list[Record], years: range, lists: int, arguments: argparse.Namespace
 ) -> Iterator[Lesson]:
-    """Lessons from cutting a corpus after each year of `span`."""
-    first, last = map(int, span.split("-"))
-    records = read(path)
-    corpus = corpus_of(records).corpus
+    """Lessons from cutting a corpus after each of these years."""
 
     def embedded(rows: np.ndarray, abstracts: bool) -> np.ndarray:
         papers = [records[row] for row in rows]
@@ -51,17 +51,16 @@ def from_citations(
         ]
         return embed(texts, arguments.embeddings, arguments.cache)
 
-    years = range(first, last + 1)
     yield from lessons.authors(corpus, years, lists)
-    yield from lessons.thinned(corpus, years, min(lists, 200))
+    yield from lessons.thinned(corpus, years, min(lists, 150))
     yield from lessons.newcomers(corpus, years, min(lists, 300))
-    yield from lessons.imagined_readers(corpus, last)
+    yield from lessons.imagined_readers(corpus, years[-1])
     if arguments.embeddings:
         yield from lessons.with_embeddings(corpus, years, embedded)
 
 
-def from_marks(path: Path, marks: Path, held_out_seeds: list[int]) -> Iterator[Lesson]:
-    """Lessons from real readers, except those whom the `marks` trial draws with these seeds."""
+def libraries_in(path: Path, marks: Path, held_out_seeds: list[int]) -> tuple[Corpus, list[Rows]]:
+    """The papers of real readers, except those whom the `marks` trial draws with these seeds."""
     index, likes = corpus_of(read(path)), read_likes(marks)
     drawn = {p.id for seed in held_out_seeds for p in hidden_marks([], likes, seed=seed).people}
     libraries = [
@@ -69,12 +68,12 @@ def from_marks(path: Path, marks: Path, held_out_seeds: list[int]) -> Iterator[L
         for reader, papers in likes.items()
         if reader not in drawn and len(papers) >= FEWEST_MARKS
     ]
-    return lessons.real_readers(index.corpus, libraries)
+    return index.corpus, libraries
 
 
-def examples_of(name: str, source: Iterator[Lesson]) -> list[Example]:
+def examples_of(name: str, source: Iterable[Lesson]) -> list[Example]:
     examples = [
-        Example.of(lesson.corpus, replace(case, source=number), lesson.community)
+        Example.of(lesson.corpus, replace(case, source=number), lesson.community).thinned(KEPT)
         for lesson in source
         for number, case in enumerate(lesson.cases)
     ]
@@ -83,7 +82,7 @@ def examples_of(name: str, source: Iterator[Lesson]) -> list[Example]:
 
 
 def fitted(examples: list[Example], seed: int) -> Network:
-    schedule = Schedule(PASSES * len(examples) // BATCH, 4e-3, decay=0.1, dropout=0.05, seed=seed)
+    schedule = Schedule(PASSES * len(examples) // BATCH, 4e-3, decay=0.3, dropout=0.05, seed=seed)
     return fit(untrained(WIDTHS, seed), examples, schedule)
 
 
@@ -133,15 +132,35 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def examples_for(arguments: argparse.Namespace) -> tuple[list[Example], list[Example]]:
+    """The lists that start from loaded papers, and those that start from texts."""
+    general, texts = [], []
+    for path, span, lists in arguments.cut:
+        first, last = map(int, span.split("-"))
+        records, years = read(Path(path)), range(first, last + 1)
+        corpus = corpus_of(records).corpus
+        general += examples_of(path, from_citations(corpus, records, years, int(lists), arguments))
+        texts += examples_of(
+            f"{path}, drafts", text_lessons.drafts(corpus, range(first, last + 2), int(lists))
+        )
+    for path, marks in arguments.marks:
+        corpus, libraries = libraries_in(path, marks, arguments.held_out_seeds)
+        general += examples_of(path, lessons.real_readers(corpus, libraries))
+        private = text_lessons.private_libraries(corpus, libraries[:PRIVATE_LIBRARIES])
+        texts += examples_of(f"{path}, private", [private])
+    return general, texts
+
+
+def ensemble(examples: list[Example], members: int) -> Network:
+    return averaged([fitted(examples, seed) for seed in range(members)])
+
+
 def main() -> None:
-    arguments, examples = parse_arguments(), []
+    arguments = parse_arguments()
     with one_thread():
-        for path, span, lists in arguments.cut:
-            examples += examples_of(path, from_citations(Path(path), span, int(lists), arguments))
-        for path, marks in arguments.marks:
-            examples += examples_of(path, from_marks(path, marks, arguments.held_out_seeds))
-        network = averaged([fitted(examples, seed) for seed in range(MEMBERS)])
-    arguments.output.write_text(Weights(network).to_json() + "\n")
+        general, texts = examples_for(arguments)
+        weights = Weights(ensemble(general, MEMBERS), {"text": ensemble(texts, TEXT_MEMBERS)})
+    arguments.output.write_text(weights.to_json() + "\n")
 
 
 if __name__ == "__main__":

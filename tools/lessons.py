@@ -33,6 +33,7 @@ READERS = 300  # in one community
 MOST_SHOWN = 50
 MOST_ABSTRACTS_EMBEDDED = 2_000
 
+LONGER = 1  # years
 BARE_FEEDS = (0, 0.5, 1)  # shares of the new papers that have no references
 BARE_BACKLISTS = ((1, 1), (0.5, 2), (1, 0))  # such a share, and the earlier years that it takes in
 
@@ -62,13 +63,20 @@ class Lesson:
 
 
 def authors(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]:
-    """What authors cite next, among all papers and among the newest, some without references."""
-    for year, (share, span) in zip(cuts, cycle(BARE_BACKLISTS)):
-        for seed, (feed, bare) in enumerate(
-            [(False, 0), (False, share), *((True, s) for s in BARE_FEEDS)]
-        ):
-            count = lists // 3 if bare and not feed else lists if not feed else 2 * lists // 3
-            split = future_citations(corpus, year, feed=feed, count=count, seed=year + seed)
+    """What authors cite next, among all papers and among the newest, some without references.
+
+    No answer is from after the last cut's horizon. Within that, one more cut has a short horizon,
+    and some lists of early cuts a long one, which gives more answers.
+    """
+    end = cuts[-1] + HORIZON_YEARS
+    for year, (share, span) in zip([*cuts, cuts[-1] + 1], cycle(BARE_BACKLISTS)):
+        kinds = [(False, 0, lists), (False, share, lists // 4)]
+        kinds += [(True, bare, lists // 2) for bare in BARE_FEEDS]
+        for seed, (feed, bare, count) in enumerate(kinds, year):
+            horizon = min(end - year, HORIZON_YEARS + seed % 2 * LONGER)
+            split = future_citations(
+                corpus, year, feed=feed, count=count, seed=seed, horizon=horizon
+            )
             yield _bare(split, year - (0 if feed else span), bare)
 
 

@@ -133,7 +133,7 @@ def cells_of(matrix: Matrix, rows: Rows) -> tuple[Rows, Rows]:
 
 def columns_of(matrix: Matrix, rows: Rows) -> Rows:
     """The columns, in order, in which any of `rows` has a value."""
-    return np.unique(matrix[rows].indices)
+    return np.unique(touched(matrix, rows))
 
 
 @derived

@@ -64,14 +64,25 @@ class Example:
     def ideal(self) -> float:
         return float(DISCOUNTS[: max(1, self.right.sum())].sum())
 
-    def draw(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats, Mask]:
-        """Inputs, counts, gains and unexpectedness of the right answers and some wrong ones."""
-        rate = min(1, NEGATIVES / len(self.right))
+    def thinned(self, count: int, rng: np.random.Generator | None = None) -> Example:
+        """The right answers, and about `count` wrong ones that stand for all."""
+        rate, rng = min(1, count / len(self.right)), rng or np.random.default_rng(self.pool)
         rows = np.flatnonzero(self.right | (rng.random(len(self.right)) < rate))
         right, counts = self.right[rows], self.stands_for[rows]
-        gain = min(1, MANY_ANSWERS / max(1, int(right.sum()))) ** 0.5 / self.ideal
-        sampled = np.where(right, counts, counts / rate)
-        return self.inputs[rows], sampled, right * counts * gain, self.unexpected[rows]
+        counts = np.where(right, counts, counts / rate)
+        return Example(
+            self.inputs[rows],
+            int(rows.searchsorted(self.pool)),
+            right,
+            self.unexpected[rows],
+            counts,
+        )
+
+    def draw(self, rng: np.random.Generator) -> tuple[Floats, Floats, Floats, Mask]:
+        """Inputs, counts, gains and unexpectedness of the right answers and some wrong ones."""
+        part = self.thinned(NEGATIVES, rng)
+        gain = min(1, MANY_ANSWERS / max(1, int(part.right.sum()))) ** 0.5 / self.ideal
+        return part.inputs, part.stands_for, part.right * part.stands_for * gain, part.unexpected
 
 
 @dataclass(frozen=True)

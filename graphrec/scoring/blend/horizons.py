@@ -9,8 +9,8 @@ from graphrec.scoring.base import Neighbourhood, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.topics import author_topics, graph_topics, points_at
-from graphrec.scoring.blend.vectors import spread, strongest, unit
-from graphrec.scoring.corpus import Corpus, Floats, Rows, columns_of
+from graphrec.scoring.blend.vectors import push, spread, strongest, unit
+from graphrec.scoring.corpus import Corpus, Floats, Rows, touched
 from graphrec.scoring.tfidf import tfidf
 
 HOPS = 2
@@ -37,8 +37,8 @@ class Horizons:
         self.network_topic = unit(weights @ points_at(author_topics(corpus), people))
         self.network = self._profile(people[active], weights[active], seeds)
 
-        kindred = columns_of(corpus.bylines, strongest(searched, KINDRED_PAPERS))
-        kindred = np.setdiff1d(kindred, query.authors, assume_unique=True)
+        kindred = touched(corpus.bylines, strongest(searched, KINDRED_PAPERS))
+        kindred = np.setdiff1d(kindred, query.authors)
         likeness = self.likeness(kindred).clip(0)
         least = np.argsort(likeness, kind="stable")[:DISSIMILAR_PEOPLE]
         self.dissimilar = self._profile(kindred[least], 1 / (likeness[least] + 1), seeds)
@@ -50,6 +50,6 @@ class Horizons:
     def _profile(self, authors: Rows, weights: Floats, seeds: Seeds) -> Floats:
         corpus = self._corpus
         weights = (weights * arrays.author_rarity(corpus)[authors]).astype(np.float32)
-        papers = weights @ arrays.papers_by_author(corpus)[authors] * arrays.freshness(corpus)
+        papers = push(arrays.papers_by_author(corpus), authors, weights) * arrays.freshness(corpus)
         papers[seeds.rows] = 0
         return unit(spread(tfidf(corpus), papers, PROFILE_PAPERS))

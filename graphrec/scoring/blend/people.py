@@ -6,10 +6,8 @@ from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Neighbourhood, Outside, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.blend.vectors import combine, push, relative, spread, strongest
+from graphrec.scoring.blend.vectors import combine, push, relative, spread
 from graphrec.scoring.corpus import Corpus, Floats, Mask, cited_by, cites, touched
-
-PARTNERS = 12
 
 
 def followed_papers(corpus: Corpus, query: Query) -> Floats:
@@ -47,17 +45,6 @@ class People:
         self.circle = relative(written) + 0.5 * relative(wider_written)
         self.partners = spread(works, self.close * self.close, 30) * fresh
         self.partners[seeds.rows] = 0
-
-    def read_by_partners(self) -> Floats:
-        """For each paper or stub, the weight of the closest co-authors who have lately cited it."""
-        corpus, people = self._corpus, strongest(self.latest + 0.3 * self.close, PARTNERS)
-        papers = arrays.papers_by_author(corpus)[people]
-        papers.data = arrays.freshness(corpus)[papers.indices]
-        papers.data[papers.data < 0.05] = 0
-        papers.eliminate_zeros()
-        read = papers @ corpus.references
-        read.data = np.minimum(read.data, 1)
-        return np.asarray((self.latest + 0.3 * self.close)[people] @ read)
 
     def authors_of(self, papers: Floats) -> Floats:
         """Who wrote the strongest of the weighted `papers`, mostly lately."""

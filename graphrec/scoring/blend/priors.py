@@ -12,8 +12,7 @@ from graphrec.scoring.blend.arrays import (
     reference_shares,
 )
 from graphrec.scoring.blend.guesses import bare_share
-from graphrec.scoring.blend.topics import graph_topics, points_at
-from graphrec.scoring.blend.vectors import TINY, row_maxima, strongest, unit
+from graphrec.scoring.blend.vectors import TINY, row_maxima, unit
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -123,15 +122,6 @@ def venue_impact(corpus: Corpus) -> Floats:
     gained = _excess_citations(corpus) * weights
     others = np.bincount(venues, gained)[venues] - gained
     return np.asarray(2 * others / (np.bincount(venues, weights)[venues] + 3))
-
-
-def topic_impact(corpus: Corpus) -> Floats:
-    """How well recent papers on its topics are cited, by ridge regression."""
-    rows = strongest(_exposure(corpus), 5000)
-    known, weights = points_at(graph_topics(corpus), rows), _exposure(corpus)[rows]
-    gram = known.T * weights @ known + np.eye(known.shape[1])
-    slopes = np.linalg.solve(gram, (_excess_citations(corpus)[rows] * weights) @ known)
-    return np.asarray(2 * np.einsum("ij,j->i", graph_topics(corpus), slopes.astype(np.float32)))
 
 
 def authors_cited(corpus: Corpus) -> Floats:

@@ -63,7 +63,6 @@ def _retrieve(around: Surroundings, allowed: Mask, depth: int) -> Rows:
         "near and promising": (likely, 100),
         "cited by papers like the seeds": (cited, 90),
         "cited by authors close by": (around.circle_references[: len(corpus)] * recent, 40),
-        "cited by co-authors": (around.partners_read[: len(corpus)] * likely, 40),
         "written by authors close by": (circle * likely, 50),
         "guessed references": (links.guessed[: len(corpus)] * eligible, 40),
         "a short random walk": ((links.cited + links.one_step + links.two_steps) * eligible, 60),

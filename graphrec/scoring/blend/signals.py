@@ -14,11 +14,10 @@ from graphrec.scoring.arithmetic import row_sums
 from graphrec.scoring.blend import arrays, priors
 from graphrec.scoring.blend.citations import GUESS_SHARE
 from graphrec.scoring.blend.guesses import is_bare, lookalikes
-from graphrec.scoring.blend.likeness import Exemplars
 from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.blend.text import sharpened
-from graphrec.scoring.blend.vectors import TINY, strongest
-from graphrec.scoring.corpus import Corpus, Floats, derived, ones, wrote
+from graphrec.scoring.blend.vectors import TINY
+from graphrec.scoring.corpus import Corpus, Floats, derived, ones
 from graphrec.scoring.tfidf import bm25
 
 
@@ -56,13 +55,6 @@ def _rare_terms(p: Papers) -> Floats:
 
 def _nearest_text(p: Papers) -> Floats:
     return np.asarray((p.to_seeds * np.sqrt(p.seed_weights)[:, None]).max(0, initial=0))
-
-
-def _nearest_cited(p: Papers) -> Floats:
-    rows = strongest(p.links.cited * (p.freshness + 0.2), 30)
-    return np.asarray(
-        (Exemplars(p.corpus, rows, p.profiles.vectors[rows]).cosines(p.text) ** 2).sum(0)
-    )
 
 
 def _neighbours_topic(p: Papers) -> Floats:
@@ -162,7 +154,6 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
         FIELD,
         lambda p: p.by_rare(p.people.authors_of(p.around.neighbours)),
     ),
-    Signal("title", TEXT, lambda p: p.corpus.title_terms[p.rows] @ p.profiles.profile),
     Signal("citers_text", "like papers that cite yours", lambda p: p.text @ p.around.citers_text),
     Signal(
         "cited_topic",
@@ -235,34 +226,8 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
         "cited_by_seeds",
     ),
     Signal("text_common", TEXT, lambda p: p.plain_text @ p.plain(p.profiles.profile)),
-    Signal("text_several", TEXT, lambda p: p.seed_weights @ p.to_seeds**2),
-    Signal("text_cited_nearest", TEXT, _nearest_cited),
-    Signal(
-        "topic_cited",
-        TOPIC,
-        lambda p: np.maximum(p.topics.to(p.links.cited * p.freshness, 60), 0) ** 2,
-    ),
     Signal("topic_latest", TOPIC, lambda p: p.graph_topics.to_latest()),
-    Signal(
-        "topic_partners", CIRCLE, lambda p: np.maximum(p.topics.to(p.people.partners, 60), 0) ** 2
-    ),
-    Signal("partners_citing", CIRCLE, lambda p: p.around.partners_read[p.rows]),
-    Signal(
-        "partners_read_authors",
-        CIRCLE,
-        lambda p: p.by_rare(p.people.authors_of(p.around.partners_read[: len(p.corpus)])),
-    ),
     Signal("coauthors_best", CLOSE, lambda p: p.best_author(p.people.latest[p.authors.indices])),
-    Signal(
-        "cited_authors_best",
-        CITING_AUTHORS,
-        lambda p: p.best_author(p.people.cited[p.authors.indices]),
-    ),
-    Signal(
-        "authors_topic_mean",
-        FIELD,
-        lambda p: p.mean_author(p.around.horizons.likeness(p.authors.indices).clip(0) ** 2),
-    ),
     Signal("cited_by_alike", CO_CITED, lambda p: p.citers @ p.around.alike),
     Signal(
         "cited_by_alike_share", CO_CITED, lambda p: p.citers @ p.around.alike / (p.citations + 2)
@@ -327,14 +292,8 @@ PRIORS: tuple[Signal[Corpus], ...] = (
     Signal("author_count", AUTHORS, lambda c: np.log1p(np.diff(c.bylines.indptr).clip(max=20))),
     Signal("author_impact", AUTHORS, priors.author_impact),
     Signal("venue_impact", "venue", priors.venue_impact),
-    Signal("topic_impact", TIMELY, priors.topic_impact),
     Signal("authors_cited", AUTHORS, priors.authors_cited),
     Signal("authors_cited_mean", AUTHORS, priors.authors_cited_mean),
-    Signal(
-        "first_author_papers",
-        AUTHORS,
-        lambda c: np.log1p(np.pad(np.diff(wrote(c).indptr), (0, 1))[arrays.byline_ends(c)[:, 0]]),
-    ),
     Signal("author_activity", AUTHORS, priors.most_active_author),
 )
 

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from graphrec.scoring.arithmetic import row_sums
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.citations import GUESS_SHARE, Citations
@@ -45,7 +44,6 @@ class Surroundings:
         self.their_references = citations.cited_by(self.neighbours)
         self.circle_references = citations.cited_by(self.people.circle)
         self.partners_references = citations.cited_by(self.people.partners)
-        self.partners_read = self.people.read_by_partners()
         self.horizons = Horizons(corpus, query, graph, seeds, self.searched)
         self.word_alert = arrays.searched(corpus, self.text.flat, 120)
         self.network_search = arrays.searched(corpus, self.horizons.network, 30)
@@ -95,10 +93,6 @@ class Papers:
     def best_author(self, values: Floats) -> Floats:
         """For each paper, the largest of `values`, of which there is one for each byline place."""
         return row_maxima(self.authors, values)
-
-    def mean_author(self, values: Floats) -> Floats:
-        """As `best_author`, but their mean."""
-        return np.asarray(row_sums(self.authors, values * self.authors.data**2))
 
     def plain(self, profile: Floats) -> Floats:
         """`profile` without the weighting by rarity."""
