@@ -3,7 +3,11 @@
 import itertools
 
 import networkx as nx
+import numpy as np
 import pytest
+from graphrec.lookup.neighborhoods import neighbourhood_of
+from graphrec.scoring.base import Query
+from graphrec.scoring.corpus import columns_of, wrote
 
 from graphrec import Library, Who, synthetic
 from graphrec.errors import NotFoundError, UsageError
@@ -60,6 +64,17 @@ def test_reads_agree_with_networkx(store, library, tmp_path):
         around = library.neighbors(id_)
         assert {p.id for p in around.references} == set(citations.successors(id_))
         assert {p.id for p in around.citers} == set(citations.predecessors(id_))
+
+
+def test_an_authors_neighbourhood_is_the_same_in_cypher_and_in_the_index(store, library, tmp_path):
+    library.load(synthetic.write(tmp_path / "papers.jsonl", 150, seed=3), train=False)
+    index = library._home.index()
+    for first in range(0, len(index.authors) - 1, 9):
+        authors = np.array([first, first + 1])
+        query = Query(authors, columns_of(wrote(index.corpus), authors))
+        found = neighbourhood_of(library._home, index, authors, 2)
+        for name, expected in vars(query.neighbourhood(index.corpus, 2)).items():
+            assert getattr(found, name).tolist() == expected.tolist()
 
 
 def test_both_stores_give_identical_lists(neo4j, generated, tmp_path):

@@ -168,7 +168,7 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     ),
     Signal(
         "dissimilar_text",
-        "read by researchers unlike you",
+        "on the subjects of researchers unlike you",
         lambda p: p.text @ p.around.horizons.dissimilar,
     ),
     Signal(
