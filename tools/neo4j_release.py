@@ -13,7 +13,7 @@ import platformdirs
 from filelock import FileLock
 
 BROWSER_VERSION = "5.24.0"
-_COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+_COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
 _POM = """<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>graphrec</groupId><artifactId>neo4j-server</artifactId><version>1</version>
@@ -87,7 +87,7 @@ class Release:
 RELEASES = {
     "lts": Release("5.26.30", 17, "org.neo4j.server.CommunityEntryPoint"),
     "current": Release(
-        "2026.08.1",
+        "2026.10.2",
         21,
         "org.neo4j.server.Neo4jCommunity",
         # Discovery broadcasts on the local network.
