@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# 3.14 where it runs, because the embeddings need it. A pyenv shim may exist and not run.
+PYTHON ?= $(shell python3.14 -c '' 2>/dev/null && echo python3.14 || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 

@@ -4,6 +4,10 @@
 class GraphrecError(Exception):
     """The base of every expected failure."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Unpickle without `__init__`, to which a subclass may give other arguments than `args`."""
+        return BaseException.__new__, (type(self), *self.args), vars(self)
+
 
 class UsageError(GraphrecError):
     """The call itself is wrong: an option out of range, or two that exclude each other."""

@@ -2,6 +2,8 @@
 
 import json
 
+NO_ONNX = "onnxruntime is not installed; it has no build for Python 3.15"
+
 
 def paper(id_, title, authors=(), references=(), **fields):
     """A line of graphrec's own format. An author's id is their name in lower case."""

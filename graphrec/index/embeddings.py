@@ -32,8 +32,9 @@ def embed(texts: Sequence[str], model: str, cache: Path, progress: Progress = si
     """A row of unit length for each text. `model` is a Hugging Face name or a folder."""
     if not all(find_spec(module) for module in _EXTRA):
         raise GraphrecError(
-            "GRAPHREC_EMBEDDINGS is set, but the extra is not installed: "
-            "run pip install '.[embeddings]' in graphrec's clone, or unset the variable"
+            "GRAPHREC_EMBEDDINGS is set, but the extra is not installed: run pip install "
+            "'.[embeddings]' in graphrec's clone, or unset the variable. It needs Python 3.14, "
+            "as onnxruntime has no build for 3.15"
         )
     network, tokenizer = _locate(model, progress)
     identity = xxhash.xxh3_64_hexdigest(network.read_bytes() + tokenizer.read_bytes())

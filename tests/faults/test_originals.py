@@ -10,6 +10,7 @@ import pytest
 
 from graphrec.errors import StoreError
 from graphrec.lists import training
+from graphrec.scoring.blend.weights import FORMAT
 from tests.faults.conftest import open_home, snapshot
 from tests.faults.test_damage import delete, overwrite, truncate
 
@@ -182,8 +183,8 @@ def test_damaged_weights_are_named_and_the_next_load_fits_them_again(scene, home
     cli("status")
 
 
-def test_weights_for_other_signals_are_no_damage_but_are_due(scene, home, cli):
-    other = json.dumps({"format": 1, "inputs": ["gone"], "networks": {}})
+def test_weights_of_another_format_are_no_damage_but_are_due(scene, home, cli):
+    other = json.dumps({"format": FORMAT + 1, "inputs": ["gone"], "networks": {}})
     stored = {"papers": 60, "marks": 1, "weights": other}
     (scene.copy(home) / "weights.json").write_text(json.dumps(stored))
     cli("status")

@@ -16,6 +16,7 @@ from tests.manual import world
 from tests.manual.pages import PAGES, ROOT, anchors, blocks, links
 from tests.manual.shell import Shell, lines, parse_inside
 from tests.servers import ArxivServer, OpenAlexServer, ZoteroServer
+from tests.support import NO_ONNX
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 # A page starts with papers and the reader ada, unless it tells users how to get those.
@@ -61,6 +62,7 @@ def shell(request, cli, monkeypatch, services, files, tmp_path):
         return services.key
 
     def model():
+        pytest.importorskip("onnxruntime", reason=NO_ONNX)
         from huggingface_hub import hf_hub_download
 
         try:

@@ -9,6 +9,7 @@ import pytest
 from graphrec.errors import GraphrecError, InputError, ServiceError, StoreError
 from graphrec.index import embeddings
 from graphrec.index.embeddings import embed
+from tests.support import NO_ONNX
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TITLES = ["Heart attacks in the elderly", "Myocardial infarction among old people", "Tax law"]
@@ -17,6 +18,7 @@ TITLES = ["Heart attacks in the elderly", "Myocardial infarction among old peopl
 @pytest.fixture(scope="module")
 def folder():
     """The real model's folder, downloaded by name if need be."""
+    pytest.importorskip("onnxruntime", reason=NO_ONNX)
     try:
         _, tokenizer = embeddings._locate(MODEL, lambda *_: None)
     except ServiceError as error:
@@ -83,5 +85,5 @@ def test_a_wrong_model_is_named(folder, tmp_path):
 
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(embeddings, "find_spec", lambda module: None)
-    with pytest.raises(GraphrecError, match=r"pip install '\.\[embeddings\]'"):
+    with pytest.raises(GraphrecError, match=r"pip install '\.\[embeddings\]'.*Python 3\.14"):
         embed(TITLES, MODEL, tmp_path)

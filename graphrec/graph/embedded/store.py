@@ -152,7 +152,7 @@ class EmbeddedStore:
             text = cypher.text("read/only_papers", "ladybug") + text
             parameters |= self.read("first_place", ids=papers)[0]
         with self._connection() as connection:
-            # `query_as_arrow` needs less memory, but in Ladybug 0.22 it loses nulls.
+            # `query_as_arrow` needs less memory, but in Ladybug 0.24 it loses nulls.
             result = connection.execute(text, parameters)
             table = result.get_as_arrow(EXPORT_BATCH).select(schema.names)
             result.close()
