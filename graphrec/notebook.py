@@ -3,19 +3,17 @@
 For reading: change papers and marks through `Library`, whose catalogue is the original.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graphrec import cypher
 from graphrec.errors import GraphrecError
+from graphrec.library import Library
 
 try:
     from py2neo import Graph, Node, Relationship, Subgraph
     from py2neo.ogm import Model, Property, Related, RelatedFrom, RelatedTo, Repository
 except ModuleNotFoundError as error:
     raise GraphrecError("notebooks need graphrec's `py2neo` extra") from error
-
-if TYPE_CHECKING:
-    from graphrec.library import Library
 
 
 class Paper(Model):  # type: ignore[misc]

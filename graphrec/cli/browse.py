@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from graphrec.browser import queries
 from graphrec.cli.common import emit, example, open_library, say
 
 
@@ -44,8 +45,6 @@ def browse(
     An author or a paper shows its neighbourhood; two authors, the path between them; an author
     and a paper, what ties them.
     """
-    from graphrec.browser import queries
-
     if list_:
         for name, text in queries.queries().items():
             emit(f"{name:<21}{text.splitlines()[1].removeprefix('// ')}\n")

@@ -4,7 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from graphrec.library import Library
     from graphrec.results import Recommendations
 
-F = TypeVar("F", bound=Callable[..., Any])
+type Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 class ProgressBar:
@@ -108,10 +108,10 @@ def emit_json(value: object) -> None:
     emit(as_json(value))
 
 
-def example(line: str) -> Callable[[F], F]:
+def example(line: str) -> Decorator:
     """Show a command line, unwrapped, below the docstring in `--help`."""
 
-    def add(command: F) -> F:
+    def add(command: Callable[..., Any]) -> Callable[..., Any]:
         text, *others = re.split("\n\n\b\nExamples?:", inspect.getdoc(command) or "")
         heading = "Examples" if others else "Example"
         command.__doc__ = f"{text}\n\n\b\n{heading}:\n  {line}{''.join(others)}"
@@ -120,10 +120,10 @@ def example(line: str) -> Callable[[F], F]:
     return add
 
 
-def stacked[F: Callable[..., Any]](*decorators: Callable[[F], F]) -> Callable[[F], F]:
+def stacked(*decorators: Decorator) -> Decorator:
     """Several options as one decorator."""
 
-    def apply(command: F) -> F:
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             command = decorator(command)
         return command
@@ -131,7 +131,7 @@ def stacked[F: Callable[..., Any]](*decorators: Callable[[F], F]) -> Callable[[F
     return apply
 
 
-def format_option(*formats: str) -> Callable[[F], F]:
+def format_option(*formats: str) -> Decorator:
     """`--format`, passed as `format_`; a table unless told otherwise."""
     choice = click.Choice(["table", *formats], case_sensitive=False)
     return click.option("--format", "format_", type=choice, default="table", show_default=True)
@@ -147,12 +147,12 @@ def _three_numbers(_: click.Context, __: click.Parameter, text: str | None) -> o
     return authors, keywords, references
 
 
-def method_parameters[F: Callable[..., Any]](command: F) -> F:
+def method_parameters(command: Callable[..., Any]) -> Callable[..., Any]:
     """The fields of `Options` but the method; each is None unless given."""
     default = scoring.Options()
     weightings = [name for names in scoring.WEIGHTINGS.values() for name in names]
 
-    def number(name: str, kind: type, help_: str) -> Callable[[F], F]:
+    def number(name: str, kind: type, help_: str) -> Decorator:
         value = getattr(default, name.replace("-", "_"))
         note = "" if value is None else f"  [default: {value:g}]"
         return click.option(f"--{name}", type=kind, help=help_ + note)

@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 
-from graphrec.cli.common import F, say
+from graphrec.cli.common import say
 
-
-def encoding_option(command: F) -> F:
-    help_ = "The files' encoding, such as windows-1250.  [default: detected]"
-    return click.option("--encoding", metavar="NAME", help=help_)(command)
+_HELP = "The files' encoding, such as windows-1250.  [default: detected]"
+encoding_option = click.option("--encoding", metavar="NAME", help=_HELP)
 
 
 def say_encoding(file: str, encoding: str) -> None:

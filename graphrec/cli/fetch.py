@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -10,28 +11,25 @@ from typing import Any
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import F, example, open_library, say
+from graphrec.cli.common import Decorator, example, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report
 from graphrec.fetching import specs
+from graphrec.loaders.dates import parse_date
 
 
-def limit_option(default: int = specs.DEFAULT_LIMIT) -> Callable[[F], F]:
+def limit_option(default: int = specs.DEFAULT_LIMIT) -> Decorator:
     help_ = "The most papers in this run; the next goes on from there."
     return click.option("--limit", type=POSITIVE, default=default, show_default=True, help=help_)
 
 
-def days_option(default: int) -> Callable[[F], F]:
+def days_option(default: int) -> Decorator:
     help_ = "Cover these last days, and any that were missed since the last run."
     return click.option("--days", type=POSITIVE, default=default, show_default=True, help=help_)
 
 
 def _day(_: click.Context, option: click.Parameter, text: str | None) -> date | None:
     """The first day of a year or month; for `--until`, the last."""
-    from calendar import monthrange
-
-    from graphrec.loaders.dates import parse_date
-
     if text is None:
         return None
     try:

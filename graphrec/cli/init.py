@@ -3,7 +3,7 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,12 +12,10 @@ from graphrec.cli.common import example, open_library, say
 from graphrec.cli.encodings import encoding_option
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report, say_some
 from graphrec.cli.tables import print_list
+from graphrec.fetching.report import FirstList
 from graphrec.lists.output import render
 from graphrec.model.ids import canonical, namespace
 from graphrec.model.text import plural
-
-if TYPE_CHECKING:
-    from graphrec.fetching.report import FirstList
 
 
 def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -75,7 +73,7 @@ def _print_first_list(first: FirstList, format_: str) -> None:
     found, loaded, fetched = first.recommendations, first.loaded, first.fetched
     if loaded:
         say(f"Read {plural(loaded.read, 'paper')} for the reader {found.name}.")
-        bad = [f"{s.file}, {s.place}: {s.cause}" for s in loaded.skipped if s.bad]
+        bad = [str(entry) for entry in loaded.skipped if entry.bad]
         say_some("Could not be read", [*loaded.failed, *bad], len(loaded.failed) + loaded.bad)
     if fetched:
         say_report(fetched)

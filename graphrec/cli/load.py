@@ -1,15 +1,20 @@
 """`load`, `demo` and `train`."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
 import click
+import platformdirs
 
+from graphrec.catalogue import LoadReport
 from graphrec.cli import common
 from graphrec.cli.common import example, open_library, say
-from graphrec.cli.encodings import encoding_option
+from graphrec.cli.encodings import encoding_option, say_encoding
 from graphrec.cli.tables import print_list, show, table
+from graphrec.model.records import Source
 from graphrec.model.settings import Settings
+from graphrec.model.text import plural
 
 DEMO_PAPERS = 2000
 DEMO_AUTHOR = "invented-8"
@@ -35,15 +40,13 @@ DEMO_AUTHOR = "invented-8"
 @example("graphrec load library.bib --reader ada")
 def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any) -> None:
     """Load files or folders of papers. The format is recognised by content."""
-    from graphrec.cli.load_report import print_report
-
     if mark and options["reader"] is None:
         raise click.UsageError("--as needs --reader")
     report = open_library().load(paths, mark=mark or "relevant", **options)
     if format_ == "json":
         common.emit_json(report)
     else:
-        print_report(report)
+        _print_report(report)
     if report.failed:  # the other files are loaded, but a script should notice
         raise click.exceptions.Exit(1)
 
@@ -52,12 +55,7 @@ def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any
 @example("graphrec demo")
 def demo() -> None:
     """Print a list from a generated corpus, in a home of its own. Your data is not touched."""
-    import shlex
-
-    import platformdirs
-
     from graphrec import synthetic
-    from graphrec.model.records import Source
 
     home = platformdirs.user_cache_path("graphrec") / "demo"
     library = open_library(Settings(home))
@@ -87,3 +85,41 @@ def train(format_: str) -> None:
         show(table(["situation", "held-out lists", "times chance before", "after", "kept"], rows))
     if not outcomes:
         say("There are too few citations and marks to learn from; the shipped weights stay.")
+
+
+def _print_report(report: LoadReport) -> None:
+    """Counts, what was skipped and why, and what the data means for lists, on standard error."""
+    for file, encoding in report.encodings.items():
+        say_encoding(file, encoding)
+    for failure in report.failed:
+        say(f"Not loaded: {failure}")
+    for bad, verb, count in [(False, "Left out", report.ignored), (True, "Skipped", report.bad)]:
+        listed = [entry for entry in report.skipped if entry.bad == bad][: None if bad else 5]
+        for entry in listed:
+            say(f"{verb} {entry}")
+        if count > len(listed):
+            say(f"{verb} {count - len(listed):,} more.")
+    rare = {
+        "unchanged": report.unchanged,
+        "with only an id": report.stubs,
+        "skipped": report.bad,
+        "left out as not papers": report.ignored,
+    }
+    counts = [f"{report.new:,} new", f"{report.merged:,} merged"]
+    counts += [f"{number:,} {what}" for what, number in rare.items() if number]
+    total = report.read + report.bad + report.ignored
+    say(f"Read {plural(total, 'record')}: {', '.join(counts)}.")
+    if report.papers:
+        say(
+            f"Of {plural(len(report.papers), 'paper')}, {_percent(report.abstract_share)} have an"
+            f" abstract and {_percent(report.reference_share)} have references."
+        )
+    for note in report.advice:
+        say(note)
+    if report.advice or report.stubs:
+        say("`graphrec fetch fill` looks up what is missing.")
+
+
+def _percent(share: float) -> str:
+    """Never 0% or 100% unless it is exactly so."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from graphrec.cli import common
-from graphrec.cli.common import F, emit, emit_json, example, open_library, say
+from graphrec.cli.common import Decorator, emit, emit_json, example, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
-from graphrec.cli.tables import heading, papers_table, plain, show, table
+from graphrec.cli.tables import heading, papers_table, plain, print_list, show, table
 from graphrec.errors import AmbiguousError, InputError, NotFoundError
 from graphrec.lists.output import WRITERS, byline
+from graphrec.results import Recommendations
 from graphrec.scoring.options import METHODS
-
-if TYPE_CHECKING:
-    from graphrec.results import Recommendations
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-def _single_option(name: str, **settings: Any) -> Callable[[F], F]:
+def _single_option(name: str, **settings: Any) -> Decorator:
     """An option that one might expect to add up, where click would keep only its last value."""
 
     def only(_: click.Context, __: click.Parameter, values: tuple[object, ...]) -> object:
@@ -98,8 +96,6 @@ def recommend(
     if publish:
         lists = _passing_through(lists, library.browser.publish)
     if format_ == "table":
-        from graphrec.cli.tables import print_list
-
         for found in lists:
             print_list(found)
     else:

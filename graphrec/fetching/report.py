@@ -1,11 +1,9 @@
 """What a fetch brought."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from graphrec.catalogue import LoadReport
-    from graphrec.results import Author, Recommendations
+from graphrec.catalogue import LoadReport
+from graphrec.results import Author, Recommendations
 
 
 @dataclass

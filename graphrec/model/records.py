@@ -59,6 +59,9 @@ class Skipped:
     cause: str
     bad: bool = True  # False for a sound entry that is no paper, such as a note
 
+    def __str__(self) -> str:
+        return f"{self.file}, {self.place}: {self.cause}"
+
 
 @dataclass(frozen=True)
 class Source:
