@@ -1,8 +1,9 @@
 """`Library`: wires the services together, and offers their documented verbs."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from graphrec.browser.browser import Browser
 from graphrec.home.home import Home
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from graphrec.jobs.jobs import Jobs
 
 
-class Library:
+class Library(AbstractContextManager["Library"]):
     """A home's papers, readers and lists. Threads may share one; it follows later loads.
 
     A paper goes by any of its ids or by its title, and an author by id or name.
@@ -55,9 +56,6 @@ class Library:
         self.neighbors, self.path, self.query = lookup.neighbors, lookup.path, lookup.query
         self.get_paper, self.find_papers = lookup.get_paper, lookup.find_papers
         self.get_author, self.author_overview = lookup.get_author, lookup.author_overview
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -21,9 +21,7 @@ def _as_frozen_dataclass(cls: Any) -> Any:
         "retracted stub keywords aliases citations link resolver_link",
     )
     declared: Any = [(f.name, f.type, f.default)[: 2 if f.required else 3] for f in fields.values()]
-    made = make_dataclass(cls.__name__, declared, frozen=True)
-    made.__doc__, made.__module__ = cls.__doc__, __name__
-    return made
+    return make_dataclass(cls.__name__, declared, namespace={"__doc__": cls.__doc__}, frozen=True)
 
 
 @_as_frozen_dataclass
@@ -42,17 +40,13 @@ class Paper(Details, frozen=True, kw_only=True):  # type: ignore[misc]  # a Reco
 
 
 @dataclass(frozen=True)
-class AuthorProfile:
-    id: str
-    name: str
+class AuthorProfile(Author):
     aliases: tuple[str, ...]
     papers: tuple[Paper, ...]  # newest first
 
 
 @dataclass(frozen=True)
-class AuthorMatch:
-    id: str
-    name: str
+class AuthorMatch(Author):
     papers: int
 
 
@@ -112,9 +106,7 @@ class PaperNeighbors:
 
 
 @dataclass(frozen=True)
-class Coauthor:
-    id: str
-    name: str
+class Coauthor(Author):
     distance: int
 
 

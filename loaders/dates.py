@@ -1,23 +1,11 @@
 """Dates as people and programs spell them."""
 
+import calendar
 import datetime
 import re
 from functools import lru_cache
 
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_MONTHS = [month.name.lower() for month in calendar.Month]  # in English, whatever the locale
 _TIME = re.compile(r"(?:T|,?\s+)\d\d?:\d\d.*", re.DOTALL)
 _NOISE = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\bof\b")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")

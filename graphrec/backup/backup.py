@@ -1,6 +1,5 @@
 """A whole home in open formats: a backup that restores, and a graph that other tools can read."""
 
-import hashlib
 import shutil
 import tempfile
 import zipfile
@@ -21,6 +20,7 @@ from graphrec.home.home import Home
 from graphrec.model.tables import SCHEMAS, Tables
 from graphrec.state import copies
 from graphrec.state.database import MIGRATIONS, State
+from graphrec.system import files
 from graphrec.system.files import DamageError, NoSpaceError, flush_to_disk, out_of_space, replacing
 
 FORMAT = 1
@@ -153,7 +153,7 @@ class Backup:
                     shutil.copyfile(home.path / name, folder / name)
             readers = copies.write_tables(home.state, folder / "readers")
         checksums = {
-            file.relative_to(folder).as_posix(): _checksum(file)
+            file.relative_to(folder).as_posix(): files.checksum(file, "sha256")
             for file in sorted(folder.rglob("*"))
             if file.is_file()
         }
@@ -182,11 +182,6 @@ class Backup:
                     shutil.copyfile(folder / name, scratch)
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _checked(folder: Path, name: Path) -> Summary:
     """The backup's summary, if this graphrec can read it and no file is damaged."""
     try:
@@ -204,8 +199,8 @@ def _checked(folder: Path, name: Path) -> Summary:
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{name}, {SUMMARY}: {error}") from error
     present = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
-    for file, checksum in summary.checksums.items():
-        if file not in present or _checksum(folder / file) != checksum:
+    for file, stated in summary.checksums.items():
+        if file not in present or files.checksum(folder / file, "sha256") != stated:
             raise InputError(f"{name}: {file} is missing or has changed since the export")
     return summary
 

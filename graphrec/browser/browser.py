@@ -3,7 +3,7 @@
 The published nodes are a one-way copy. Everyone who can read the database sees them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
@@ -34,9 +34,6 @@ class Browser:
 
         Does nothing on the embedded store, or before the first load.
         """
-        if not self._has_graph():
-            return
-        self._home.index()  # any repair comes before the transaction
 
         def work(publication: Publication) -> None:
             published = self._copy_marks(publication, name)
@@ -45,7 +42,7 @@ class Browser:
             if published and recommendations:
                 publication.set_list("reader", published, recommendations.entries, _named(run))
 
-        self.server().publish(work)
+        self._publish_if_loaded(work)
 
     def publish_marks(self, names: Iterable[str]) -> None:
         """Copy the marks of those among these readers who publish."""
@@ -71,9 +68,6 @@ class Browser:
 
     def publish_all(self) -> None:
         """Bring every reader's copy up to date, as is needed after papers merge or split."""
-        if not self._has_graph():
-            return
-        self._home.index()  # any repair comes before the transaction
 
         def work(publication: Publication) -> None:
             publishing = {reader.name for reader in self._readers.all() if reader.publish}
@@ -82,7 +76,7 @@ class Browser:
             for name in publishing:
                 self._copy_marks(publication, name)
 
-        self.server().publish(work)
+        self._publish_if_loaded(work)
 
     def link(
         self,
@@ -139,8 +133,10 @@ class Browser:
         publication.set_marks(reader.name, self._marks.of(name))
         return reader.name
 
-    def _has_graph(self) -> bool:
-        return bool(self.available and self._home.store.revision())
+    def _publish_if_loaded(self, work: Callable[[Publication], None]) -> None:
+        if self.available and self._home.store.revision():
+            self._home.index()  # any repair comes before the transaction
+            self.server().publish(work)
 
     def server(self) -> Server:
         """Raises, with what to do, on the embedded store."""

@@ -41,7 +41,7 @@ class Catalogue:
     def merge_if_outdated(self, progress: Progress = silent) -> None:
         if self.outdated():
             progress("Merging again after an upgrade")
-            self.contents().merge_again()
+            self.contents().commit()
 
     def check(self) -> None:
         """Raise `DamageError` unless every file is as it was written."""

@@ -23,13 +23,8 @@ def without_reused_ids(new: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     pairs = _compared(repeated.filter(~last), repeated.filter(last), ["source", "handle"])
     clashing = pairs.filter("clash")
     for source, id_, known, text in clashing["source", "id", "known", "text"].iter_rows():
-        problems.skip(
-            Skipped(
-                source,
-                f"id {id_}",
-                f'"{known}" has the same id as a later entry, {_other(known, text)}',
-            )
-        )
+        cause = f'"{known}" has the same id as a later entry, {_other(known, text)}'
+        problems.skip(Skipped(source, f"id {id_}", cause))
     return new.filter(~pl.col("sequence").is_in(clashing["earlier"].implode()))
 
 

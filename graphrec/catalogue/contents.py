@@ -1,12 +1,11 @@
 """A catalogue in memory: its records, their merge, and the step from one state to the next."""
 
-import dataclasses
 from collections.abc import Callable
+from copy import replace
 from functools import cached_property
 from pathlib import Path
 
 import polars as pl
-from msgspec.structs import replace
 
 from graphrec.catalogue import storage
 from graphrec.catalogue.manifest import Corrections, Manifest, Reading
@@ -29,9 +28,7 @@ class Contents:
             return merged
         # Polars may hash differently after an upgrade, though the graph is the same.
         revision = self.manifest.revision or merged.tables.revision
-        return dataclasses.replace(
-            merged, tables=dataclasses.replace(merged.tables, revision=revision)
-        )
+        return replace(merged, tables=replace(merged.tables, revision=revision))
 
     @property
     def removed(self) -> pl.DataFrame:
@@ -48,26 +45,13 @@ class Contents:
         removed: pl.DataFrame | None = None,
         readings: dict[str, Reading] | None = None,
     ) -> None:
-        """Replace whatever is given, on disk and here."""
+        """Replace whatever is given, on disk and here. With nothing, store this code's merge."""
         self._on_change()
+        same_merge = records is None and corrections is None and issued is None
         records = self.records if records is None else records
         corrections = corrections or self.manifest.corrections
-        merged = merge(records, corrections, self.issued if issued is None else issued)
-        self._store(records, corrections, merged, removed, readings)
-
-    def merge_again(self, readings: dict[str, Reading] | None = None) -> None:
-        """Store what this code makes of the same records. Issued ids are kept."""
-        self._on_change()
-        self._store(self.records, self.manifest.corrections, self.merged, None, readings)
-
-    def _store(
-        self,
-        records: pl.DataFrame,
-        corrections: Corrections,
-        merged: Merged,
-        removed: pl.DataFrame | None = None,
-        readings: dict[str, Reading] | None = None,
-    ) -> None:
+        issued = self.issued if issued is None else issued
+        merged = self.merged if same_merge else merge(records, corrections, issued)
         manifest = replace(
             self.manifest,
             revision=merged.tables.revision,

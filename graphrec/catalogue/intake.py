@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import batched
 from operator import attrgetter
 
 import msgspec
@@ -41,22 +42,18 @@ class Problems:
 
     def skip(self, entry: Skipped) -> None:
         if self.strict and entry.bad:
-            raise InputError(f"{_describe(entry)} (strict, so nothing was loaded)")
+            raise InputError(f"{entry} (strict, so nothing was loaded)")
         self.counts[entry.bad] += 1
         if self.counts[entry.bad] <= MAX_LISTED:
             self.listed.append(entry)
 
     def refuse_if_any(self) -> None:
         """For a load that gave no record: fail, unless its sources were simply empty."""
-        bad = [_describe(entry) for entry in self.listed if entry.bad]
+        bad = [entry for entry in self.listed if entry.bad]
         if self.failed:
             raise InputError("\n".join(self.failed))
         if bad:
             raise InputError(f"No record could be read. {bad[0]}")
-
-
-def _describe(entry: Skipped) -> str:
-    return f"{entry.file}, {entry.place}: {entry.cause}"
 
 
 def read(
@@ -70,7 +67,7 @@ def read(
         origin = dict(zip(_ORIGIN, map(pl.lit, values, _ORIGIN.values(), strict=True), strict=True))
         batches = []
         try:
-            for batch in _batches(source, problems):
+            for batch in batched(_usable(source, problems), _BATCH, strict=False):
                 batches.append(pl.DataFrame(_table(batch, source, problems)).with_columns(**origin))
                 count += len(batch)
                 progress("Reading", count)
@@ -85,23 +82,17 @@ def read(
     return _identified(_respelled(pl.concat(frames).with_columns(_EMPTY_AS_NULL), namespace))
 
 
-def _batches(source: Source, problems: Problems) -> Iterator[list[Record]]:
-    batch: list[Record] = []
+def _usable(source: Source, problems: Problems) -> Iterator[Record]:
     for number, item in enumerate(source.items, 1):
         if isinstance(item, Skipped):
             problems.skip(item)
         elif item.title or item.id or item.ids:
-            batch.append(item)
+            yield item
         else:
             problems.skip(Skipped(source.name, f"record {number}", "no title and no id"))
-        if len(batch) == _BATCH:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
 
 
-def _table(batch: list[Record], source: Source, problems: Problems) -> pa.Table:
+def _table(batch: tuple[Record, ...], source: Source, problems: Problems) -> pa.Table:
     """Arrow converts Python's objects three times as fast as Polars reads them as JSON."""
     try:
         values = dict(zip(FIELDS, zip(*map(_values, batch), strict=True), strict=True))

@@ -63,7 +63,7 @@ def load(
             pl.concat([kept, added]), None, issued, waiting if returned.height else None, noted
         )
     elif noted != contents.manifest.readings:
-        contents.merge_again(noted)
+        contents.commit(readings=noted)
     else:
         storage.sweep(contents.folder)
     report = _report(contents.merged, stored, new, added, problems)

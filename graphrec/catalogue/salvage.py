@@ -32,21 +32,18 @@ def salvage(folder: Path, target: Path) -> list[str]:
     if manifest.issued and not sound(manifest.issued):
         kept = replace(kept, issued=None)
         losses.append("the earlier ids of merged papers and authors")
-    records, issued = storage.read(folder, kept)
+    if manifest.removed and not sound(manifest.removed):
+        kept = replace(kept, removed=None)
+    old, new = Contents(folder, kept, lambda: None), Contents(target, Manifest(), lambda: None)
     # A killed load leaves second copies of some records.
-    records = records.unique(["sequence", "handle", "source"], maintain_order=True)
+    records = old.records.unique(["sequence", "handle", "source"], maintain_order=True)
     for source in manifest.sources:
         if lost := source.records - len(records.filter(source=source.name, format=source.format)):
             losses.append(f"{lost:,} of the records from {source.name}")
     if kept.parts != manifest.parts and not manifest.sources:
         losses.append("the records in files that cannot be read")
     records = records.with_columns(part=pl.lit(None, pl.String))
-    removed = None
-    if manifest.removed and sound(manifest.removed):
-        removed = storage.read_file(folder, manifest, manifest.removed)
-    Contents(target, Manifest(), lambda: None).commit(
-        records, manifest.corrections, issued, removed, manifest.readings
-    )
+    new.commit(records, manifest.corrections, old.issued, old.removed, manifest.readings)
     return losses
 
 

@@ -1,9 +1,10 @@
 """Correcting what was loaded: merging, splitting and removing. Corrections outlast reloads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from graphrec.catalogue import corrections
+from graphrec.catalogue.contents import Contents
 from graphrec.catalogue.manifest import SourceInfo
 from graphrec.catalogue.sources import find_sources
 from graphrec.errors import UsageError
@@ -27,12 +28,9 @@ class Curator:
         if len(kinds) > 1:
             raise UsageError("a paper and an author cannot be merged; name only one kind")
         if "paper" in kinds:
-            ids = self._paper_ids(what)
-            with self._home.changing() as catalogue:
-                return corrections.merge_papers(catalogue.contents(), ids)
+            return self._apply(corrections.merge_papers, self._paper_ids(what))
         ids = [self._lookup.get_author(text).id for text in what]
-        with self._home.changing() as catalogue:
-            return corrections.merge_authors(catalogue.contents(), ids)
+        return self._apply(corrections.merge_authors, ids)
 
     def split(self, what: str, *parts: str, kind: Kind | None = None) -> list[str]:
         """Take `parts` out of a paper or an author, and return the ids that result.
@@ -42,27 +40,26 @@ class Curator:
         """
         if self._kind(what, kind) == "paper":
             [id_] = self._paper_ids([what])
-            with self._home.changing() as catalogue:
-                return corrections.split_paper(catalogue.contents(), id_, parts)
+            return self._apply(corrections.split_paper, id_, parts)
         id_, papers = self._lookup.get_author(what).id, self._paper_ids(parts)
-        with self._home.changing() as catalogue:
-            return corrections.split_author(catalogue.contents(), id_, papers)
+        return self._apply(corrections.split_author, id_, papers)
 
     def remove(self, *papers: str) -> int:
         """Delete papers, and count them. Those that others cite stay as stubs."""
-        ids = self._paper_ids(papers)
-        with self._home.changing() as catalogue:
-            return corrections.remove_papers(catalogue.contents(), ids)
+        return self._apply(corrections.remove_papers, self._paper_ids(papers))
 
     def remove_source(self, name: str) -> int:
         """Delete, and count, the records of a service, a file, or the files in a folder."""
-        with self._home.changing() as catalogue:
-            return corrections.remove_source(catalogue.contents(), name)
+        return self._apply(corrections.remove_source, name)
 
     def sources(self, name: str | None = None) -> list[SourceInfo]:
         """Where records came from; with `name`, only the sources that `remove_source` takes."""
         sources = self._home.catalogue.sources()
         return sources if name is None else find_sources(sources, name)
+
+    def _apply[*A, T](self, correction: Callable[[Contents, *A], T], *arguments: *A) -> T:
+        with self._home.changing() as catalogue:
+            return correction(catalogue.contents(), *arguments)
 
     def _kind(self, text: str, kind: Kind | None) -> Kind:
         return kind or ("paper" if self._lookup.is_paper(text) else "author")

@@ -63,9 +63,8 @@ class Examiner:
         """Papers to which neither following people nor a text search leads."""
         corpus = self._corpus
         familiar = np.zeros(corpus.bylines.shape[1], np.float32)
-        familiar[
-            columns_of(corpus.bylines, np.union1d(seeds, columns_of(cites(corpus), seeds)))
-        ] = 1
+        known = np.union1d(seeds, columns_of(cites(corpus), seeds))
+        familiar[columns_of(corpus.bylines, known)] = 1
         unexpected: Mask = corpus.bylines @ familiar == 0
         weights = np.zeros(len(corpus), np.float32)
         weights[seeds] = 1

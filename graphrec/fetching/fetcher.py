@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock
 
 from graphrec.errors import ServiceError, UsageError
 from graphrec.fetching import finding, newcomer, queries, specs
@@ -15,6 +15,7 @@ from graphrec.fetching.fill import fill
 from graphrec.fetching.related import fetch_for_reader
 from graphrec.fetching.report import FetchReport, FirstList
 from graphrec.fetching.zotero import fetch_collection
+from graphrec.home.folder import acquired
 from graphrec.lists.lists import Lists
 from graphrec.loaders.services.arxiv import Arxiv
 from graphrec.loaders.services.http import Pace, Service
@@ -66,9 +67,8 @@ class Fetcher:
                     case specs.Fill():
                         fill(download, client, spec.limit, restart)
                     case specs.Related():
-                        fetch_for_reader(
-                            download, client, self._target.readers.get(spec.reader).name
-                        )
+                        reader = self._target.readers.get(spec.reader)
+                        fetch_for_reader(download, client, reader.name)
                     case _:
                         queries.works(download, client, spec, restart, choose)
         return download.report
@@ -100,9 +100,7 @@ class Fetcher:
         services = ServiceSettings.from_env()
         loaded = fetched = None
         if files:
-            name, loaded = newcomer.load_files(
-                target, [Path(file) for file in files], name, encoding
-            )
+            name, loaded = newcomer.load_files(target, list(map(Path, files)), name, encoding)
         profiles: list[Entity] = []
         if not offline:
             client = OpenAlex(services, budget, target.home.progress)
@@ -137,19 +135,9 @@ class Fetcher:
                 download.report.requests, download.report.credits = client.requests, client.credits
                 download.load()
 
-    @contextmanager
-    def _turn(self, progress: Progress) -> Iterator[None]:
+    def _turn(self, progress: Progress) -> AcquireReturnProxy[FileLock]:
         home = self._target.home
         with home.locked():  # before any credit is spent
             home.check()
             home.store.check_writable()
-        lock = FileLock(home.path / "fetch.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            progress("Waiting for another fetch to finish")
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+        return acquired(FileLock(home.path / "fetch.lock"), "fetch", progress)

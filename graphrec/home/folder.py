@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from graphrec.errors import StoreError
 from graphrec.model.progress import Progress
@@ -20,6 +20,14 @@ _OURS = (
     *("graph", "index", "embeddings", "damaged-*", "locks"),
     *("write.lock", "state.lock", "fetch.lock", ".has-*", ".*.partial*"),
 )
+
+
+def acquired(lock: FileLock, work: str, progress: Progress) -> AcquireReturnProxy[FileLock]:
+    """The lock, for `with`. If another holds it, say that we wait for their `work`."""
+    with suppress(Timeout):
+        return lock.acquire(0)
+    progress(f"Waiting for another {work} to finish")
+    return lock.acquire()
 
 
 class Folder:
@@ -59,18 +67,11 @@ class Folder:
             raise StoreError(f"{self.path} is read-only; copy it to a folder that you can write")
         with self.disk_errors():
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            try:
-                self._lock.acquire(blocking=False)
-            except Timeout:
-                if not wait:
-                    raise
-                self._progress("Waiting for another load to finish")
-                self._lock.acquire()
-            try:
-                yield
-            finally:
-                self.make_private()
-                self._lock.release()
+            with acquired(self._lock, "load", self._progress) if wait else self._lock.acquire(0):
+                try:
+                    yield
+                finally:
+                    self.make_private()
 
     @contextmanager
     def disk_errors(self) -> Iterator[None]:

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import xxhash
+from xxhash import xxh3_64_hexdigest
 
 import graphrec.scoring.methods  # noqa: F401  (registers the derived arrays)
 from graphrec.errors import StoreError
 from graphrec.graph.store import Store
-from graphrec.index import Index
+from graphrec.index import Index, embeddings
 from graphrec.index.files import CONTENTS, open_index, save
 from graphrec.model.progress import Progress
 from graphrec.system.files import NoSpaceError, code_stamp, out_of_space
@@ -21,11 +21,11 @@ class Indexes:
     def __init__(self, root: Path, model: str | None) -> None:
         """They lie in `root`/index. `model` names the embeddings, if any."""
         self.root, self._model = root, model
-        self._recipe = _name(f"{code_stamp()} {model or ''}")
+        self._recipe = xxh3_64_hexdigest(f"{code_stamp()} {model or ''}".encode())
         self._held: Index | None = None
 
     def folder(self, revision: str) -> Path:
-        return self.root / "index" / f"{self._recipe}-{_name(revision)}"
+        return self.root / "index" / f"{self._recipe}-{xxh3_64_hexdigest(revision.encode())}"
 
     def open(self, revision: str) -> Index | None:
         """None if it is missing or damaged."""
@@ -46,8 +46,6 @@ class Indexes:
 
         embed = None
         if self._model:
-            from graphrec.index import embeddings
-
             cache = self.root / "embeddings"
             embed = partial(embeddings.embed, model=self._model, cache=cache, progress=progress)
 
@@ -78,7 +76,3 @@ class Indexes:
     def _stored(self) -> Index | None:
         finished = (self.root / "index").glob(f"{self._recipe}-*/{CONTENTS}")
         return next(filter(None, (open_index(file.parent) for file in finished)), None)
-
-
-def _name(text: str) -> str:
-    return xxhash.xxh3_64_hexdigest(text.encode())

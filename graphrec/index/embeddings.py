@@ -6,7 +6,7 @@ only what is new and an interrupted one goes on where it stopped.
 
 from collections.abc import Sequence
 from importlib.util import find_spec
-from itertools import groupby
+from itertools import batched, groupby
 from pathlib import Path
 
 import numpy as np
@@ -53,9 +53,8 @@ def _save(
     cache: VectorCache, texts: dict[bytes, str], encoder: _Encoder, progress: Progress
 ) -> None:
     keys = sorted(texts, key=lambda key: len(texts[key]))  # like lengths make full batches
-    for start in range(0, len(keys), SAVE_EVERY):
-        progress("Embedding texts", start, len(keys))
-        part = keys[start : start + SAVE_EVERY]
+    for done, part in enumerate(batched(keys, SAVE_EVERY, strict=False)):
+        progress("Embedding texts", done * SAVE_EVERY, len(keys))
         vectors = encoder.encode([texts[key] for key in part])
         cache.add(zip(part, (vector.astype("<f2").tobytes() for vector in vectors), strict=True))
     progress("Embedding texts", len(keys), len(keys))
@@ -115,9 +114,7 @@ class _Encoder:
         order = sorted(range(len(texts)), key=lambda i: len(encodings[i]))
         # A batch holds texts of one length, so nothing is spent on padding.
         for length, group in groupby(order, key=lambda i: len(encodings[i])):
-            rows, size = list(group), BATCH_TOKENS // max(length, 1)
-            for start in range(0, len(rows), size):
-                batch = rows[start : start + size]
+            for batch in batched(group, BATCH_TOKENS // max(length, 1), strict=False):
                 ids = np.array([encodings[i].ids for i in batch], np.int64)
                 vectors.update(zip(batch, self._run(ids), strict=True))
         return [vectors[i] for i in range(len(texts))]

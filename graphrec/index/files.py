@@ -112,7 +112,7 @@ def _mapper(folder: Path) -> Mapper:
     def mapped(name: str, header: int, size: int, changed: int, checksum: str) -> memoryview:
         if not intact(folder / name, (size, changed, checksum)):
             raise ValueError(f"{name} is damaged")
-        # `np.load` parses the header with `ast`, which in Python 3.11.5 to 3.11.7 fails in threads.
+        # `np.load` would parse each header again, and make opening an index twice as slow.
         with (folder / name).open("rb") as file:
             return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))[header:]
 

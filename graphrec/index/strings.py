@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from graphrec.scoring.corpus import Rows
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Strings:
     """UTF-8 strings, end to end. `find` needs them sorted."""
 
     data: NDArray[np.uint8]
     starts: NDArray[np.int64]
+    _asked = 0  # how many strings `find_all` has been asked for
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Strings:
@@ -43,16 +44,11 @@ class Strings:
 
     def find_all(self, strings: Sequence[str]) -> Rows:
         """`find` for each string."""
-        self._asked[0] += len(strings)
-        if self._asked[0] * 20 < len(self):  # a search costs about twenty insertions in a dict
+        self._asked += len(strings)
+        if self._asked * 20 < len(self):  # a search costs about twenty insertions in a dict
             return np.array([self.find(string) for string in strings], np.int32)
         positions = self._positions
         return np.array([positions.get(string, -1) for string in strings], np.int32)
-
-    @cached_property
-    def _asked(self) -> list[int]:
-        """How many strings `find_all` has been asked for."""
-        return [0]
 
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:

@@ -60,9 +60,8 @@ class Composer:
             raise
         except Exception as error:
             if half := len(readers) // 2:  # find the reader at fault, and serve the others
-                return self._guarded(readers[:half], first_run) + self._guarded(
-                    readers[half:], first_run
-                )
+                halves = readers[:half], readers[half:]
+                return [digest for part in halves for digest in self._guarded(part, first_run)]
             self.failed(f"reader {readers[0]}", error)
             return []
 

@@ -17,7 +17,7 @@ from graphrec.jobs.compose import Composer
 from graphrec.jobs.config import Config
 from graphrec.jobs.delivery import newest_file
 from graphrec.jobs.runner import Runner, described
-from graphrec.jobs.schedule import retry_time, scheduled_time
+from graphrec.jobs.schedule import keep, retry_time, scheduled_time
 from graphrec.jobs.services import Services
 from graphrec.state.history import BusyError
 from graphrec.state.job_records import Destination, Digest, JobStatus, Report, Run, Status
@@ -65,11 +65,8 @@ class Jobs:
             if self.history(name, 1) or not any(isinstance(s, Zotero) for s in job.sources):
                 faults += (f"jobs.{name}: {f}" for f in audience_of(self._services, job).faults)
             for variable in found.variables(job):
-                attempt(
-                    f"jobs.{name}",
-                    address if variable in job.webhook.values() else secret,
-                    variable,
-                )
+                read = address if variable in job.webhook.values() else secret
+                attempt(f"jobs.{name}", read, variable)
         if connect and found.smtp:
             with closing(Mailer(self._services, found)) as mailer:
                 attempt("smtp", mailer.connect)
@@ -141,8 +138,6 @@ class Jobs:
 
         Unless `file` is given, it waits for a file that is not written yet.
         """
-        from graphrec.jobs.daemon import keep
-
         good = self.read(file) if file or self._path(file).exists() else None
         told: list[str] = []
 

@@ -1,6 +1,10 @@
-"""When a job is next due."""
+"""When a job is next due, and the daemon's loop that looks for that."""
 
+import logging
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from threading import Event
+from time import time
 
 from graphrec.jobs.config import Config
 from graphrec.state.job_records import Run
@@ -8,6 +12,7 @@ from graphrec.state.job_records import Run
 FIRST_RETRY = timedelta(minutes=5)  # doubles with each attempt
 SLOWEST_RETRY = timedelta(hours=12)
 CLOCK_FAULT = timedelta(days=1)  # a run this far in the future does not hold the schedule up
+PERIOD = 60  # seconds between the daemon's looks
 
 
 def scheduled_time(config: Config, name: str, round_: list[Run], now: datetime) -> datetime | None:
@@ -26,3 +31,16 @@ def retry_time(round_: list[Run]) -> datetime | None:
         return round_[0].started
     pause: timedelta = FIRST_RETRY * 2 ** min(len(round_) - 1, 10)
     return round_[-1].started + min(pause, SLOWEST_RETRY)
+
+
+def keep(run_due: Callable[[], None], stop: Event) -> None:
+    """Call `run_due` now and as each minute of the clock begins. Its failures are logged."""
+    last = None
+    while not stop.is_set():
+        if (period := time() // PERIOD) != last:
+            last = period
+            try:
+                run_due()
+            except Exception:
+                logging.getLogger(__name__).exception("The schedule could not be checked")
+        stop.wait(1)  # a signal that went to another thread is handled on waking

@@ -41,8 +41,7 @@ def restore(source: State, target: State) -> None:
         if not _count_readers(db):
             db.execute("PRAGMA defer_foreign_keys = ON")
             for table in _state_tables(db):
-                db.execute(f'DELETE FROM "{table}"')
-                _insert(db, table, map(dict, saved.execute(f'SELECT * FROM "{table}"')))
+                _fill(db, table, map(dict, saved.execute(f'SELECT * FROM "{table}"')))
 
 
 def _count_readers(db: sqlite3.Connection) -> int:
@@ -74,8 +73,9 @@ def _new_state(path: Path, format_: int) -> Iterator[sqlite3.Connection]:
         raise StoreError(f"cannot restore the readers: {error}") from error
 
 
-def _insert(db: sqlite3.Connection, table: str, rows: Iterable[dict[str, Any]]) -> None:
-    """Column names come from our own schema, never from the rows."""
+def _fill(db: sqlite3.Connection, table: str, rows: Iterable[dict[str, Any]]) -> None:
+    """Replace the table's rows. Column names come from our own schema, never from the rows."""
+    db.execute(f'DELETE FROM "{table}"')
     columns = [row["name"] for row in db.execute(f'PRAGMA table_info("{table}")')]
     for row in rows:
         given = [column for column in columns if column in row]
@@ -96,10 +96,9 @@ def read_tables(folder: Path, format_: int, target: Path) -> State:
     with _new_state(target, format_) as db:
         for table in _state_tables(db):
             if (path := folder / f"{table}.jsonl").exists():
-                db.execute(f'DELETE FROM "{table}"')
                 try:
                     with path.open("rb") as file:
-                        _insert(db, table, rows(file))
+                        _fill(db, table, rows(file))
                 except (msgspec.DecodeError, sqlite3.IntegrityError) as error:
                     raise InputError(f"readers/{path.name}, line {number}: {error}") from error
         if orphan := db.execute("PRAGMA foreign_key_check").fetchone():
@@ -123,9 +122,8 @@ def salvage(damaged: State, target: Path) -> list[str]:
                 return ["all readers, marks, job history and sign-in links"]
         with _new_state(target, format_) as db:
             for table in _state_tables(db):
-                db.execute(f'DELETE FROM "{table}"')
                 try:
-                    _insert(db, table, map(dict, old.execute(f'SELECT * FROM "{table}"')))
+                    _fill(db, table, map(dict, old.execute(f'SELECT * FROM "{table}"')))
                 except sqlite3.Error, UnicodeError:
                     partial.add(table)
             partial |= _drop_orphans(db)

@@ -101,14 +101,9 @@ class State:
         """SQLite writes beside a file to read its log, so a log or an old format needs a copy."""
         change = self._last_change()
         if self.path.exists() and not self._log_size():
-            connection = _opened(self.path, "immutable=1")
-            try:
-                if self._version(connection) == len(MIGRATIONS):
-                    return connection
-            except BaseException:
-                connection.close()
-                raise
-            connection.close()
+            with closing(_opened(self.path, "immutable=1")) as probe:
+                if self._version(probe) == len(MIGRATIONS):
+                    return _opened(self.path, "immutable=1")
         with self._copying:
             if not self._copy or self._copy[0] != change:
                 copy = State(Path(tempfile.mkdtemp(prefix="graphrec-"), self.path.name))

@@ -27,20 +27,17 @@ class History:
     @contextmanager
     def alone(self, job: str) -> Iterator[None]:
         """Hold the job's lock. The system frees it when the process dies."""
-        lock = self._lock(job)
         try:
-            lock.acquire(PROBE_SECONDS)
+            held = self._lock(job).acquire(PROBE_SECONDS)
         except Timeout:
             raise BusyError(f"job {job} is running already; it was not started again") from None
-        try:
+        with held:
             with self._state.writing() as db:
                 db.execute(
                     "UPDATE runs SET outcome = 'interrupted' WHERE job = ? AND outcome = 'running'",
                     (job,),
                 )
             yield
-        finally:
-            lock.release()
 
     def begin(self, job: str, file: Path, now: datetime, round_: int | None) -> Run:
         with self._state.writing() as db:

@@ -18,6 +18,7 @@ _DIGESTS = """SELECT digests.*, job, started, name FROM digests
     JOIN runs ON runs.id = run JOIN readers ON readers.id = reader"""
 _WAITING = """FROM deliveries JOIN digests ON digests.id = digest
     JOIN runs ON runs.id = run JOIN readers ON readers.id = reader WHERE NOT sent AND job = ?"""
+_DROP = "DELETE FROM deliveries WHERE digest = ? AND channel = ?"
 
 
 @dataclass(frozen=True)
@@ -82,13 +83,10 @@ class Ledger:
         return {digest.id: digest for digest in found}
 
     def last_with_papers(self, job: str) -> datetime | None:
-        with self._state.reading() as db:
-            row = db.execute(
-                """SELECT started FROM runs WHERE job = ? AND EXISTS
-                (SELECT 1 FROM digests WHERE run = runs.id AND empty IS NULL) ORDER BY id DESC""",
-                (job,),
-            ).fetchone()
-        return datetime.fromisoformat(row[0]) if row else None
+        query = """SELECT started FROM runs WHERE job = ? AND EXISTS
+            (SELECT 1 FROM digests WHERE run = runs.id AND empty IS NULL) ORDER BY id DESC"""
+        rows = self._state.read(f"{query} LIMIT 1", job)
+        return datetime.fromisoformat(rows[0][0]) if rows else None
 
     # Deliveries
 
@@ -108,10 +106,7 @@ class Ledger:
         """Give these up. The papers of a digest that reached no one may be listed again."""
         with self._state.writing() as db:
             for owed in deliveries:
-                db.execute(
-                    "DELETE FROM deliveries WHERE digest = ? AND channel = ?",
-                    (owed.digest, owed.channel),
-                )
+                db.execute(_DROP, (owed.digest, owed.channel))
                 db.execute(
                     """DELETE FROM digests WHERE id = ?1
                     AND NOT EXISTS (SELECT 1 FROM deliveries WHERE digest = ?1)""",
@@ -145,10 +140,7 @@ class Ledger:
             WHERE NOT sent AND job = ? AND reader = ?""",
             (digest.job, reader),
         ).fetchall()
-        db.executemany(
-            "DELETE FROM deliveries WHERE digest = ? AND channel = ?",
-            [(row["digest"], row["channel"]) for row in waiting if row["empty"]],
-        )
+        db.executemany(_DROP, [(row["digest"], row["channel"]) for row in waiting if row["empty"]])
         busy = {row["channel"] for row in waiting if digest.empty and not row["empty"]}
         id_ = db.execute(
             "INSERT INTO digests VALUES (NULL, ?, ?, ?, ?, ?)",

@@ -17,9 +17,8 @@ class VectorCache:
         return {key for (key,) in self._db.execute("SELECT key FROM vectors")}
 
     def get(self, key: bytes) -> bytes:
-        return bytes(
-            self._db.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()[0]
-        )
+        (vector,) = self._db.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()
+        return bytes(vector)
 
     def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
         with self._db:

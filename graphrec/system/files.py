@@ -1,6 +1,7 @@
 """Files that a crash leaves whole, old or new, and whose later damage is noticed."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import xxhash
 
@@ -97,13 +99,10 @@ def intact(path: Path, sealed: Seal) -> bool:
         return False
 
 
-def checksum(path: Path) -> str:
-    """A checksum of the file's content."""
-    summed = xxhash.xxh3_64()
+def checksum(path: Path, algorithm: Any = xxhash.xxh3_64) -> str:
+    """A checksum of the file's content, by one of xxhash's or hashlib's algorithms."""
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            summed.update(block)
-    return summed.hexdigest()
+        return str(hashlib.file_digest(file, algorithm).hexdigest())
 
 
 def last_change(path: Path) -> tuple[int, ...]:

@@ -1,6 +1,5 @@
 """A library file from a browser: its papers become the visitor's relevant ones."""
 
-import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -60,13 +59,11 @@ def take(visitor: Visitor, file: UploadFile) -> Upload:
 
 
 def _read(file: UploadFile, name: str) -> tuple[Source, list[Record | Skipped]]:
-    if file.file.read(2) == b"\x1f\x8b":  # unpacked, it could be far over the limit
+    if (data := file.file.read()).startswith(b"\x1f\x8b"):  # unpacked, it could pass the limit
         raise InputError(f"{name}: a gzip file; unpack it first")
-    file.file.seek(0)
     with tempfile.TemporaryDirectory(prefix="graphrec-upload-") as folder:
         path = Path(folder, "upload")
-        with path.open("wb") as copy:
-            shutil.copyfileobj(file.file, copy)
+        path.write_bytes(data)
         try:
             (source,) = loaders.read([path])
             items = list(islice(source.items, MAX_ENTRIES + 1))

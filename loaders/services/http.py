@@ -1,13 +1,13 @@
 """The one way that graphrec asks a service: with pauses, retries, and limits on time and size."""
 
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from time import monotonic, sleep
-from typing import Any, Self
+from typing import Any
 
 import httpx
 import msgspec
@@ -81,7 +81,7 @@ class Pace:
         return max(0, self._ready - monotonic())
 
 
-class Service:
+class Service(AbstractContextManager[Any]):
     """A connection to one service. Subclasses say what its replies mean."""
 
     name: str
@@ -114,9 +114,6 @@ class Service:
             timeout=TIMEOUT,
             trust_env=self._base.host not in {"localhost", "127.0.0.1", "::1"},  # no proxy
         )
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._client.close()

@@ -12,7 +12,7 @@ from threading import Event
 
 import pytest
 
-from graphrec.jobs import daemon
+from graphrec.jobs import schedule
 from graphrec.state.history import History
 from tests.jobs.support import MONDAY, day, linked, reef
 
@@ -74,7 +74,7 @@ def test_the_daemon_catches_up_and_stops_on_sigterm(small, smtp, configure):
 
 
 def test_the_daemon_waits_for_a_file_and_outlives_a_broken_one(small, configure, monkeypatch):
-    monkeypatch.setattr(daemon, "PERIOD", 1)
+    monkeypatch.setattr(schedule, "PERIOD", 1)
     stop, log = Event(), queue.Queue()
 
     def hear(words):
@@ -110,9 +110,9 @@ def test_the_daemon_looks_once_in_each_minute_whatever_fails(monkeypatch, caplog
         looks.append(clock[0])
         raise OSError("the disk is full")
 
-    monkeypatch.setattr(daemon, "time", lambda: clock[0])
+    monkeypatch.setattr(schedule, "time", lambda: clock[0])
     monkeypatch.setattr(stop, "wait", wait)
-    daemon.keep(run_due, stop)
+    schedule.keep(run_due, stop)
     assert looks == [59, 60, 4000, 30]
     assert "the disk is full" in caplog.text
 
