@@ -128,5 +128,5 @@ def code_stamp() -> str:
             for name in names:
                 if name[0] != ".":
                     with open(f"{folder}/{name}", "rb", 0) as file:  # noqa: PTH123  (Path is slow)
-                        checksums.add(xxhash.xxh3_64_digest(file.read()))
+                        checksums.add(xxhash.xxh3_64_digest(os.fsencode(name) + file.read()))
     return xxhash.xxh3_64_hexdigest(b"".join(sorted(checksums)))

@@ -44,10 +44,11 @@ def test_the_stamp_covers_every_file_wherever_it_lies(code):
     stamps = [stamp()]
     assert stamp() == stamp(ROOT) == stamps[0]
     (code / "new").mkdir()
-    for name in ("names.py", "cypher/read/export_texts.cypher", "loaders/text.py", "new/moved.py"):
+    old = "model/names.py", "cypher/read/export_texts.cypher", "loaders/text.py"
+    for name in (*old, "new/moved.py", "new/twin.py"):
         append(code / name, "\n")
         stamps.append(stamp())
-    assert len(set(stamps)) == 5
+    assert len(set(stamps)) == 6
 
 
 def test_an_upgrade_merges_again_once(store, library, scene, home, code):
