@@ -75,7 +75,7 @@ def test_nothing_is_noted_as_fetched_until_it_is_loaded(library, arxiv, monkeypa
     arxiv.publish([work(1, date="2020-05-30")])
     spec = specs.Arxiv(categories=("hep-th",), overlap_days=1)
     with monkeypatch.context() as patch, pytest.raises(StoreError):
-        patch.setattr(library, "add", full_disk)
+        patch.setattr(library.ingest, "add", full_disk)
         run(library, spec)
     assert run(library, spec).new == 1
 
