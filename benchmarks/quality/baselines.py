@@ -35,7 +35,7 @@ def scholar_inbox(corpus: Matrices, seeds: np.ndarray) -> np.ndarray:
         1: len(sample) / len(positives),
         0: len(sample) / len(negatives) * INBOX_NEGATIVE_WEIGHT,
     }
-    regression = LogisticRegression(solver="liblinear", C=0.1, class_weight=by_class)
+    regression = LogisticRegression(solver="liblinear", alpha=10, class_weight=by_class)
     regression.fit(corpus.words[sample], seeds[sample].astype(int))
     return regression.decision_function(corpus.words)
 
