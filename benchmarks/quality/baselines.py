@@ -1,6 +1,7 @@
 """Other rankers, from their published formulas. Each scores every paper, given flags of seeds."""
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
@@ -35,9 +36,11 @@ def scholar_inbox(corpus: Matrices, seeds: np.ndarray) -> np.ndarray:
         1: len(sample) / len(positives),
         0: len(sample) / len(negatives) * INBOX_NEGATIVE_WEIGHT,
     }
-    regression = LogisticRegression(solver="liblinear", alpha=10, class_weight=by_class)
-    regression.fit(corpus.words[sample], seeds[sample].astype(int))
-    return regression.decision_function(corpus.words)
+    # The intercept is a column of ones, so that it is penalised like any weight, as in liblinear.
+    features = sparse.hstack([corpus.words[sample], np.ones((len(sample), 1))], "csr")
+    regression = LogisticRegression(alpha=10, class_weight=by_class, fit_intercept=False, tol=1e-6)
+    weights = regression.fit(features, seeds[sample].astype(int)).coef_[0]
+    return corpus.words @ weights[:-1] + weights[-1]
 
 
 def inciteful(corpus: Matrices, seeds: np.ndarray) -> np.ndarray:
