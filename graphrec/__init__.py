@@ -8,7 +8,7 @@ from graphrec.errors import GraphrecError
 
 if TYPE_CHECKING:
     from graphrec.library import Library
-    from graphrec.lists.queries import Who
+    from graphrec.lists.who import Who
 
 __all__ = ["GraphrecError", "Library", "Who"]
 
@@ -19,6 +19,6 @@ if not Path(__file__).with_name("loaders").exists():
 
 def __getattr__(name: str) -> object:
     # Imported on first use, so that `graphrec --help` does not wait for NumPy.
-    if module := {"Library": "library", "Who": "lists.queries"}.get(name):
+    if module := {"Library": "library", "Who": "lists.who"}.get(name):
         return getattr(import_module(f"graphrec.{module}"), name)
     raise AttributeError(f"module 'graphrec' has no attribute {name!r}")

@@ -77,9 +77,9 @@ class Entry:
 
 @dataclass(frozen=True)
 class Recommendations:
-    subject: str  # an author's id, a reader's name, or "like"
+    subject: str  # an author's id, a reader's name, a draft's id or file, "like" or "about"
     name: str  # the subject, for people
-    kind: str  # "author", "reader" or "like"
+    kind: str  # "author", "reader", "like", "about" or "draft"
     method: str
     entries: tuple[Entry, ...]
     note: str | None = None  # why the list is empty or short

@@ -9,7 +9,8 @@ from graphrec.errors import StoreError
 from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
 from graphrec.jobs.services import Services
-from graphrec.lists.queries import Who, reader_query
+from graphrec.lists.queries import reader_query
+from graphrec.lists.who import Who
 from graphrec.model.text import plural
 from graphrec.results import Recommendations
 from graphrec.state.job_records import Digest, Run

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from graphrec.home.home import Home
 from graphrec.lists import training
-from graphrec.lists.queries import Who, reader_query
+from graphrec.lists.queries import reader_query
 from graphrec.lists.recommender import Recommender
 from graphrec.lists.taste import taste_of
+from graphrec.lists.who import Who, who_from
 from graphrec.readers.registry import Readers
 from graphrec.results import Explanation, Recommendations, Taste
 
@@ -20,17 +21,10 @@ class Lists:
     def __init__(self, home: Home, readers: Readers) -> None:
         self._home, self._readers = home, readers
 
-    def recommend(
-        self,
-        author: str | None = None,
-        *,
-        reader: str | None = None,
-        like: Sequence[str] = (),
-        exclude: Sequence[str] = (),
-        **options: Any,
-    ) -> Recommendations:
-        """One list, for an author, a reader or some papers. See `recommend_many`."""
-        return next(self.recommend_many([Who(author, reader, like, exclude)], **options))
+    def recommend(self, author: str | Who | None = None, **options: Any) -> Recommendations:
+        """One list, for a `Who` or its fields by name. See `recommend_many` for the options."""
+        who = who_from(author, options)
+        return next(self.recommend_many([who], **options))
 
     def recommend_many(
         self,
@@ -52,18 +46,10 @@ class Lists:
         recommender = Recommender(self._home, self._readers, options, within, today)
         return recommender.lists(whos, top, among, details)
 
-    def explain(
-        self,
-        paper: str,
-        author: str | None = None,
-        *,
-        reader: str | None = None,
-        like: Sequence[str] = (),
-        **options: Any,
-    ) -> Explanation:
+    def explain(self, paper: str, author: str | Who | None = None, **options: Any) -> Explanation:
         """The parts of any paper's score, and what ties it to the subject."""
-        recommender = Recommender(self._home, self._readers, options)
-        return recommender.explain(Who(author, reader, like), paper)
+        who = who_from(author, options)
+        return Recommender(self._home, self._readers, options).explain(who, paper)
 
     def taste(self, reader: str, top: int = 10) -> Taste:
         """The reader's favourite authors, keywords and references, and their weights."""

@@ -9,7 +9,10 @@ from graphrec.model.text import plural
 from graphrec.readers.filters import passing
 from graphrec.scoring.corpus import Mask, Rows
 
-_WHAT = {"author": "{}'s work", "reader": "{}'s interests", "like": "{}"}
+_WHAT = {
+    "author": "{}'s work",
+    "reader": "{}'s interests",
+}
 
 
 def shortfall(
@@ -19,6 +22,8 @@ def shortfall(
     corpus, query = index.corpus, resolved.query
     if not len(corpus):
         return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
+    if not query.has_start and resolved.kind not in _WHAT:
+        return "it shares no word, reference or author with any loaded paper"
     if not query.has_start:
         return (
             f"{resolved.name} has no loaded papers of their own and none marked relevant; "
@@ -33,7 +38,7 @@ def shortfall(
         return f"none of the {len(corpus):,} loaded papers passes the filters"
     other = "other " * (listed > 0)
     if withheld:
-        return f"no {other}paper is close to {_WHAT[resolved.kind].format(resolved.name)}"
+        return f"no {other}paper is close to {_WHAT.get(resolved.kind, '{}').format(resolved.name)}"
     if np.count_nonzero(query.eligible(corpus)) > listed:
         return f"no {other}paper has anything in common with {resolved.name}'s"
     causes = "" if listable.all() else "retracted, a notice, "

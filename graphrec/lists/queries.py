@@ -1,18 +1,26 @@
-"""From an author, a reader or some papers to the rows that scoring needs."""
+"""From a `Who` to the rows that scoring needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
+from msgspec import structs
 
-from graphrec.errors import UsageError
+from graphrec.errors import InputError
 from graphrec.home.home import Home
 from graphrec.index import Index
+from graphrec.lists.reasons import short_title
+from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import papers_of
-from graphrec.lookup.papers import get_loaded_paper
+from graphrec.lookup.outside import columns_of_records, outside_of
+from graphrec.lookup.papers import get_loaded_paper, recognize
 from graphrec.lookup.people import get_author
+from graphrec.model.drafts import Draft
 from graphrec.model.readers import LIKED, Filters, Reader
+from graphrec.model.records import Record
+from graphrec.model.text import plural
 from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Query, no_rows
@@ -22,29 +30,14 @@ from graphrec.state import readers as stored_readers
 
 
 @dataclass(frozen=True)
-class Who:
-    """Whom a list is for: an author's id or name, a reader's name, or papers to start from."""
-
-    author: str | None = None
-    reader: str | None = None
-    like: Sequence[str] = ()
-    exclude: Sequence[str] = ()  # ids of papers to leave out, such as those already sent
-
-    def __post_init__(self) -> None:
-        if isinstance(self.like, str):
-            object.__setattr__(self, "like", (self.like,))
-        if (self.author is not None) + (self.reader is not None) + bool(self.like) != 1:
-            raise UsageError("give exactly one of an author, a reader, or papers to start from")
-
-
-@dataclass(frozen=True)
 class Resolved:
-    kind: str  # "author", "reader" or "like"
+    kind: str  # "author", "reader", "like", "about" or "draft"
     id: str
     name: str
     query: Query
     filters: Filters = Filters()  # noqa: RUF009  (frozen)
     barred: Rows = field(default_factory=no_rows)  # muted or excluded: not even `among` lists them
+    texts: Sequence[Record] = ()  # the rows of `query.outside`
 
 
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
@@ -58,13 +51,58 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
         query = reader_query(home, index, reader)
         muted = _muted(index, reader)
         resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted)
+    elif who.about is not None:
+        texts = [Record(abstract=who.about)]
+        query = Query(outside=outside_of(home, index, texts))
+        resolved = Resolved("about", "about", f"“{short_title(who.about)}”", query, texts=texts)
+    elif who.draft is not None:
+        resolved = _for_draft(home, index, _draft(who.draft, who.bib))
     else:
-        liked = np.unique([get_loaded_paper(home, index, paper) for paper in who.like])
-        name = index.papers[liked[0]] if len(liked) == 1 else f"{len(liked)} papers"
-        resolved = Resolved("like", "like", name, Query(liked=liked))
+        resolved = _for_papers(home, index, who.like)
     barred = np.union1d(resolved.barred, index.papers.found(who.exclude))
     query = replace(resolved.query, hidden=np.union1d(resolved.query.hidden, barred))
     return replace(resolved, query=query, barred=barred)
+
+
+def _for_papers(home: Home, index: Index, like: Sequence[str | Path | Record]) -> Resolved:
+    """The papers that are loaded are liked; the others steer by what their records say."""
+    records = [each for each in like if isinstance(each, Record)]
+    for path in (each for each in like if isinstance(each, Path)):
+        from graphrec.loaders.entries import entries_of
+
+        records += entries_of(path).records
+    found = recognize(home, index, records)
+    named = [get_loaded_paper(home, index, each) for each in like if isinstance(each, str)]
+    liked = index.papers.found([*filter(None, found), *(index.papers[row] for row in named)])
+    texts = [record for record, id_ in zip(records, found, strict=True) if not id_ and record.title]
+    query = Query(liked=liked, outside=outside_of(home, index, texts) if texts else None)
+    alone = len(liked) == 1 and not texts
+    name = index.papers[liked[0]] if alone else plural(len(liked) + len(texts), "paper")
+    return Resolved("like", "like", name, query, texts=texts)
+
+
+def _draft(given: str | Path | Record | Draft, bib: str | Path | None) -> Draft:
+    if isinstance(given, Draft | Record):
+        return given if isinstance(given, Draft) else Draft(given)
+    from graphrec.loaders import manuscripts
+
+    first, *others = manuscripts.read(Path(given), Path(bib) if bib else None)
+    if others:
+        raise InputError(f"{given}: it holds {len(others) + 1:,} drafts; give a `Who` for each")
+    return first
+
+
+def _for_draft(home: Home, index: Index, draft: Draft) -> Resolved:
+    record = draft.record
+    itself, *entries = columns_of_records(home, index, [record, *draft.bibliography]).tolist()
+    cited = (index.cited_id(column) for column in entries if column >= 0)
+    record = structs.replace(record, references=(*record.references, *cited))
+    outside = outside_of(home, index, [record])
+    hidden = np.union1d(outside.references.indices, [itself])
+    query = Query(outside=outside, hidden=hidden[(hidden >= 0) & (hidden < len(index.papers))])
+    subject = (record.id or draft.name or "draft").removeprefix("local:")
+    name = f"“{short_title(record.title)}”" if record.title else subject
+    return Resolved("draft", subject, name, query, texts=[record])
 
 
 def _muted(index: Index, reader: Reader) -> Rows:

@@ -14,7 +14,8 @@ from graphrec.home.home import Home
 from graphrec.lists import reasons, training
 from graphrec.lists.notes import exclusion, shortfall
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
-from graphrec.lists.queries import Resolved, Who, resolve
+from graphrec.lists.queries import Resolved, resolve
+from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import neighbourhood_of
 from graphrec.lookup.papers import describe, describe_with_titles, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at

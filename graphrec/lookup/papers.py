@@ -118,12 +118,14 @@ def _same_stems(index: Index, title: str) -> Rows:
 
 def recognize(home: Home, index: Index, records: Sequence[Record]) -> list[str | None]:
     """The id of the loaded paper that each record is, if any."""
-    from graphrec.catalogue.recognition import best_matches
-
     offered = [
         [*index.papers.found(list(filter(None, (r.id, *r.ids)))), *_same_stems(index, r.title)]
         for r in records
     ]
+    if not any(offered):
+        return [None] * len(records)
+    from graphrec.catalogue.recognition import best_matches
+
     papers = describe(home, index, sorted({int(row) for rows in offered for row in rows}))
     known = {index.papers.row(paper.id): as_record(paper) for paper in papers}
     candidates = [[known[int(row)] for row in rows if row in known] for rows in offered]

@@ -8,6 +8,7 @@ from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.index import Index
 from graphrec.lookup.words import per_index
 from graphrec.model import names
+from graphrec.model.records import Person
 from graphrec.model.text import plural
 from graphrec.results import Author, AuthorMatch
 from graphrec.scoring.base import no_rows
@@ -55,6 +56,15 @@ def get_author(index: Index, text: str) -> int:
     close = suggest_authors(index, text)
     hint = f"; did you mean:{_list(index, close)}" if close else ""
     raise NotFoundError(f"no author matches {text!r}{hint}")
+
+
+def sole_author(index: Index, person: Person) -> int:
+    """The row of the author with one of this person's ids, or alone of their name; else -1."""
+    if len(known := index.authors.found(list(filter(None, (person.id, *person.ids))))):
+        return int(known[0])
+    fits = _fits(index, person.name)
+    best = [row for row, fit in fits.items() if fit == SAME] or list(fits)
+    return best[0] if len(best) == 1 and len(names.words(person.name)) > 1 else -1
 
 
 def find_authors(index: Index, text: str) -> list[int]:
