@@ -12,6 +12,7 @@ from graphrec.lookup.lookup import Lookup
 from graphrec.model.progress import Progress, silent
 from graphrec.model.settings import Settings
 from graphrec.readers.marks import Marks
+from graphrec.readers.private import Private
 from graphrec.readers.registry import Readers
 from graphrec.state.access import Access
 
@@ -42,9 +43,10 @@ class Library:
         self.lookup = lookup = Lookup(self._home)
         self.readers = Readers(self._home, lambda name: self.browser.publish_reader(name))
         self.marking = marking = Marks(self._home, lambda names: self.browser.publish_marks(names))
+        self.private = Private(self._home, marking)
         self.browser: Browser = Browser(self._home, lookup, self.readers, marking)
         self._lists = lists = Lists(self._home, self.readers)
-        self.ingest = ingest = Ingest(self._home, marking, lists)
+        self.ingest = ingest = Ingest(self._home, marking, self.private, lists)
 
         self.load, self.add, self.sync = ingest.load, ingest.add, ingest.sync
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many

@@ -15,10 +15,9 @@ from graphrec.catalogue.schema import FIELDS, LISTS, OWN_FORMAT
 from graphrec.errors import InputError
 from graphrec.model import ids
 from graphrec.model.progress import Progress
-from graphrec.model.records import Record, Skipped, Source
+from graphrec.model.records import LOCAL, Record, Skipped, Source
 from graphrec.model.tables import TEXT
 
-LOCAL = "local:"
 _BATCH = 10_000
 _ORIGIN = {"source": TEXT, "format": TEXT, "space": TEXT, "personal": pl.Boolean()}
 _ARROW = pl.DataFrame(schema=FIELDS).to_arrow().schema

@@ -14,7 +14,7 @@ from graphrec.catalogue.report import LoadReport
 from graphrec.catalogue.schema import RECORDS
 from graphrec.errors import UsageError
 from graphrec.model.progress import Progress
-from graphrec.model.records import Source
+from graphrec.model.records import Source, citation_key
 
 _RESERVED = (*columns.REGISTRIES, columns.DERIVED, "local", "cited", "zotero")
 
@@ -37,7 +37,7 @@ def load(
     new = clashes.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
     new = successors.inherit_handles(stored, new, readings.decoded_anew)
     new = local_keys.resolve(new, problems)
-    tagged = new.filter("personal").select("handle", "keywords")
+    tagged = new.filter("personal").select("handle", "keywords", "local")
     new = new.with_columns(keywords=pl.when(~pl.col("personal")).then("keywords"))
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
     if overwrite:
@@ -67,7 +67,14 @@ def load(
     else:
         storage.sweep(contents.folder)
     report = _report(contents.merged, stored, new, added, problems)
-    return replace(report, tags=_tags(contents.merged, tagged.join(new, "handle", "semi")))
+    tagged = tagged.join(new, "handle", "semi")
+    return replace(report, tags=_tags(contents.merged, tagged), keys=_keys(contents.merged, tagged))
+
+
+def _keys(merged: Merged, tagged: pl.DataFrame) -> dict[str, str]:
+    keyed = tagged.join(merged.handles, on="handle", maintain_order="left")
+    pairs = zip(merged.tables.papers["id"].gather(keyed["paper"]), keyed["local"], strict=True)
+    return {paper: key for paper, local in pairs if (key := citation_key(local))}
 
 
 def _tags(merged: Merged, tagged: pl.DataFrame) -> dict[str, tuple[str, ...]]:

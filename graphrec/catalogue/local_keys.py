@@ -3,8 +3,8 @@
 import polars as pl
 
 from graphrec.catalogue import columns
-from graphrec.catalogue.intake import LOCAL, Problems
-from graphrec.model.records import Skipped
+from graphrec.catalogue.intake import Problems
+from graphrec.model.records import LOCAL, Skipped
 
 
 def resolve(records: pl.DataFrame, problems: Problems) -> pl.DataFrame:

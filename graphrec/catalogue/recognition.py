@@ -6,10 +6,9 @@ import polars as pl
 
 from graphrec.catalogue import columns, matching
 from graphrec.catalogue.descriptions import Description, describe
-from graphrec.catalogue.intake import LOCAL
 from graphrec.catalogue.schema import RECORDS
 from graphrec.model import ids
-from graphrec.model.records import Record
+from graphrec.model.records import LOCAL, Record
 
 _COMPARED = ("title", "abstract", "year", "venue", "volume", "pages", "kind")
 

@@ -28,6 +28,7 @@ class LoadReport:
     papers: tuple[str, ...] = field(default=(), repr=False)  # ids of the papers read, no stubs
     # By paper, the keywords of personal sources, which the catalogue did not keep.
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    keys: dict[str, str] = field(default_factory=dict, repr=False)  # and their citation keys
 
     @property
     def advice(self) -> list[str]:

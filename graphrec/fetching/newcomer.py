@@ -41,7 +41,7 @@ def load_files(
             shared = marked.intersection(paper.id for paper in target.lookup.find_papers(ids))
             if len(shared) * 2 < min(len(marked), len(ids)):
                 raise _taken(name)
-    target.marks.mark_unmarked(name, ids, tags=report.tags)
+    target.marks.mark_unmarked(name, ids, tags=report.tags, keys=report.keys)
     return name, report
 
 

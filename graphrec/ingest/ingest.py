@@ -14,11 +14,12 @@ from graphrec.lists.lists import Lists
 from graphrec.model.readers import checked_mark, checked_name
 from graphrec.model.records import Source
 from graphrec.readers.marks import Marks
+from graphrec.readers.private import Private
 
 
 class Ingest:
-    def __init__(self, home: Home, marks: Marks, lists: Lists) -> None:
-        self._home, self._marks, self._lists = home, marks, lists
+    def __init__(self, home: Home, marks: Marks, private: Private, lists: Lists) -> None:
+        self._home, self._marks, self._private, self._lists = home, marks, private, lists
 
     def load(
         self,
@@ -63,7 +64,9 @@ class Ingest:
             )
             del catalogue  # frees its tables before indexing
         if reader is not None:
-            self._marks.mark_unmarked(reader, report.papers, mark, report.tags)
+            self._marks.mark_unmarked(reader, report.papers, mark, report.tags, report.keys)
+        if sync:
+            self._private.mark_arrivals()
         if sync and train:
             self._lists.train_if_due()
         return report
@@ -86,6 +89,7 @@ class Ingest:
             if take_over:
                 self._server().take_over()
             self._home.sync()
+        self._private.mark_arrivals()
         return self._home.store.describe()
 
     def take_over_plan(self) -> TakeOverPlan | None:

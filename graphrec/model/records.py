@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from graphrec.model.details import Details
 
+LOCAL = "local:"
 MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
 NOTICE = "notice"  # the kind of an erratum, a retraction note and the like
 # In an abstract or a comment, whatever the case. Both Python and Polars read this pattern.
@@ -48,6 +49,12 @@ class Record(Details, omit_defaults=True):
     keywords: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
     cited: tuple[Citation, ...] = ()
+
+
+def citation_key(id_: str | None) -> str | None:
+    """The key in a record's `id`, if that is one such as BibTeX's, and no row number."""
+    key = id_[len(LOCAL) :] if id_ and id_.startswith(LOCAL) else ""
+    return key if key and not key.isdecimal() else None
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from graphrec.model.ids import canonical, namespace
 from graphrec.model.readers import Reader, checked_mark, checked_name
 from graphrec.results import Mark
 from graphrec.state import marks as stored
-from graphrec.state import readers
+from graphrec.state import private, readers
 from graphrec.state.database import Connection
 
 ByReader = dict[str, dict[str, str]]  # reader → paper id → mark
@@ -55,18 +55,21 @@ class Marks:
         ids: Iterable[str],
         mark: str = "relevant",
         tags: Mapping[str, Iterable[str]] | None = None,
+        keys: Mapping[str, str] | None = None,
     ) -> None:
         """Mark the known papers of which the reader, new or not, has no opinion yet.
 
-        `tags` replace the reader's private tags on the papers that they name.
+        `tags` and citation `keys` replace the reader's own on the papers that they name.
         """
         index = self._home.index()
         columns = columns_for(index, list(ids))
         papers = map(index.cited_id, columns[columns >= 0].tolist())
         self._record({reader: dict.fromkeys(papers, mark)}, overwrite=False)
-        if tags:
+        if tags or keys:
             with self._home.state.writing() as db:
-                stored.set_tags(db, readers.get(db, reader)["id"], tags)
+                id_ = readers.get(db, reader)["id"]
+                stored.set_tags(db, id_, tags or {})
+                private.set_keys(db, id_, keys or {})
 
     def mark_from(self, path: Path, encoding: str | None = None) -> int:
         """Apply a table of reader, paper and mark. Any faulty row refuses the whole file."""

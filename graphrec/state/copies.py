@@ -28,8 +28,9 @@ def write_tables(state: State, folder: Path) -> int:
 
 
 def holds_other_readers(state: State, other: State) -> bool:
-    """Whether `state` has readers, and they or their marks differ from those of `other`."""
-    queries = "SELECT id, name FROM readers ORDER BY id", "SELECT * FROM marks ORDER BY id"
+    """Whether `state` has readers, and they or their papers differ from those of `other`."""
+    queries = ["SELECT id, name FROM readers ORDER BY id"]
+    queries += [f"SELECT * FROM {table} ORDER BY id" for table in ("marks", "private_papers")]
     with state.reading() as db, other.reading() as saved:
         differ = (db.execute(q).fetchall() != saved.execute(q).fetchall() for q in queries)
         return bool(_count_readers(db)) and any(differ)
