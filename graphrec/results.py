@@ -84,6 +84,7 @@ class Recommendations:
     entries: tuple[Entry, ...]
     note: str | None = None  # why the list is empty or short
     withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
+    remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
 
 
 @dataclass(frozen=True)

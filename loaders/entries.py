@@ -15,6 +15,14 @@ MAX_ENTRIES = 20_000
 class Entries:
     records: tuple[Record, ...]
     faults: tuple[str, ...]  # the entries that could not be read, each with place and cause
+    name: str
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """A sentence on the faults, if there are any."""
+        if not self.faults:
+            return ()
+        return (f"{self.name}: {len(self.faults):,} could not be read ({self.faults[0]}).",)
 
 
 def entries_of(path: Path, encoding: str | None = None) -> Entries:
@@ -27,4 +35,4 @@ def entries_of(path: Path, encoding: str | None = None) -> Entries:
     faults = tuple(f"{s.place}: {s.cause}"[:150] for s in items if isinstance(s, Skipped) and s.bad)
     if not records:
         raise InputError(f"{path}, {faults[0]}" if faults else f"{path}: the file holds no papers")
-    return Entries(records, faults)
+    return Entries(records, faults, path.name)

@@ -25,6 +25,7 @@ _PAGE = re.compile(r"\bpp?\. ?(\w+)")
 _VOLUME_AND_PAGE = re.compile(r"\b(\d{1,4}) ?(?:\([\w -]{1,9}\))?[:,] ?(?:pp?\. ?)?(e?\d+)")
 _SENTENCE_END = re.compile(r"(?<=[^\sA-Z][^\s.])[.?!][”\"]?(?: |$)")
 _QUOTED = re.compile(r"[“\"]([^“”\"]{15,300}?)[,.]?[”\"]")
+_OTHER_IDS = re.compile(r"(?<![\w/-])(?:[a-z]{2,8}(?:-[a-z]{2,3})?/\d{7}|PMID: ?\d{1,9})\b")
 _WOS_BREAK = re.compile(r"\n|; (?![^\[\]]{0,300}\])")
 
 
@@ -33,6 +34,12 @@ def id_in(reference: str) -> str | None:
         return dois[-1]  # where Web of Science lists several, the first is the misspelt one
     arxiv = ARXIV_MENTION.search(reference)
     return canonical(f"arxiv:{arxiv[1]}") if arxiv else None
+
+
+def ids_in(text: str) -> list[str]:
+    """Every DOI, arXiv id and PMID in running text."""
+    found = [*find_dois(text), *(f"arxiv:{id_}" for id_ in ARXIV_MENTION.findall(text))]
+    return list(dict.fromkeys(map(canonical, [*found, *_OTHER_IDS.findall(text)])))
 
 
 def citation(

@@ -92,6 +92,8 @@ def say(message: str) -> None:
 
 
 def print_note(found: Recommendations) -> None:
+    for remark in found.remarks:
+        say(remark)
     if found.note:
         rest = " Add --all to `graphrec recommend` to see the rest." * bool(found.withheld)
         say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.{rest}")

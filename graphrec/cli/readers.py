@@ -33,6 +33,7 @@ _settings = common.stacked(
     click.option(
         "--mute", "muted", metavar="ID|NAME", multiple=True, help="Hide (and unfollow) an author."
     ),
+    click.option("--about", metavar="TEXT", help="The interest, in a sentence or an abstract."),
     click.option("--person", help="Whose interest this is.  [default: the reader's name]"),
     common.filter_options,
     click.option(

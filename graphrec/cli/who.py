@@ -34,7 +34,7 @@ class Asked:
 
     @property
     def reads_files(self) -> bool:
-        return bool(self.authors_from or self.draft or any(Path(t).exists() for t in self.like))
+        return bool(self.authors_from or self.draft or any(map(_is_file, self.like)))
 
     def whos(self, library: Library) -> list[Who]:
         """One for each author, reader or draft that the options name."""
@@ -53,13 +53,13 @@ class Asked:
             return [Who(draft=d) for d in manuscripts.read(self.draft, self.bib, self.encoding)]
         like: list[Any] = []
         for text in self.like:
-            if not Path(text).exists():
+            if not _is_file(text):
                 like.append(text)
                 continue
             entries = entries_of(Path(text), self.encoding)
             like += entries.records
-            if entries.faults:
-                say(f"{text}: {len(entries.faults):,} could not be read ({entries.faults[0]}).")
+            for remark in entries.remarks:
+                say(remark)
         return [Who(self.author, self.reader, like, about=self.about)]
 
     def who(self, library: Library) -> Who:
@@ -68,6 +68,11 @@ class Asked:
         if others:
             raise InputError(f"{self.draft}: it holds {len(others) + 1:,} drafts; give just one")
         return first
+
+
+def _is_file(text: str) -> bool:
+    """Or a folder. Anything else is a paper's id or title."""
+    return bool(text) and Path(text).exists()
 
 
 def who_options(many: bool = True, arguments: bool = True) -> Callable[[F], F]:

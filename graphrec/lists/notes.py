@@ -24,6 +24,8 @@ def shortfall(
         return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
     if not query.has_start and resolved.kind not in _WHAT:
         return "it shares no word, reference or author with any loaded paper"
+    if not query.has_start and resolved.texts:
+        return f"no loaded paper shares a word with {resolved.name}'s description or papers"
     if not query.has_start:
         return (
             f"{resolved.name} has no loaded papers of their own and none marked relevant; "
@@ -37,10 +39,11 @@ def shortfall(
     if query.allowed is not None and not query.allowed.any():
         return f"none of the {len(corpus):,} loaded papers passes the filters"
     other = "other " * (listed > 0)
+    what = _WHAT.get(resolved.kind, "{}").format(resolved.name)
     if withheld:
-        return f"no {other}paper is close to {_WHAT.get(resolved.kind, '{}').format(resolved.name)}"
+        return f"no {other}paper is close to {what}"
     if np.count_nonzero(query.eligible(corpus)) > listed:
-        return f"no {other}paper has anything in common with {resolved.name}'s"
+        return f"no {other}paper has anything in common with {what}"
     causes = "" if listable.all() else "retracted, a notice, "
     if query.allowed is not None and (listable & ~query.allowed).any():
         causes += "filtered out or "
@@ -70,6 +73,8 @@ def exclusion(index: Index, resolved: Resolved, row: int) -> str | None:
     for cause, applies in (
         ("it is retracted or withdrawn", index.retracted[row]),
         ("it is a notice about another paper", index.notices[row]),
+        ("it is the draft itself", row in resolved.itself),
+        ("your draft cites it already", resolved.kind == "draft" and row in query.hidden),
         ("you wrote it", row in query.own),
         ("you liked it already", row in query.liked),
         ("you marked it irrelevant", row in query.disliked),

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
-from msgspec import structs
 
-from graphrec.errors import InputError
 from graphrec.home.home import Home
 from graphrec.index import Index
-from graphrec.lists.reasons import short_title
+from graphrec.lists import drafts
+from graphrec.lists.texts import texts_for, texts_of
 from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import papers_of
-from graphrec.lookup.outside import columns_of_records, outside_of
-from graphrec.lookup.papers import get_loaded_paper, recognize
+from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
 from graphrec.model.drafts import Draft
 from graphrec.model.readers import LIKED, Filters, Reader
-from graphrec.model.records import Record
-from graphrec.model.text import plural
+from graphrec.model.records import LOCAL, Record
+from graphrec.model.text import plural, short_title
 from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Query, no_rows
@@ -38,6 +37,8 @@ class Resolved:
     filters: Filters = Filters()  # noqa: RUF009  (frozen)
     barred: Rows = field(default_factory=no_rows)  # muted or excluded: not even `among` lists them
     texts: Sequence[Record] = ()  # the rows of `query.outside`
+    itself: Rows = field(default_factory=no_rows)  # the loaded paper that a draft is
+    remarks: tuple[str, ...] = ()  # what was read of a file, and what not
 
 
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
@@ -48,15 +49,15 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
         resolved = Resolved("author", index.authors[row], index.author_names[row], query)
     elif who.reader is not None:
         reader = readers.get(who.reader)
-        query = reader_query(home, index, reader)
+        query, texts = _for_reader(home, index, reader)
         muted = _muted(index, reader)
-        resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted)
+        resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted, texts)
     elif who.about is not None:
-        texts = [Record(abstract=who.about)]
-        query = Query(outside=outside_of(home, index, texts))
-        resolved = Resolved("about", "about", f"“{short_title(who.about)}”", query, texts=texts)
+        about = texts_of(home, index, (), who.about)
+        name, query = f"“{short_title(who.about)}”", Query(outside=about.outside)
+        resolved = Resolved("about", "about", name, query, texts=about.records)
     elif who.draft is not None:
-        resolved = _for_draft(home, index, _draft(who.draft, who.bib))
+        resolved = _for_draft(home, index, drafts.as_draft(who.draft, who.bib))
     else:
         resolved = _for_papers(home, index, who.like)
     barred = np.union1d(resolved.barred, index.papers.found(who.exclude))
@@ -66,43 +67,33 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
 
 def _for_papers(home: Home, index: Index, like: Sequence[str | Path | Record]) -> Resolved:
     """The papers that are loaded are liked; the others steer by what their records say."""
-    records = [each for each in like if isinstance(each, Record)]
+    records, remarks = [each for each in like if isinstance(each, Record)], list[str]()
     for path in (each for each in like if isinstance(each, Path)):
         from graphrec.loaders.entries import entries_of
 
-        records += entries_of(path).records
-    found = recognize(home, index, records)
+        entries = entries_of(path)
+        records += entries.records
+        remarks += entries.remarks
+    texts = texts_of(home, index, records)
     named = [get_loaded_paper(home, index, each) for each in like if isinstance(each, str)]
-    liked = index.papers.found([*filter(None, found), *(index.papers[row] for row in named)])
-    texts = [record for record, id_ in zip(records, found, strict=True) if not id_ and record.title]
-    query = Query(liked=liked, outside=outside_of(home, index, texts) if texts else None)
-    alone = len(liked) == 1 and not texts
-    name = index.papers[liked[0]] if alone else plural(len(liked) + len(texts), "paper")
-    return Resolved("like", "like", name, query, texts=texts)
-
-
-def _draft(given: str | Path | Record | Draft, bib: str | Path | None) -> Draft:
-    if isinstance(given, Draft | Record):
-        return given if isinstance(given, Draft) else Draft(given)
-    from graphrec.loaders import manuscripts
-
-    first, *others = manuscripts.read(Path(given), Path(bib) if bib else None)
-    if others:
-        raise InputError(f"{given}: it holds {len(others) + 1:,} drafts; give a `Who` for each")
-    return first
+    liked = np.union1d(texts.loaded, np.array(named, np.int32))
+    if texts.others:
+        remarks.append(
+            f"Not loaded: {texts.others:,} of {plural(len(records), 'paper')}. They count by the "
+            "text, authors and references that the file gives."
+        )
+    alone = len(liked) == 1 and not texts.others
+    name = index.papers[liked[0]] if alone else plural(len(liked) + texts.others, "paper")
+    query = Query(liked=liked, outside=texts.outside)
+    return Resolved("like", "like", name, query, texts=texts.records, remarks=tuple(remarks))
 
 
 def _for_draft(home: Home, index: Index, draft: Draft) -> Resolved:
-    record = draft.record
-    itself, *entries = columns_of_records(home, index, [record, *draft.bibliography]).tolist()
-    cited = (index.cited_id(column) for column in entries if column >= 0)
-    record = structs.replace(record, references=(*record.references, *cited))
-    outside = outside_of(home, index, [record])
-    hidden = np.union1d(outside.references.indices, [itself])
-    query = Query(outside=outside, hidden=hidden[(hidden >= 0) & (hidden < len(index.papers))])
-    subject = (record.id or draft.name or "draft").removeprefix("local:")
-    name = f"“{short_title(record.title)}”" if record.title else subject
-    return Resolved("draft", subject, name, query, texts=[record])
+    placed, title = drafts.place(home, index, draft), draft.record.title
+    subject = (draft.record.id or draft.name or "draft").removeprefix(LOCAL)
+    name = f"“{short_title(title)}”" if title else subject
+    resolved = Resolved("draft", subject, name, placed.query, texts=[placed.record])
+    return replace(resolved, itself=placed.itself, remarks=placed.remarks)
 
 
 def _muted(index: Index, reader: Reader) -> Rows:
@@ -110,6 +101,10 @@ def _muted(index: Index, reader: Reader) -> Rows:
 
 
 def reader_query(home: Home, index: Index, reader: Reader) -> Query:
+    return _for_reader(home, index, reader)[0]
+
+
+def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Sequence[Record]]:
     with home.state.reading() as db:
         id_ = stored_readers.get(db, reader.name)["id"]
         marked, tagged = marks.current(db, index, id_).values(), stored_marks.tags(db, id_)
@@ -123,15 +118,18 @@ def reader_query(home: Home, index: Index, reader: Reader) -> Query:
     authors = index.authors.found(reader.authors)
     keywords = index.keyword_ids.find_all([" ".join(tag.casefold().split()) for _, tag in tagged])
     on_liked = np.isin(index.papers.rows([paper for paper, _ in tagged]), rows[loaded])
-    return Query(
+    texts = texts_for(home, index, reader, id_)
+    # A private paper that is loaded, and not yet marked, is no news to the reader.
+    hidden = index.papers.found([mark.paper for mark in known]), _muted(index, reader), texts.loaded
+    query = Query(
+        outside=texts.outside,
         tags=keywords[on_liked & (keywords >= 0)],
         authors=authors,
         own=papers_of(home, index, authors),
         liked=rows[loaded],
         liked_days=days.max(initial=0) - days[loaded],
         disliked=index.papers.found([mark.paper for mark in disliked]),
-        hidden=np.union1d(
-            index.papers.found([mark.paper for mark in known]), _muted(index, reader)
-        ),
+        hidden=reduce(np.union1d, hidden),
         followed=index.authors.found(reader.followed),
     )
+    return query, texts.records

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from graphrec.index import Index
 from graphrec.index.words import spellings
+from graphrec.lists.queries import Resolved
+from graphrec.model.text import short_title
 from graphrec.results import Paper
-from graphrec.scoring.base import Query
 from graphrec.scoring.blend.signals import (
     CIRCLE,
     CITING_AUTHORS,
@@ -20,11 +21,10 @@ from graphrec.scoring.blend.signals import (
     TOPIC,
     WALK,
 )
-from graphrec.scoring.evidence import SHOWN_TERMS, Tie
+from graphrec.scoring.tie import SHOWN_TERMS, Tie
 
 NO_TIE = "no direct tie to your papers"
 REASON_LENGTH = 160  # a second tie is added if the reason stays this short
-TITLE_LENGTH = 50
 LEAST_SHARE = 0.04  # of all that raised a score: a tie that speaks for less is not its cause
 
 
@@ -40,6 +40,15 @@ class Kind:
 
 _CITES, _CITED = ("cites your papers", WALK), ("cited by your papers", WALK)
 _LIKENESS = (TEXT, TOPIC, MEANING, GUESSED, "your marks for and against")
+TEXT_KINDS = {  # ties to a text that is not loaded
+    "close-to-text": Kind((TEXT, TOPIC, MEANING), "close to {text}{terms}"),
+    "words-of-text": Kind((TEXT,), "shares words with {text}{terms}"),
+    "cited-by-alike": Kind((GUESSED, CO_CITED, WALK), "cited by {n} papers like {texts}"),
+    "cited-by-text": Kind(_CITED, "cited by {text}"),
+    "beside-cited": Kind((CO_CITED, WALK), "cited beside {n} work{s} that {text} cites"),
+    "references-of-text": Kind((COUPLED, WALK), "shares {n} reference{s} with {text}"),
+    "by-author-of-text": Kind((CLOSE,), "by {who}, an author of {text}"),
+}
 KINDS = {
     "cites-own": Kind(_CITES, "cites {seed}", "cites {seed} and {more} more of your papers"),
     "cites-liked": Kind(_CITES, "cites {seed}", "cites {title} and {more} more that you liked"),
@@ -65,6 +74,7 @@ KINDS = {
     "long-path": Kind((), "{n} steps away: you → {chain}"),  # further than `blend` looks
     "keywords": Kind(("shared keywords",), "shared keyword{s}{terms}", bridge=False),
     "citations": Kind((RECORD,), "cited {times} by others", bridge=False),
+    **TEXT_KINDS,
 }
 
 
@@ -84,7 +94,7 @@ def causes(ties: Sequence[Tie], contributions: Mapping[str, float] | None) -> li
     leads = [
         *(tie for tie in ties if tie.kind == "by-followed"),
         *(tie for tie in chosen if KINDS[tie.kind].bridge),
-        *(tie for tie in ties if tie.named is not None),
+        *(tie for tie in ties if tie.named is not None or tie.kind in TEXT_KINDS),
     ]
     return list(dict.fromkeys(leads[:1] + chosen))
 
@@ -92,7 +102,8 @@ def causes(ties: Sequence[Tie], contributions: Mapping[str, float] | None) -> li
 class Wording:
     """Puts ties into words for one subject. `titles` are those of the rows that they name."""
 
-    def __init__(self, index: Index, query: Query, titles: Mapping[int, str]) -> None:
+    def __init__(self, index: Index, resolved: Resolved, titles: Mapping[int, str]) -> None:
+        self._resolved, query = resolved, resolved.query
         self._index, self._query, self._titles = index, query, titles
         self._a_seed = "a paper of yours" if len(query.own) else "a paper you liked"
         if len(query.own) and len(query.liked):
@@ -103,10 +114,10 @@ class Wording:
         if not ties:
             return NO_TIE
         first = self.sentence(paper, ties[0])
-        both = "; ".join([first, *(self.sentence(paper, tie, ties[0].named) for tie in ties[1:2])])
+        both = "; ".join([first, *(self.sentence(paper, tie, ties[0]) for tie in ties[1:2])])
         return both if len(both) <= REASON_LENGTH else first
 
-    def sentence(self, paper: Paper, tie: Tie, just_named: int | None = None) -> str:
+    def sentence(self, paper: Paper, tie: Tie, before: Tie | None = None) -> str:
         people = [self._index.author_names[author] for author in tie.authors[:3].tolist()] or [""]
         kind, terms = KINDS[tie.kind], ", ".join(self.terms(paper, tie)[:SHOWN_TERMS])
         title, seed = ("", "") if tie.named is None else self._names(tie.named)
@@ -120,7 +131,9 @@ class Wording:
             chain=" → ".join(people),
             terms=terms and f": {terms}",
             title=title,
-            seed="that paper" if tie.named == just_named else seed,
+            seed="that paper" if before and tie.named == before.named else seed,
+            text=self._text(tie, before),
+            texts=self._text(tie, before) if len(self._resolved.texts) == 1 else "yours",
             a_seed=self._a_seed,
         )
 
@@ -131,6 +144,20 @@ class Wording:
         stems = [self._index.stems[column] for column in tie.columns.tolist()]
         return spellings(stems, f"{paper.title} {paper.abstract}")
 
+    def _text(self, tie: Tie, before: Tie | None) -> str:
+        """What the subject calls the text that a tie leads to."""
+        if tie.kind not in TEXT_KINDS:
+            return ""
+        texts, kind = self._resolved.texts, self._resolved.kind
+        if before and before.kind in TEXT_KINDS and (len(texts) == 1 or tie.text == before.text):
+            return "it"
+        if kind == "draft":
+            return "your draft"
+        record = texts[tie.text or 0]
+        if name := record.title or next(iter(record.ids), record.id):
+            return f"“{short_title(name)}” from your {'library' if kind == 'reader' else 'file'}"
+        return "your description"
+
     def _names(self, row: int) -> tuple[str, str]:
         """A paper's short title in quotation marks: alone, and with what it is to the subject."""
         title = f"“{short_title(self._titles[row])}”"
@@ -138,13 +165,3 @@ class Wording:
             return title, f"your {title}"
         whose = "which you liked" if row in self._query.liked else "by an author you follow"
         return title, f"{title}, {whose}"
-
-
-def short_title(title: str) -> str:
-    """At most `TITLE_LENGTH` characters: without the subtitle, or else cut after a word."""
-    title = " ".join(title.split())
-    for part in (title, title.partition(": ")[0]):
-        if len(part) <= TITLE_LENGTH:
-            return part
-    cut = title[:TITLE_LENGTH]
-    return f"{(cut.rpartition(' ')[0] or cut[:-1]).rstrip(',;:')}…"

@@ -26,9 +26,10 @@ from graphrec.results import STRENGTHS, Entry, Evidence, Explanation, Paper, Rec
 from graphrec.scoring.base import Query, Ranking
 from graphrec.scoring.blend.horizons import HOPS
 from graphrec.scoring.corpus import Rows
-from graphrec.scoring.evidence import Tie, Ties
+from graphrec.scoring.evidence import Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
+from graphrec.scoring.tie import Tie
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5
@@ -77,7 +78,12 @@ class Recommender:
         for resolved, ranking in self._ranked(everyone, rows, top):
             entries = self._entries(resolved, ranking, details) if ranking else ()
             found = Recommendations(
-                resolved.id, resolved.name, resolved.kind, self._options.method, entries
+                resolved.id,
+                resolved.name,
+                resolved.kind,
+                self._options.method,
+                entries,
+                remarks=resolved.remarks,
             )
             if len(entries) < top:
                 withheld = self._withheld(resolved.query, ranking, top)
@@ -100,7 +106,7 @@ class Recommender:
         described = paper_at(home, index, row)
         ties = Ties(index.corpus, query).of(row)
         _, titles = describe_with_titles(home, index, (), _named([ties]))
-        wording = reasons.Wording(index, query, titles)
+        wording = reasons.Wording(index, resolved, titles)
         ties = list(dict.fromkeys(reasons.causes(ties, credited) + ties))
         return Explanation(
             resolved.id,
@@ -167,7 +173,7 @@ class Recommender:
             ]
             described, titles = describe_with_titles(self._home, index, rows, _named(shown))
             papers = {paper.id: paper for paper in described}
-            wording = reasons.Wording(index, resolved.query, titles)
+            wording = reasons.Wording(index, resolved, titles)
         entries: list[Entry] = []
         for place, row in enumerate(rows):
             id_, score = index.papers[row], float(ranking.scores[place])

@@ -7,9 +7,8 @@ from typing import Any
 
 from graphrec.errors import UsageError
 from graphrec.model.drafts import Draft
+from graphrec.model.readers import checked_about
 from graphrec.model.records import Record
-
-MAX_ABOUT = 20_000  # characters
 
 
 @dataclass(frozen=True)
@@ -34,12 +33,10 @@ class Who:
             )
         if self.bib is not None and not isinstance(self.draft, str | Path):
             raise UsageError("a bibliography goes with a draft's file")
-        if self.about is not None and not self.about.strip():
-            raise UsageError("the text to ask about is empty")
-        if len(self.about or "") > MAX_ABOUT:
-            raise UsageError(
-                f"the text to ask about is over {MAX_ABOUT:,} characters; give it as a draft"
-            )
+        if self.about is not None:
+            object.__setattr__(self, "about", checked_about(self.about))
+            if not self.about:
+                raise UsageError("the text to ask about is empty")
 
 
 def who_from(first: str | Who | None, options: dict[str, Any]) -> Who:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from graphrec.errors import UsageError
 
 MAX_NAME = 100
+MAX_ABOUT = 20_000  # characters
 MARKS = ("relevant", "serendipitous", "irrelevant", "known", "none")
 LIKED = ("relevant", "serendipitous")
 
@@ -33,6 +34,7 @@ class Reader:
     muted: tuple[str, ...] = ()  # authors whose papers are hidden
     filters: Filters = field(default_factory=Filters)
     publish: bool = False  # copy marks and lists to Neo4j, where every database user sees them
+    about: str = ""  # the interest in the person's words; it counts as one more liked paper
 
     def __post_init__(self) -> None:
         """Muting wins where both hold, as after a merge of authors or in an older home."""
@@ -45,6 +47,12 @@ def checked_name(name: str) -> str:
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise UsageError(f"a name needs 1 to {MAX_NAME} printable characters; got {name[:120]!r}")
     return name
+
+
+def checked_about(text: str) -> str:
+    if len(text) > MAX_ABOUT:
+        raise UsageError(f"a description has at most {MAX_ABOUT:,} characters; got {len(text):,}")
+    return " ".join(text.encode(errors="replace").decode().split())
 
 
 def checked_mark(mark: str) -> str:

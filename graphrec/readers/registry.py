@@ -9,7 +9,7 @@ from graphrec.errors import StoreError, UsageError
 from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.people import get_author
-from graphrec.model.readers import FILTERS, Reader, checked_name
+from graphrec.model.readers import FILTERS, Reader, checked_about, checked_name
 from graphrec.readers.community import Likes
 from graphrec.readers.filters import checked
 from graphrec.state import readers as stored
@@ -150,4 +150,10 @@ def _with(reader: Reader, settings: dict[str, Any], index: Index | None) -> Read
         reader.filters, **{name: settings[name] for name in settings.keys() & FILTERS}
     )
     name, person = checked_name(reader.name), checked_name(reader.person)
-    return replace(reader, name=name, person=person, filters=checked(filters))
+    return replace(
+        reader,
+        name=name,
+        person=person,
+        filters=checked(filters),
+        about=checked_about(reader.about),
+    )

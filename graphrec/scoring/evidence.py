@@ -4,7 +4,6 @@ Only the subject's own marks are looked at.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +14,6 @@ from graphrec.scoring.corpus import (
     Corpus,
     Floats,
     Mask,
-    Matrix,
     Rows,
     cited_by,
     coauthorship,
@@ -23,21 +21,11 @@ from graphrec.scoring.corpus import (
     touched,
     wrote,
 )
+from graphrec.scoring.text_evidence import TextTies
 from graphrec.scoring.tfidf import tfidf
+from graphrec.scoring.tie import Tie, shared_terms, values_of
 
-SHOWN_TERMS = 3
 MEANING_PART = 0.3  # of the embeddings' cosine in closeness, beside that of the terms
-
-
-@dataclass(frozen=True, eq=False)
-class Tie:
-    kind: str
-    strength: float  # how telling it is; only orders the ties of one paper
-    count: int = 0
-    papers: Rows = field(default_factory=no_rows)  # columns of `corpus.references`
-    authors: Rows = field(default_factory=no_rows)
-    columns: Rows = field(default_factory=no_rows)  # of `corpus.terms` or `corpus.keywords`
-    named: int | None = None  # the loaded paper that it leads through
 
 
 class Ties:
@@ -64,12 +52,13 @@ class Ties:
         self._models = seeds if len(seeds) else np.unique(touched(wrote(corpus), query.followed))
         self._all_texts = tfidf(corpus)
         self._texts, self._meanings = self._all_texts[self._models], corpus.embeddings[self._models]
+        self._outside = TextTies(corpus, query.outside) if query.outside else None
 
     def of(self, row: int) -> list[Tie]:
         """Every tie of one paper, strongest first."""
         corpus = self._corpus
         text = np.zeros(corpus.terms.shape[1], np.float32)
-        text[row_of(corpus.terms, row)] = _values(self._all_texts, row)
+        text[row_of(corpus.terms, row)] = values_of(self._all_texts, row)
         closeness = self._texts @ text
         closeness += MEANING_PART * (self._meanings @ corpus.embeddings[row])
         closeness[self._models == row] = 0
@@ -82,6 +71,7 @@ class Ties:
             *self._indirect(row, endorsers, closeness),
             *self._people(row, endorsers),
             *self._words(row, text, closeness),
+            *(self._outside.of(row, text, endorsers) if self._outside else ()),
         ]
         if len(endorsers):
             ties.append(Tie("citations", 0, len(endorsers)))
@@ -181,10 +171,7 @@ class Ties:
             yield Tie("keywords", 2 + np.log(len(keywords)), len(keywords), columns=keywords)
         if closeness.max(initial=0) > 0:
             place = int(closeness.argmax())
-            terms = row_of(texts, place)
-            parts = text[terms] * _values(texts, place)
-            terms = terms[(-parts).argsort(kind="stable")[:SHOWN_TERMS]]
-            terms = terms[text[terms] > 0]
+            terms = shared_terms(texts, place, text)
             strength, paper = 3 + 5 * closeness[place], self._models[[place]]
             yield Tie("closest", strength, 1, paper, columns=terms, named=int(paper[0]))
 
@@ -200,10 +187,6 @@ class Ties:
     def _second_ring(self) -> Mask:
         reached = touched(coauthorship(self._corpus), np.flatnonzero(self._coauthors))
         return _mask(len(self._me), reached) & ~(self._coauthors | self._me)
-
-
-def _values(matrix: Matrix, row: int) -> Floats:
-    return np.asarray(matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]])
 
 
 def _mask(size: int, positions: Rows) -> Mask:

@@ -50,7 +50,14 @@ def _ids(item: dict[str, Any]) -> list[str | None]:
     ]
 
 
+def _key(item: dict[str, Any]) -> Any:
+    """Pandoc cites by `id`, in which Zotero's own export has an address instead."""
+    id_ = item.get("id")
+    return item.get("citation-key") or (id_ if isinstance(id_, str) and "/" not in id_ else None)
+
+
 _ITEM = Fields(
+    key=_key,
     title="title",
     doi="DOI|doi",
     ids=_ids,

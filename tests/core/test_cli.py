@@ -56,7 +56,7 @@ def test_formats_hold_the_same_list(small, cli):
     for format_ in ("table", "markdown", "bibtex", "ris"):
         text = listed(format_)
         assert 0 < text.index(titles[0]) < text.index(titles[1])
-        assert "cites 2 of your papers" in text
+        assert entries[0]["reason"].partition("“")[0] in text
 
 
 def test_text_stays_text(small, cli, tmp_path):
@@ -122,7 +122,7 @@ def test_looking_around(small, cli):
     assert "2020-05" in cli("show", "p2").stdout
     assert "Kelp and heat" in cli("show", "Roy").stdout
     assert "Kelp and heat" in cli("search", "kelp").stdout
-    assert "cites 2 of your papers" in cli("explain", "--author", "Ada Nunez", "p4").stdout
+    assert "and 1 more of your papers" in cli("explain", "--author", "Ada Nunez", "p4").stdout
     assert json.loads(cli("stats", "--format", "json").stdout)["citations"] == 6
     count = "MATCH (p:Paper {year: $year}) RETURN count(p) AS n"
     assert cli("query", count, "--param", "year=2022", "--format", "csv").stdout == "n\n2\n"

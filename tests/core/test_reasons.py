@@ -8,10 +8,11 @@ import pytest
 
 from graphrec import synthetic
 from graphrec.index.words import stems
-from graphrec.lists.reasons import KINDS, TITLE_LENGTH, causes, short_title
+from graphrec.lists.reasons import KINDS, TEXT_KINDS, causes
+from graphrec.model.text import TITLE_LENGTH, short_title
 from graphrec.scoring.blend.scorer import CONTRIBUTIONS
-from graphrec.scoring.evidence import Tie
 from graphrec.scoring.options import METHODS
+from graphrec.scoring.tie import Tie
 from tests.core.conftest import ids
 from tests.support import paper, write_jsonl
 
@@ -91,7 +92,7 @@ def test_evidence_is_true(generated):
         for evidence in generated.explain(id_, reader="me", method="hybrid").evidence:
             check(evidence, id_, me, own, liked)
             seen.add(evidence.kind)
-    assert seen == KINDS.keys() - {"by-followed"}
+    assert seen == KINDS.keys() - TEXT_KINDS.keys() - {"by-followed"}
 
 
 @pytest.mark.parametrize("method", METHODS)
