@@ -8,6 +8,7 @@ from graphrec.browser.browser import Browser
 from graphrec.home.home import Home
 from graphrec.ingest.ingest import Ingest
 from graphrec.lists.lists import Lists
+from graphrec.lists.researchers import Researchers
 from graphrec.lookup.lookup import Lookup
 from graphrec.model.progress import Progress, silent
 from graphrec.model.settings import Settings
@@ -51,6 +52,7 @@ class Library:
         self.load, self.add, self.sync = ingest.load, ingest.add, ingest.sync
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many
         self.explain, self.train, self.taste = lists.explain, lists.train, lists.taste
+        self.people = Researchers(self._home, self.readers).people
         self.mark, self.mark_from = marking.mark, ingest.mark_from
         self.marks, self.undo = marking.of, marking.undo
         self.stats, self.search, self.show = lookup.stats, lookup.search, lookup.show

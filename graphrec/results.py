@@ -6,6 +6,9 @@ from typing import Any
 from msgspec import structs
 
 from graphrec.model.details import Details, in_order
+from graphrec.model.frames import Holding, Tabular, columns
+
+_PAPER = "id title authors year venue doi link citations"
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,21 @@ class Paper(Details, frozen=True, kw_only=True):  # type: ignore[misc]  # a Reco
     resolver_link: str | None = None  # through the library's link resolver, if one is set
 
 
+class Papers(list[Paper], Tabular):
+    _columns = columns(_PAPER)
+
+
 @dataclass(frozen=True)
-class AuthorProfile:
+class AuthorProfile(Holding[Paper]):
     id: str
     name: str
     aliases: tuple[str, ...]
     papers: tuple[Paper, ...]  # newest first
+
+    _columns = columns(_PAPER)
+
+    def _rows(self) -> tuple[Paper, ...]:
+        return self.papers
 
 
 @dataclass(frozen=True)
@@ -57,9 +69,14 @@ class AuthorMatch:
 
 
 @dataclass(frozen=True)
-class SearchResults:
+class SearchResults(Holding[Paper]):
     papers: tuple[Paper, ...]
     authors: tuple[AuthorMatch, ...]
+
+    _columns = columns(_PAPER)
+
+    def _rows(self) -> tuple[Paper, ...]:
+        return self.papers
 
 
 STRENGTHS = ("weak", "fair", "good", "strong")  # a weak entry is below the relevance floor
@@ -76,7 +93,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Recommendations:
+class Recommendations(Holding[Entry]):
     subject: str  # an author's id, a reader's name, a draft's id or file, "like" or "about"
     name: str  # the subject, for people
     kind: str  # "author", "reader", "like", "about" or "draft"
@@ -85,6 +102,42 @@ class Recommendations:
     note: str | None = None  # why the list is empty or short
     withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
+
+    _columns = columns("rank") | columns(_PAPER, "paper") | columns("score reason discovery strength")
+
+    def _rows(self) -> tuple[Entry, ...]:
+        return self.entries
+
+
+@dataclass(frozen=True)
+class Researcher:
+    rank: int
+    author: AuthorMatch
+    score: float
+    reason: str
+    papers: tuple[Paper, ...]  # their few that are closest to the subject
+    distance: int | None  # in co-authorships; None without a path
+    path: tuple[Author, ...]  # a shortest one from an author of the subject, with both ends
+
+
+@dataclass(frozen=True)
+class People(Holding[Researcher]):
+    subject: str  # as in `Recommendations`, like `name` and `kind`
+    name: str
+    kind: str
+    role: str  # "collaborators", "experts" or "reviewers"
+    entries: tuple[Researcher, ...]
+    left_out: int = 0  # the subject's authors and their co-authors (for reviewers, recent ones)
+    note: str | None = None
+
+    _columns = columns("rank") | columns("id name", "author") | columns("score reason papers distance path")
+
+    def _rows(self) -> tuple[Researcher, ...]:
+        return self.entries
+
+    @property
+    def heading(self) -> str:
+        return "Experts" if self.role == "experts" else f"Possible {self.role}"
 
 
 @dataclass(frozen=True)
@@ -112,10 +165,17 @@ class Explanation:
 
 
 @dataclass(frozen=True)
-class PaperNeighbors:
+class PaperNeighbors(Holding[Paper]):
+    """Its rows are the references, then the citers."""
+
     paper: Paper
     references: tuple[Paper, ...]
     citers: tuple[Paper, ...]
+
+    _columns = columns(_PAPER)
+
+    def _rows(self) -> tuple[Paper, ...]:
+        return self.references + self.citers
 
 
 @dataclass(frozen=True)
@@ -126,9 +186,14 @@ class Coauthor:
 
 
 @dataclass(frozen=True)
-class AuthorNeighbors:
+class AuthorNeighbors(Holding[Coauthor]):
     author: Author
     coauthors: tuple[Coauthor, ...]  # nearest first
+
+    _columns = columns("id name distance")
+
+    def _rows(self) -> tuple[Coauthor, ...]:
+        return self.coauthors
 
 
 @dataclass(frozen=True)
@@ -179,6 +244,10 @@ class Mark:
     paper: str  # the paper's id today
     mark: str
     time: str  # ISO 8601, UTC
+
+
+class MarkList(list[Mark], Tabular):
+    _columns = columns("paper mark time")
 
 
 @dataclass(frozen=True)

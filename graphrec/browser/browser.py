@@ -42,7 +42,7 @@ class Browser:
             published = self._copy_marks(publication, name)
             if published != name:
                 publication.remove_reader(name)
-            if published and recommendations:
+            if published and recommendations is not None:
                 publication.set_list("reader", published, recommendations.entries, _named(run))
 
         self.server().publish(work)

@@ -28,7 +28,7 @@ def people(asked: Asked, reviewers: bool, top: int, format_: str) -> None:
         emit_json(lists)
     elif format_ == "csv":
         rows = ([found.subject, *row.values()] for found in lists for row in found.to_dicts())
-        emit(as_csv([["subject", *People.columns()], *rows]))
+        emit(as_csv([["subject", *People.column_names()], *rows]))
     for found in lists:
         if format_ == "table" and found.entries:
             _print(found)

@@ -1,6 +1,6 @@
 """Loading files and records, for everyone or for one reader, and syncing the store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from graphrec.graph.store import Server, TakeOverPlan
 from graphrec.home.home import Home
 from graphrec.lists.lists import Lists
 from graphrec.model.readers import checked_mark, checked_name
-from graphrec.model.records import Source
+from graphrec.model.records import Record, Source
 from graphrec.readers.marks import Marks
 from graphrec.readers.private import Private
 
@@ -37,7 +37,7 @@ class Ingest:
 
     def add(
         self,
-        sources: Iterable[Source],
+        sources: Iterable[Source | Record | Mapping[str, Any]] | Mapping[str, Any],
         *,
         namespace: str | None = None,
         overwrite: bool = False,
@@ -49,18 +49,22 @@ class Ingest:
     ) -> LoadReport:
         """Add records to the catalogue, the graph and the index; without `sync`, to the first.
 
+        Beside sources of records, it takes papers as dicts in graphrec's own format.
         With `reader`, give that reader's `mark` to each of the papers that they have not marked,
         and keep the records' keywords as their private tags.
         """
+        from graphrec.loaders.objects import as_sources
+
+        given = as_sources(sources)
         if reader is not None:
             reader, mark = checked_name(reader), checked_mark(mark)
             if not sync:
                 raise UsageError("marking needs the graph, so it cannot go with no-sync")
-            sources = (replace(source, personal=True) for source in sources)
+            given = (replace(source, personal=True) for source in given)
         progress = self._home.progress
         with self._home.changing(sync) as catalogue:
             report = catalogue.add(
-                sources, namespace=namespace, overwrite=overwrite, strict=strict, progress=progress
+                given, namespace=namespace, overwrite=overwrite, strict=strict, progress=progress
             )
             del catalogue  # frees its tables before indexing
         if reader is not None:

@@ -85,7 +85,7 @@ class Composer:
         return [self._digest(reader, found.get(reader)) for reader in readers]
 
     def _digest(self, reader: str, found: Recommendations | None) -> Digest:
-        entries, withheld = (found.entries, found.withheld) if found else ((), 0)
+        entries, withheld = ((), 0) if found is None else (found.entries, found.withheld)
         if entries:
             short = f"No other {'new ' * self.job.only_new}paper is close to your work."
             empty, note = (

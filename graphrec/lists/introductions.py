@@ -9,7 +9,7 @@ from graphrec.index.words import spellings
 from graphrec.model.text import plural
 from graphrec.results import Paper
 from graphrec.scoring.blend.vectors import strongest
-from graphrec.scoring.corpus import Rows, coauthorship, row_of, touched, wrote
+from graphrec.scoring.corpus import Floats, Mask, Rows, columns_of, coauthorship, row_of, touched, wrote
 from graphrec.scoring.researchers import Field
 from graphrec.scoring.tfidf import tfidf
 
@@ -65,11 +65,15 @@ class Introductions:
     def _citations(self, author: int) -> Iterator[str]:
         field, papers = self._field, row_of(wrote(self._corpus), author)
         papers = papers[field.counted[papers]]
-        if count := np.count_nonzero(np.isin(papers, field.query.liked)):
+        if count := _count(np.isin(papers, field.query.liked)):
             yield f"wrote {count:,} of the papers that this list starts from"
-        if count := np.count_nonzero(field.cited[papers]):
+        if count := _count(field.cited[papers]):
             yield f"has {plural(count, 'paper')} cited by {self._work}"
-        if count := np.count_nonzero(field.citing[papers]):
+        if count := _count(field.citing[papers]):
             yield f"cites {self._work} in {plural(count, 'paper')}"
-        elif count := np.count_nonzero(field.cited[np.unique(touched(self._corpus.references, papers))]):
+        elif count := _count(field.cited[columns_of(self._corpus.references, papers)]):
             yield f"shares {plural(count, 'reference')} with {self._work}"
+
+
+def _count(values: Floats | Mask) -> int:
+    return int(np.count_nonzero(values))

@@ -14,6 +14,7 @@ from graphrec.lookup import papers, people
 from graphrec.lookup.neighborhoods import coauthors_of, papers_of
 from graphrec.lookup.papers import describe, newest_first
 from graphrec.lookup.people import author_at, match_at
+from graphrec.model.frames import Dicts
 from graphrec.model.records import Record
 from graphrec.results import (
     Author,
@@ -23,6 +24,7 @@ from graphrec.results import (
     AuthorProfile,
     Coauthor,
     Paper,
+    Papers,
     PaperNeighbors,
     Ring,
     SearchResults,
@@ -78,11 +80,11 @@ class Lookup:
         index = self._home.index()
         return index.papers[papers.get_loaded_paper(self._home, index, paper)]
 
-    def find_papers(self, ids: Iterable[str]) -> list[Paper]:
+    def find_papers(self, ids: Iterable[str]) -> Papers:
         """The papers with these ids, in order, leaving out unknown ones."""
         index = self._home.index()
         columns = papers.columns_for(index, list(ids))
-        return describe(self._home, index, columns[columns >= 0])
+        return Papers(describe(self._home, index, columns[columns >= 0]))
 
     def papers_by_id(self, ids: Iterable[str]) -> dict[str, Paper]:
         """Today's paper or stub for each of these ids that is known, however old."""
@@ -215,9 +217,9 @@ class Lookup:
             steps.append(Step(author_at(index, pair[0]), author_at(index, pair[1]), joint))
         return tuple(steps)
 
-    def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> list[Row]:
+    def query(self, cypher: str, parameters: Mapping[str, object] | None = None) -> Dicts:
         """Run read-only Cypher."""
         check_read_only(cypher)
         if not self._home.store.server:
             self._home.index()  # repairs the embedded graph if it needs that
-        return self._home.store.query(cypher, parameters or {})
+        return Dicts(self._home.store.query(cypher, parameters or {}))

@@ -12,7 +12,7 @@ from graphrec.index import Index
 from graphrec.lookup.papers import column_of, columns_for, get_paper
 from graphrec.model.ids import canonical, namespace
 from graphrec.model.readers import Reader, checked_mark, checked_name
-from graphrec.results import Mark
+from graphrec.results import Mark, MarkList
 from graphrec.state import marks as stored
 from graphrec.state import private, readers
 from graphrec.state.database import Connection
@@ -32,11 +32,11 @@ class Marks:
         """`changed` is told the names of the readers whose marks have changed."""
         self._home, self._changed = home, changed
 
-    def of(self, reader: str) -> list[Mark]:
+    def of(self, reader: str) -> MarkList:
         """The reader's marks, newest first. A removed paper keeps its old id."""
         index = self._home.index()
         with self._home.state.reading() as db:
-            return list(reversed(current(db, index, readers.get(db, reader)["id"]).values()))
+            return MarkList(reversed(current(db, index, readers.get(db, reader)["id"]).values()))
 
     def mark(self, reader: str, which: str | Iterable[str], /, mark: str = "relevant") -> int:
         """Mark papers for an existing reader; returns how many marks changed."""
