@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Self
 from graphrec.browser.browser import Browser
 from graphrec.home.home import Home
 from graphrec.ingest.ingest import Ingest
+from graphrec.lists.kept import Kept
 from graphrec.lists.lists import Lists
 from graphrec.lists.researchers import Researchers
+from graphrec.lists.screening import Screenings
 from graphrec.lookup.lookup import Lookup
 from graphrec.model.progress import Progress, silent
 from graphrec.model.settings import Settings
@@ -53,6 +55,8 @@ class Library:
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many
         self.explain, self.train, self.taste = lists.explain, lists.train, lists.taste
         self.people = Researchers(self._home, self.readers).people
+        self.progress = Screenings(self._home, lists).progress
+        self.export_papers = Kept(self._home, lookup, marking, self.private).export
         self.mark, self.mark_from = marking.mark, ingest.mark_from
         self.marks, self.undo = marking.of, marking.undo
         self.stats, self.search, self.show = lookup.stats, lookup.search, lookup.show

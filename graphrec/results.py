@@ -251,6 +251,44 @@ class MarkList(list[Mark], Tabular):
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """Some marks that follow each other, numbered from 1."""
+
+    first: int
+    last: int
+    relevant: int
+
+    @property
+    def share(self) -> float:
+        return self.relevant / (self.last - self.first + 1)
+
+
+@dataclass(frozen=True)
+class Screening(Holding[Stretch]):
+    """How far a reader is through a fixed set of papers. Those marked known are not counted."""
+
+    reader: str
+    source: str | None  # None for all loaded papers
+    papers: int
+    read: int
+    relevant: int
+    stretches: tuple[Stretch, ...]  # the yield, in the order of reading
+    recall: float  # the target
+    confidence: float
+    p_value: float  # for the hypothesis that the target is missed
+    may_stop: bool
+    least_recall: float  # what can be claimed now, with that confidence
+    still_to_read: int  # before `may_stop`, if none of them is relevant
+    upcoming: tuple[Paper, ...] = ()
+    note: str | None = None  # why the test may not hold
+
+    _columns = columns("first last relevant share")
+
+    def _rows(self) -> tuple[Stretch, ...]:
+        return self.stretches
+
+
+@dataclass(frozen=True)
 class Taste:
     """What the hybrid model learned about a reader. Favourites are (name, preference)."""
 

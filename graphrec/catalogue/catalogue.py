@@ -58,6 +58,15 @@ class Catalogue:
     def sources(self) -> list[SourceInfo]:
         return list(manifest.read(self.folder).sources)
 
+    def handles(self, source: str) -> list[str]:
+        """An id for each record of the sources that go by this name; see `find_sources`."""
+        from graphrec.catalogue import storage
+        from graphrec.catalogue.sources import find_sources
+
+        current = manifest.read(self.folder)
+        names = [found.name for found in find_sources(current.sources, source)]
+        return storage.handles(self.folder, current, names)
+
     def tables(self) -> Tables:
         return self.contents().merged.tables
 

@@ -31,6 +31,16 @@ def read(folder: Path, manifest: Manifest) -> tuple[pl.DataFrame, pl.DataFrame]:
     return records, read_file(folder, manifest, manifest.issued)
 
 
+def handles(folder: Path, manifest: Manifest, sources: list[str]) -> list[str]:
+    """The handles of these sources' records. No other column is read."""
+    found: list[str] = []
+    for name in manifest.parts:
+        manifests.check_file(folder, manifest, name)
+        records = pl.scan_parquet(folder / name, glob=False).filter(pl.col("source").is_in(sources))
+        found += records.select("handle").collect()["handle"].to_list()
+    return found
+
+
 def read_file(folder: Path, manifest: Manifest, name: str) -> pl.DataFrame:
     """One of the manifest's files, with nulls for fields that it predates. Raises `DamageError`."""
     manifests.check_file(folder, manifest, name)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from graphrec.cli import common
+from graphrec.cli import common, review
 from graphrec.cli.common import emit_json, example, format_option, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.tables import facts, heading, show, table
@@ -20,6 +20,9 @@ from graphrec.model.text import plural
 def reader() -> None:
     """Add, change and inspect readers. A reader is one named interest."""
 
+
+reader.add_command(review.progress)
+reader.add_command(review.export)
 
 _settings = common.stacked(
     click.option("--author", "authors", metavar="ID|NAME", multiple=True, help="Their own record."),

@@ -4,8 +4,9 @@ What the formats have no field for goes into `graphrec-…` fields and RIS's use
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, zip_longest
 
 from graphrec.model import names
 from graphrec.results import Paper
@@ -38,22 +39,35 @@ _LATEX = str.maketrans(
 )
 _LIGATURE = re.compile(r"([-'])(?=\1)")
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+_NOT_IN_KEY = re.compile(r"""[\s\0-\x1f\x7f-\x9f,{}\\%#"~=]+""")
 _PAGE_RANGE = re.compile(r"(\w+)-(\w+)")
 _GIVEN_AND_FAMILY = re.compile(r"([^,]+?) ((?:[a-z][^\s,]* )*[^\s,]+)(?: (Jr\.?|Sr\.?|III?))?")
 
 
-def bibtex(papers: Listed) -> str:
-    keys: Counter[str] = Counter()
-    entries = []
-    for paper, note in papers:
-        key = _key(paper)
-        keys[key] += 1
-        entries.append(_bibtex_entry(paper, note, key if keys[key] == 1 else f"{key}-{keys[key]}"))
-    return "\n".join(entries)
+def bibtex(papers: Listed, keys: Sequence[str] = ()) -> str:
+    """`keys` are from `keys_for`; without them, all are new."""
+    papers = list(papers)
+    keys = keys or keys_for([paper for paper, _ in papers], [None] * len(papers))
+    return "\n".join(_bibtex_entry(*each, key) for each, key in zip(papers, keys, strict=True))
 
 
-def ris(papers: Listed) -> str:
-    return "\n".join(_ris_entry(paper, note) for paper, note in papers)
+def ris(papers: Listed, keys: Sequence[str] = ()) -> str:
+    return "\n".join(_ris_entry(*each, key) for each, key in zip_longest(papers, keys))
+
+
+def keys_for(papers: Sequence[Paper], own: Sequence[str | None]) -> list[str]:
+    """A distinct citation key for each paper: its `own`, if BibTeX can take that, or a new one."""
+    wanted = [
+        _NOT_IN_KEY.sub("-", key or _key(paper)) for paper, key in zip(papers, own, strict=True)
+    ]
+    holders: dict[str, int] = {}  # BibTeX ignores case
+    for place in sorted(range(len(wanted)), key=lambda place: not own[place]):
+        holders.setdefault(wanted[place].casefold(), place)
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    for place, key in enumerate(wanted):
+        while holders.setdefault(wanted[place].casefold(), place) != place:
+            wanted[place] = f"{key}-{next(numbers[key])}"
+    return wanted
 
 
 def _types(paper: Paper) -> tuple[str, str, str]:
@@ -111,7 +125,7 @@ def _bibtex_entry(paper: Paper, note: str | None, key: str) -> str:
         "annote": _latex(note),
         "graphrec-kind": _latex(paper.kind),
         "graphrec-aliases": _joined(paper.aliases, ", ", ","),
-        "graphrec-author-ids": _joined((author.id for author in paper.authors), ", ", ","),
+        "graphrec-author-ids": paper.id and _joined((a.id for a in paper.authors), ", ", ","),
         "graphrec-open-access": _address(paper.open_access_url),
         "graphrec-retracted": "true" if paper.retracted else "",
     }
@@ -126,11 +140,12 @@ def _inverted(name: str) -> str:
     return inverted if names.display(inverted) == name else name
 
 
-def _ris_entry(paper: Paper, note: str | None) -> str:
+def _ris_entry(paper: Paper, note: str | None, key: str | None) -> str:
     pages = _PAGE_RANGE.fullmatch(paper.pages or "")
     named = [author for author in paper.authors if author.name]
     fields = [
         ("TY", _types(paper)[2]),
+        ("ID", key),
         ("DB", "graphrec"),
         ("TI", paper.title),
         *(("AU", _inverted(author.name)) for author in named),

@@ -1,7 +1,7 @@
 """Readers' marks and private tags, read through today's ids."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from graphrec.state.database import Connection
 ByReader = dict[str, dict[str, str]]  # reader → paper id → mark
 
 LISTED_FAULTS = 10
+_NO_VERDICT = ("known", "none")
 _COLUMNS = {
     "reader": ("user", "name"),
     "paper": ("paper id", "id", "doi"),
@@ -121,18 +122,34 @@ class Marks:
 
 def current(db: Connection, index: Index, reader: int) -> dict[str, Mark]:
     """The newest mark on each paper, oldest first."""
-    log = stored.log(db, reader)
     marks: dict[str, Mark] = {}
+    for mark in _log(db, index, reader):
+        marks.pop(mark.paper, None)
+        if mark.mark != "none":
+            marks[mark.paper] = mark
+    return marks
+
+
+def in_order_of_reading(db: Connection, index: Index, reader: int) -> list[Mark]:
+    """The `current` marks, but a verdict that was corrected keeps the place of the first."""
+    marks: dict[str, Mark] = {}
+    for mark in _log(db, index, reader):
+        if (old := marks.get(mark.paper)) and not {old.mark, mark.mark}.isdisjoint(_NO_VERDICT):
+            del marks[mark.paper]
+        marks[mark.paper] = mark
+    return [mark for mark in marks.values() if mark.mark != "none"]
+
+
+def _log(db: Connection, index: Index, reader: int) -> Iterator[Mark]:
+    """Every marking, oldest first, by today's ids."""
+    log = stored.log(db, reader)
     unchanged = index.papers.ids.find_all([row[0] for row in log]) >= 0
     for (paper, mark, time, record), is_current in zip(log, unchanged.tolist(), strict=True):
         if record and (row := index.papers.row(record)) >= 0:
             paper = index.papers[row]
         elif not is_current and (column := column_of(index, paper)) >= 0:
             paper = index.cited_id(column)
-        marks.pop(paper, None)
-        if mark != "none":
-            marks[paper] = Mark(paper, mark, time)
-    return marks
+        yield Mark(paper, mark, time)
 
 
 def _sole_records(index: Index, ids: list[str]) -> dict[str, str]:
