@@ -55,7 +55,7 @@ class Library:
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many
         self.explain, self.train, self.taste = lists.explain, lists.train, lists.taste
         self.people = Researchers(self._home, self.readers).people
-        self.progress = Screenings(self._home, lists).progress
+        self.screening = Screenings(self._home, lists).screening
         self.export_papers = Kept(self._home, lookup, marking, self.private).export
         self.mark, self.mark_from = marking.mark, ingest.mark_from
         self.marks, self.undo = marking.of, marking.undo

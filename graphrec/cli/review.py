@@ -23,7 +23,7 @@ def progress(
     """Show a reader's yield, and whether they can stop screening."""
     from graphrec.lists.screening import verdict
 
-    found = open_library().progress(
+    found = open_library().screening(
         name, source, recall=recall, confidence=confidence, upcoming=upcoming
     )
     if format_ == "json":

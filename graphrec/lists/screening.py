@@ -28,7 +28,7 @@ class Screenings:
     def __init__(self, home: Home, lists: Lists) -> None:
         self._home, self._lists = home, lists
 
-    def progress(
+    def screening(
         self,
         reader: str,
         source: str | None = None,

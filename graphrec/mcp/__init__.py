@@ -1,0 +1,1 @@
+"""graphrec as tools for a language model, over the Model Context Protocol."""
