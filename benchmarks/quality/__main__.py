@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.quality import data, lists, triage, trials
+from benchmarks.quality import data, lists, people, stopping, triage, trials
 from graphrec import GraphrecError
 
 
@@ -44,6 +44,14 @@ def parser() -> argparse.ArgumentParser:
     add("reviews", nargs="*", help="names in FOLDER/reviews; all by default")
     add("--seeds", type=int, nargs="+", default=[0, 1, 2], help="each starts from other papers")
     add("--explore", type=share, default=0, help="the share of discoveries")
+    add = choose("stop", help="recall when screening is told to stop").add_argument
+    add("reviews", nargs="*", help="names in FOLDER/reviews; all by default")
+    add("--seeds", type=int, nargs="+", default=[0, 1, 2], help="each starts from another paper")
+    add = choose("people", help="who becomes an author's new co-author").add_argument
+    add("corpus", help="NAME, for FOLDER/NAME.jsonl.gz")
+    add("--years", type=int, nargs="+", required=True, help="last visible ones")
+    add("--people", type=count, default=trials.PEOPLE, help="for each year and seed")
+    add("--seeds", type=int, nargs="+", default=[0], help="each draws other people")
     return top
 
 
@@ -69,6 +77,12 @@ def main(arguments: list[str] | None = None) -> None:
             folder = asked.folder / "reviews"
             for line in triage.table(folder, asked.reviews, asked.seeds, asked.explore):
                 print(line, flush=True)
+        elif asked.trial == "stop":
+            for line in stopping.table(asked.folder / "reviews", asked.reviews, asked.seeds):
+                print(line, flush=True)
+        elif asked.trial == "people":
+            corpus = data.read_corpus(data.find(asked.folder, asked.corpus))
+            print(people.table(corpus, asked.years, asked.people, asked.seeds))
         else:
             print(lists.table(lists.compare(chosen_trials(asked), asked.explore)))
     except (data.DataError, GraphrecError, OSError) as error:

@@ -45,14 +45,19 @@ class Grader:
         """A surprise is a right answer that no alert would bring."""
         shown = ranking[self.listable[ranking]][:LIST_LENGTH]
         right = self.answers[shown]
-        best = _gain(np.ones(min(LIST_LENGTH, self.answers.sum())))
-        return Grade(_gain(right) / best, np.count_nonzero(right & ~self.alerted[shown]))
+        surprises = np.count_nonzero(right & ~self.alerted[shown])
+        return Grade(ndcg(right, self.answers.sum()), surprises)
 
     def grade_baseline(self, scores: np.ndarray) -> Grade:
         """A baseline does not seek surprises, so they are counted in a list without alerts."""
         ranking = self.ranking(scores)
         unalerted = ranking[~self.alerted[ranking]]
         return Grade(self.grade(ranking).ndcg, self.grade(unalerted).surprises)
+
+
+def ndcg(right: np.ndarray, answers: int) -> float:
+    """From which of a list's entries are right, and how many right answers there are."""
+    return _gain(right) / _gain(np.ones(min(LIST_LENGTH, answers)))
 
 
 def _gain(right: np.ndarray) -> float:

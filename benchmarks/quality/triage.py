@@ -119,11 +119,17 @@ def screen(review: Review, screener: Screener, seed: int) -> Effort:
     return Effort.of(places, len(review.texts) - len(given))
 
 
-def table(folder: Path, names: list[str], seeds: list[int], explore: float) -> Iterator[str]:
-    """Lines with each review's mean effort: graphrec's, then ASReview's. No names means all."""
+def review_names(folder: Path, names: list[str]) -> list[str]:
+    """`names`, or without any, those of all reviews in the folder."""
     names = names or sorted(path.name.removesuffix(ANSWERS) for path in folder.glob(f"*{ANSWERS}"))
     if not names:
         raise DataError(f"{folder} has no NAME{ANSWERS}")
+    return names
+
+
+def table(folder: Path, names: list[str], seeds: list[int], explore: float) -> Iterator[str]:
+    """Lines with each review's mean effort: graphrec's, then ASReview's. No names means all."""
+    names = review_names(folder, names)
     yield f"{'graphrec; ASReview':<24}{'loss':>16}{'read for 95%':>16}{'found in 50':>16}"
     means = []
     for name in names:

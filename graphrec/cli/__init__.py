@@ -17,6 +17,7 @@ SECTIONS = {
         "demo": ("load:demo", "Print a list from a generated corpus."),
         "init": ("init:init", "From an ORCID or a library file to a first list."),
         "serve": ("serve:serve", "Start the web app."),
+        "mcp": ("mcp:mcp", "Serve an AI assistant over MCP."),
     },
     "Papers": {
         "load": ("load:load", "Load files or folders of papers."),
