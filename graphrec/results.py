@@ -103,7 +103,9 @@ class Recommendations(Holding[Entry]):
     withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
 
-    _columns = columns("rank") | columns(_PAPER, "paper") | columns("score reason discovery strength")
+    _columns = (
+        columns("rank") | columns(_PAPER, "paper") | columns("score reason discovery strength")
+    )
 
     def _rows(self) -> tuple[Entry, ...]:
         return self.entries
@@ -130,7 +132,11 @@ class People(Holding[Researcher]):
     left_out: int = 0  # the subject's authors and their co-authors (for reviewers, recent ones)
     note: str | None = None
 
-    _columns = columns("rank") | columns("id name", "author") | columns("score reason papers distance path")
+    _columns = (
+        columns("rank")
+        | columns("id name", "author")
+        | columns("score reason papers distance path")
+    )
 
     def _rows(self) -> tuple[Researcher, ...]:
         return self.entries

@@ -26,7 +26,9 @@ RIDGE = 0.01
 
 
 def examples(corpus: Corpus, query: Query, barred: np.ndarray, right) -> Iterator[Example]:
-    people, table = researchers.measured(researchers.Field(corpus, query), researchers.SIGNALS, barred)
+    people, table = researchers.measured(
+        researchers.Field(corpus, query), researchers.SIGNALS, barred
+    )
     if (found := np.isin(people, right)).any():
         yield table, found
 
@@ -75,7 +77,9 @@ def fit(lists: list[Example]) -> dict[str, float]:
             logs = log_softmax(table @ weights.astype(np.float32))
             total -= float(logs[right].mean())
             slope += np.exp(logs) @ table - table[right].mean(axis=0)
-        return total / len(lists) + RIDGE * weights @ weights, slope / len(lists) + 2 * RIDGE * weights
+        return total / len(lists) + RIDGE * weights @ weights, slope / len(
+            lists
+        ) + 2 * RIDGE * weights
 
     start = np.zeros(len(researchers.SIGNALS))
     found = minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-6).x.round(2).tolist()

@@ -7,7 +7,6 @@ from graphrec.cli.tables import heading, plain, show, table
 from graphrec.cli.who import Asked, who_options
 from graphrec.lists.output import as_csv
 from graphrec.model.text import plural
-
 from graphrec.results import People
 
 

@@ -6,7 +6,7 @@ What the formats have no field for goes into `graphrec-…` fields and RIS's use
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, zip_longest
+from itertools import count, repeat
 
 from graphrec.model import names
 from graphrec.results import Paper
@@ -52,7 +52,8 @@ def bibtex(papers: Listed, keys: Sequence[str] = ()) -> str:
 
 
 def ris(papers: Listed, keys: Sequence[str] = ()) -> str:
-    return "\n".join(_ris_entry(*each, key) for each, key in zip_longest(papers, keys))
+    keyed = zip(papers, keys or repeat(None), strict=bool(keys))
+    return "\n".join(_ris_entry(*each, key) for each, key in keyed)
 
 
 def keys_for(papers: Sequence[Paper], own: Sequence[str | None]) -> list[str]:

@@ -9,7 +9,16 @@ from graphrec.index.words import spellings
 from graphrec.model.text import plural
 from graphrec.results import Paper
 from graphrec.scoring.blend.vectors import strongest
-from graphrec.scoring.corpus import Floats, Mask, Rows, columns_of, coauthorship, row_of, touched, wrote
+from graphrec.scoring.corpus import (
+    Floats,
+    Mask,
+    Rows,
+    coauthorship,
+    columns_of,
+    row_of,
+    touched,
+    wrote,
+)
 from graphrec.scoring.researchers import Field
 from graphrec.scoring.tfidf import tfidf
 
@@ -26,9 +35,10 @@ class Introductions:
     def __init__(self, index: Index, field: Field, kind: str) -> None:
         self._index, self._field, self._corpus = index, field, index.corpus
         seeds = field.query.seeds
-        self._work = {"draft": "the draft", "like": "it" if len(seeds) == 1 else "these papers"}.get(
-            kind, "your papers"
-        )
+        self._work = {
+            "draft": "the draft",
+            "like": "it" if len(seeds) == 1 else "these papers",
+        }.get(kind, "your papers")
         self._whose = "the authors" if kind in ("draft", "like") else "you"
         self._closeness = field.alike + field.coupled / 2
         self._coauthors = np.unique(touched(coauthorship(self._corpus), field.query.authors))

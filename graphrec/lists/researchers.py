@@ -99,7 +99,7 @@ class Researchers:
         closest = [introductions.closest(row).tolist() for row in rows.tolist()]
         described = describe(self._home, index, (row for some in closest for row in some))
         papers = {index.papers.row(paper.id): paper for paper in described}
-        entries = []
+        entries: list[Researcher] = []
         for row, score, theirs in zip(rows.tolist(), scores.tolist(), closest, strict=True):
             shown = tuple(papers[paper] for paper in theirs if paper in papers)
             path = tuple(author_at(index, link) for link in chains.to(row).tolist())

@@ -21,7 +21,9 @@ from graphrec.state import readers
 MAX_UPCOMING = 1_000
 STRETCHES = 20  # at most
 SHORTEST_STRETCH = 10
-AT_ONCE = 100  # more marks in one second were imported, perhaps in another order than they were made
+AT_ONCE = (
+    100  # more marks in one second were imported, perhaps in another order than they were made
+)
 
 
 class Screenings:
@@ -92,8 +94,8 @@ class Screenings:
         if not count or not len(unread):
             return ()
         within = None if source is None else [index.papers[row] for row in unread.tolist()]
-        options = {"within": within, "top": count, "all": True, "explore": 0}
-        listed = [entry.paper for entry in self._lists.recommend(reader=reader, **options)]
+        found = self._lists.recommend(reader=reader, within=within, top=count, all=True, explore=0)
+        listed = [entry.paper for entry in found]
         others = np.setdiff1d(unread[:count], index.papers.found([paper.id for paper in listed]))
         return (*listed, *describe(self._home, index, others[: count - len(listed)]))
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.graph.guard import check_read_only
-from graphrec.graph.store import Row
 from graphrec.home.home import Home
 from graphrec.lookup import papers, people
 from graphrec.lookup.neighborhoods import coauthors_of, papers_of
@@ -24,8 +23,8 @@ from graphrec.results import (
     AuthorProfile,
     Coauthor,
     Paper,
-    Papers,
     PaperNeighbors,
+    Papers,
     Ring,
     SearchResults,
     Stats,

@@ -15,15 +15,13 @@ from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Query, best
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.blend.vectors import push, relative, spread, strongest, unit
+from graphrec.scoring.blend.vectors import push, relative, spread, unit
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
     Mask,
     Rows,
     cited_by,
-    derived,
-    ones,
     touched,
     wrote,
     years,
@@ -145,8 +143,28 @@ SIGNALS = (
     Signal("activity", lambda f: arrays.author_activity(f.corpus), tie=False),
     Signal("papers", lambda f: np.diff(wrote(f.corpus).indptr).astype(np.float32), tie=False),
 )
-COLLABORATORS = {'words': 0.15, 'recent words': -0.27, 'focus': 0.63, 'cited': 0.15, 'citing': 0.06, 'references': 0.24, 'walk': 0.62, 'two steps': 0.52, 'three steps': 0.34, 'activity': 0.47, 'papers': -0.03}
-EXPERTS = {'words': 0.26, 'recent words': 0.32, 'focus': 0.43, 'cited': 0.16, 'references': 0.48, 'activity': 0.62, 'papers': -0.08}
+COLLABORATORS = {
+    "words": 0.15,
+    "recent words": -0.27,
+    "focus": 0.63,
+    "cited": 0.15,
+    "citing": 0.06,
+    "references": 0.24,
+    "walk": 0.62,
+    "two steps": 0.52,
+    "three steps": 0.34,
+    "activity": 0.47,
+    "papers": -0.03,
+}
+EXPERTS = {
+    "words": 0.26,
+    "recent words": 0.32,
+    "focus": 0.43,
+    "cited": 0.16,
+    "references": 0.48,
+    "activity": 0.62,
+    "papers": -0.08,
+}
 
 
 def measured(field: Field, signals: Sequence[Signal], barred: Rows) -> tuple[Rows, Floats]:

@@ -11,7 +11,7 @@ from graphrec import results
 from graphrec.model.readers import MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
 from graphrec.state.job_records import Digest
-from graphrec.web import uploads
+from graphrec.web import people_pages, review_pages, uploads
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
 from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to
 from graphrec.web.status import ServerStatus, status_for
@@ -71,6 +71,8 @@ router = APIRouter(
     dependencies=[Depends(_token)],
     responses={"4XX": {"model": Problem}, 422: {"model": Problem}, 503: {"model": Problem}},
 )
+router.include_router(people_pages.api)
+router.include_router(review_pages.api)
 
 
 @router.get("/readers")

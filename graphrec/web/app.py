@@ -13,7 +13,16 @@ from starlette.responses import PlainTextResponse, Response
 
 from graphrec.errors import GraphrecError, NotFoundError, StoreError
 from graphrec.library import Library
-from graphrec.web import api, digest_pages, graph_pages, list_pages, start_pages, uploads
+from graphrec.web import (
+    api,
+    digest_pages,
+    graph_pages,
+    list_pages,
+    people_pages,
+    review_pages,
+    start_pages,
+    uploads,
+)
 from graphrec.web.guard import HEALTH, Guard
 from graphrec.web.rendering import STATIC, failure, store_failure
 from graphrec.web.site import Site
@@ -46,6 +55,8 @@ def create_app(library: Library, site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_route(HEALTH, _alive)
     app.include_router(api.router)
+    for pages in (people_pages, review_pages):
+        app.include_router(pages.router, include_in_schema=False)
     for pages in (list_pages, start_pages, graph_pages, digest_pages):
         app.include_router(pages.router, include_in_schema=False)
     return app

@@ -16,6 +16,7 @@ MAX_TEXT = 1000  # characters in an id, a search or a filter
 _MEDIA = {
     "bibtex": ("bib", "application/x-bibtex"),
     "ris": ("ris", "application/x-research-info-systems"),
+    "csv": ("csv", "text/csv"),
 }
 
 Id = Annotated[str, Query(min_length=1, max_length=MAX_TEXT)]
@@ -68,12 +69,17 @@ class Choices:
         return visitor.library.recommend(reader=visitor.required().name, top=self.top, **options)
 
     def download(self, visitor: Visitor, format_: str) -> Response:
-        suffix, media_type = _MEDIA[format_]
-        return Response(
-            output.render([self.list_for(visitor)], format_),
-            media_type=f"{media_type}; charset=utf-8",
-            headers={"Content-Disposition": f'attachment; filename="graphrec.{suffix}"'},
-        )
+        return attachment(output.render([self.list_for(visitor)], format_), "graphrec", format_)
+
+
+def attachment(text: str, name: str, format_: str) -> Response:
+    """A file to save."""
+    suffix, media_type = _MEDIA[format_]
+    return Response(
+        text,
+        media_type=f"{media_type}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{name}.{suffix}"'},
+    )
 
 
 def _phrases(text: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from graphrec.errors import NotFoundError
@@ -21,7 +21,8 @@ _UPCOMING = 10
 
 _Share = Annotated[float, Query(ge=0.5, lt=1)]
 _Source = Annotated[
-    str, Query(max_length=MAX_TEXT, description="For the owner: a loaded file's name, or a service.")
+    str,
+    Query(max_length=MAX_TEXT, description="For the owner: a loaded file's name, or a service."),
 ]
 _Marks = Annotated[list[Literal["relevant", "serendipitous", "irrelevant", "known"]], Query()]
 

@@ -40,7 +40,9 @@ def test_kept_papers_have_the_readers_own_keys(library, cli, tmp_path):
     library.mark("bob", "kelp")
     keys = ["Kelp:24", "example2020otters", "unseen"]
 
-    texts = {f: cli("reader", "export", "ada", "--format", f).stdout for f in ("bibtex", "ris", "csv")}
+    texts = {
+        f: cli("reader", "export", "ada", "--format", f).stdout for f in ("bibtex", "ris", "csv")
+    }
     entries = bibtexparser.parse_string(texts["bibtex"]).entries
     assert [entry.key for entry in entries] == keys
     assert (entries[0]["keywords"], entries[2]["doi"]) == ("ch2", "10.1000/u")
@@ -90,7 +92,9 @@ def test_results_are_rows(generated):
         assert len(found.to_polars()) == len(found) == len(list(found)) > 0
         assert len(html.fromstring(found._repr_html_()).xpath("//tbody/tr")) == min(len(found), 60)
     empty = generated.recommend("invented-0", since=2190)
-    assert not empty and list(empty.to_pandas()) == empty.to_polars().columns == list(listed.to_pandas())
+    assert not empty and list(empty.to_pandas()) == empty.to_polars().columns == list(
+        listed.to_pandas()
+    )
     assert empty.note in html.fromstring(empty._repr_html_()).text_content()
 
 
@@ -98,7 +102,13 @@ def test_dicts_load_as_the_lines_of_a_file_do(tmp_path):
     odd = {"id": 7, "title": "<script>x</script> $x$ <img", "date": date(2020, 5, 1)}
     odd |= {"year": np.int64(2020), "references": ("kelp",), "keywords": np.array(["a", "b"])}
     with Library(tmp_path / "other") as library:
-        given = [*PAPERS, Source("ours", "graphrec", [odd]), {"year": 1999}, "text", {"id": object()}]
+        given = [
+            *PAPERS,
+            Source("ours", "graphrec", [odd]),
+            {"year": 1999},
+            "text",
+            {"id": object()},
+        ]
         report = library.add(iter(given), train=False)
         assert (report.new, report.bad) == (4, 3)
         assert "a paper is a dict, not str" in {skipped.cause for skipped in report.skipped}

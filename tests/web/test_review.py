@@ -14,7 +14,9 @@ def test_people(generated, web):
         ({"about": title}, generated.people(about=title)),
     ]:
         names = [entry.author.name for entry in expected]
-        shown = html.fromstring(web.get("/people", params=asked).text).xpath("//article/h3/a/text()")
+        shown = html.fromstring(web.get("/people", params=asked).text).xpath(
+            "//article/h3/a/text()"
+        )
         entries = web.get("/api/people", params=asked).json()["entries"]
         assert shown[:10] == [entry["author"]["name"] for entry in entries[:10]] == names != []
     assert web.get("/api/people?author=invented-1&about=x").status_code == 400
