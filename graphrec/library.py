@@ -12,6 +12,7 @@ from graphrec.lists.lists import Lists
 from graphrec.lists.researchers import Researchers
 from graphrec.lists.screening import Screenings
 from graphrec.lookup.lookup import Lookup
+from graphrec.maps.maps import Maps
 from graphrec.model.progress import Progress, silent
 from graphrec.model.settings import Settings
 from graphrec.readers.marks import Marks
@@ -54,6 +55,7 @@ class Library:
         self.load, self.add, self.sync = ingest.load, ingest.add, ingest.sync
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many
         self.explain, self.train, self.taste = lists.explain, lists.train, lists.taste
+        self.map = Maps(self._home, self.readers).map
         self.people = Researchers(self._home, self.readers).people
         self.screening = Screenings(self._home, lists).screening
         self.export_papers = Kept(self._home, lookup, marking, self.private).export

@@ -13,7 +13,7 @@ _PAPER = "id title authors year venue doi link citations"
 
 @dataclass(frozen=True)
 class Author:
-    id: str
+    id: str  # empty for the author of a stub, who is only a name in a reference
     name: str
 
 
@@ -102,6 +102,7 @@ class Recommendations(Holding[Entry]):
     note: str | None = None  # why the list is empty or short
     withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
+    view: str | None = None  # "foundations", "recent" or "surveys"
 
     _columns = (
         columns("rank") | columns(_PAPER, "paper") | columns("score reason discovery strength")

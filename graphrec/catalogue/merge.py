@@ -17,6 +17,7 @@ from graphrec.catalogue import (
 )
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.schema import FLAGS
+from graphrec.model.details import CITED_AS
 from graphrec.model.records import MAX_COAUTHORS
 from graphrec.model.tables import SCHEMAS, Tables
 
@@ -34,7 +35,9 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
     found = papers.identify(folded, corrections, issued)
     cited = references.resolve(found, corrections)
     stubs = cited.stubs.with_columns(doi=pl.when(columns.is_doi(pl.col("id"))).then("id"))
-    nodes = pl.concat([retractions.with_notices(found.details), stubs], how="diagonal").sort("id")
+    details = retractions.with_notices(found.details)
+    details = details.with_columns(pl.lit(None, pl.String).alias(name) for name in CITED_AS)
+    nodes = pl.concat([details, stubs], how="diagonal_relaxed").sort("id")
     row_of = nodes["paper"].arg_sort()  # from the numbers used so far to rows of the table
 
     def placed(frame: pl.DataFrame, *names: str) -> pl.DataFrame:

@@ -9,19 +9,28 @@ from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.papers import Papers
 
 _SHORT_TITLE = 12  # letters; a shorter title needs the exact year
+_TOLD = {  # the property of a stub that keeps each part of a reference string
+    "cited_author": "author",
+    "cited_title": "title",
+    "year": "year",
+    "venue": "venue",
+    "volume": "volume",
+    "pages": "page",
+}
 
 
 @dataclass(frozen=True)
 class Citations:
     pairs: pl.DataFrame  # (source, target), with repeats
-    stubs: pl.DataFrame  # (paper, id), numbered after the papers that have records
+    stubs: pl.DataFrame  # (paper, id, *_TOLD), numbered after the papers that have records
     aliases: pl.DataFrame  # (key, paper)
 
 
 def resolve(papers: Papers, corrections: Corrections) -> Citations:
     by_id = columns.flat(papers.records, "references", "paper")
     by_id = by_id.select(source="paper", key="references")
-    by_text, described = _described(papers)
+    strings, described = _described(papers)
+    by_text = strings.select("source", "key")
     known = papers.keys
     same = {key: group[0] for group in corrections.same_papers for key in group}
     # Stubs that a user merged all lead to the paper that one of them turns out to be.
@@ -40,11 +49,21 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     stubs = stubs.join(numbers, on="id").select("key", "paper")
     pairs = pl.concat([wanted.drop_nulls("paper"), missing.join(stubs, on="key")])
     aliases = pl.concat([described, stubs.filter(pl.col("key").is_in(list(same)))])
+    if not strings.is_empty():
+        numbers = numbers.join(_told(strings, stubs), on="paper", how="left", maintain_order="left")
     return Citations(pairs.select("source", target="paper"), numbers, aliases)
 
 
+def _told(strings: pl.DataFrame, stubs: pl.DataFrame) -> pl.DataFrame:
+    """What reference strings say of each stub: the fullest, and of those the commonest."""
+    told = strings.join(stubs, on="key").select("paper", **_TOLD).group_by("paper", *_TOLD).len()
+    filled = pl.sum_horizontal(pl.col(*_TOLD).is_not_null())
+    told = told.sort(pl.col("cited_title").is_not_null(), filled, "len", *_TOLD)
+    return told.unique("paper", keep="last").drop("len")
+
+
 def _described(papers: Papers) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """References without ids: (source, key) for each, and (key, paper) for those that we have."""
+    """References without ids, each with its source and key; and (key, paper) of those we have."""
     cited = columns.flat(papers.records, "cited", pl.col("paper").alias("source")).unnest("cited")
     if cited.is_empty():
         nothing = papers.keys.clear()
@@ -68,7 +87,7 @@ def _described(papers: Papers) -> tuple[pl.DataFrame, pl.DataFrame]:
     cited = cited.with_columns(
         key=columns.mapped(cited["clue"], lambda text: f"cited:{columns.stable_hash(text)}")
     )
-    return cited.select("source", "key"), _matches(cited, papers)
+    return cited.select("source", "key", *_TOLD.values()), _matches(cited, papers)
 
 
 def _matches(cited: pl.DataFrame, papers: Papers) -> pl.DataFrame:

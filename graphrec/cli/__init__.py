@@ -29,6 +29,7 @@ SECTIONS = {
     "Lists": {
         "recommend": ("recommend:recommend", "List what someone should read."),
         "explain": ("recommend:explain", "Show why a paper scores as it does."),
+        "map": ("map:map_", "Draw the clusters of papers around someone."),
         "people": ("people:people", "List collaborators, experts or reviewers."),
         "reader": ("readers:reader", "Add, change and inspect readers."),
         "mark": ("readers:mark", "Mark papers for a reader."),

@@ -12,7 +12,7 @@ from graphrec.cli.common import emit, emit_json, example, open_library, say
 from graphrec.cli.tables import heading, papers_table, plain, show, table
 from graphrec.cli.who import FILE, Asked, ids_in, single_option, who_options
 from graphrec.lists.output import WRITERS, byline, match
-from graphrec.scoring.options import METHODS
+from graphrec.scoring.options import METHODS, VIEWS
 
 if TYPE_CHECKING:
     from graphrec.results import Recommendations
@@ -28,6 +28,11 @@ _method = click.option(
 @click.command()
 @who_options()
 @_method
+@click.option(
+    "--view",
+    type=click.Choice(VIEWS, case_sensitive=False),
+    help="Only what these papers build on, the newest work around them, or surveys.",
+)
 @click.option("--top", type=int, help="Papers in each list.  [default: 10; all with --among]")
 @click.option("--all", is_flag=True, help="blend: go on to papers that are not close.")
 @single_option("--among", type=FILE, help="Rank only these papers, one id a line.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphrec.cli.common import print_note, progress_bar
 from graphrec.lists.output import byline, match
+from graphrec.model.ids import namespace
 from graphrec.model.text import printable
 from graphrec.results import Paper, Recommendations
 
@@ -88,7 +89,12 @@ def print_list(found: Recommendations) -> None:
                 plain(paper.id, "cyan"), plain(" · ".join(["", *filter(None, where)]), "dim")
             ),
         ]
+        if namespace(paper.id) == "cited":  # a checksum, which tells a person nothing
+            lines.pop()
         rows.append((entry.rank, Text("\n").join([*filter(None, lines), Text()])))
     if rows:
-        show(heading(f"Papers for {found.name} ({found.method})\n"), table(["", ""], rows))
+        show(
+            heading(f"Papers for {found.name} ({found.view or found.method})\n"),
+            table(["", ""], rows),
+        )
     print_note(found)

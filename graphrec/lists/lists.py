@@ -9,6 +9,7 @@ from graphrec.lists import training
 from graphrec.lists.queries import reader_query
 from graphrec.lists.recommender import Recommender
 from graphrec.lists.taste import taste_of
+from graphrec.lists.views import View
 from graphrec.lists.who import Who, who_from
 from graphrec.readers.registry import Readers
 from graphrec.results import Explanation, Recommendations, Taste
@@ -35,14 +36,19 @@ class Lists:
         within: Sequence[str] | None = None,
         details: bool = True,
         today: date | None = None,
+        view: str | None = None,
         **options: Any,
     ) -> Iterator[Recommendations]:
         """A list for each `Who`, in order. The options are the fields of `Options` and `Filters`.
 
         `among` ranks all of those papers that pass the filters, even known ones, whereas
         `within` is one more filter, by id. Without `details`, entries hold ids and scores alone.
-        Relative dates count back from `today`, by default the clock's.
+        Relative dates count back from `today`, by default the clock's. A `view` is one of
+        "foundations", "recent" and "surveys".
         """
+        if view is not None:
+            viewed = View(view, self._home, self._readers, options, within, today)
+            return viewed.lists(whos, top, among, details)
         recommender = Recommender(self._home, self._readers, options, within, today)
         return recommender.lists(whos, top, among, details)
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote
 
@@ -21,6 +22,14 @@ def byline(paper: Paper) -> str:
     names = ", ".join(author.name for author in paper.authors[:BYLINE_NAMES])
     names += " et al." * (len(paper.authors) > BYLINE_NAMES)
     return " · ".join(str(part) for part in (names, paper.venue, paper.year) if part)
+
+
+def short_name(paper: Paper) -> str:
+    """As in "Lovelace 1843"; without authors, the title's first words."""
+    words = paper.authors[0].name.split() if paper.authors else []
+    family = [word for word in words if word.rstrip(".") not in ("Jr", "Sr", "II", "III")][-1:]
+    name = family[0] if family else textwrap.shorten(paper.title, 24, placeholder="…")
+    return f"{name[:24]} {paper.year or ''}".strip()
 
 
 def match(strength: str | None) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 from graphrec.errors import UsageError
 from graphrec.home.home import Home
+from graphrec.index import Index
 from graphrec.lists import reasons, training
 from graphrec.lists.notes import exclusion, shortfall
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
@@ -61,6 +62,10 @@ class Recommender:
         self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own, today))
         self._without_coauthors = filters.without_coauthors
 
+    @property
+    def index(self) -> Index:
+        return self._index
+
     def lists(
         self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
     ) -> Iterator[Recommendations]:
@@ -76,7 +81,7 @@ class Recommender:
         # Everyone is looked up first, so that a wrong name fails before anything is printed.
         everyone = [resolve(self._home, self._index, self._readers, who) for who in whos]
         for resolved, ranking in self._ranked(everyone, rows, top):
-            entries = self._entries(resolved, ranking, details) if ranking else ()
+            entries = self.entries(resolved, ranking, details) if ranking else ()
             found = Recommendations(
                 resolved.id,
                 resolved.name,
@@ -93,7 +98,7 @@ class Recommender:
 
     def explain(self, who: Who, paper: str) -> Explanation:
         home, index = self._home, self._index
-        resolved = self._prepared(resolve(home, index, self._readers, who), None)
+        resolved = self.prepared(resolve(home, index, self._readers, who), None)
         query, row = resolved.query, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
         parts, credited, strength = {}, None, None
@@ -120,6 +125,12 @@ class Recommender:
             strength,
         )
 
+    def rank(self, prepared: Resolved, top: int) -> Ranking:
+        """For one subject, whose query the caller may have narrowed."""
+        if not prepared.query.has_start:
+            return Ranking.empty()
+        return next(self._scorer([prepared])(self._index.corpus).rank([prepared.query], top))
+
     def _scorer(self, everyone: list[Resolved]) -> Recipe:
         """A recipe for the scorer, which other processes can follow too."""
         if self._options.method != "blend":
@@ -140,7 +151,7 @@ class Recommender:
 
         def batches() -> Iterator[list[Query]]:
             for start in starts:
-                waiting.append([self._prepared(r, among) for r in everyone[start : start + BATCH]])
+                waiting.append([self.prepared(r, among) for r in everyone[start : start + BATCH]])
                 yield [r.query for r in waiting[-1] if r.query.has_start]
 
         folder = self._home.index_folder(self._index.revision)
@@ -150,7 +161,8 @@ class Recommender:
             for resolved in waiting.popleft():
                 yield resolved, next(rankings) if resolved.query.has_start else None
 
-    def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
+    def prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
+        """With its neighbourhood from Cypher, and the papers that the filters allow."""
         query, options = resolved.query, self._options
         graph = None
         if hops := {"blend": HOPS, "can": options.max_path}.get(options.method):
@@ -163,7 +175,7 @@ class Recommender:
         query = replace(query, graph=graph, allowed=allowed, among=among)
         return replace(resolved, query=query)
 
-    def _entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
+    def entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
         index, rows = self._index, ranking.rows.tolist()
         if details:
             ties, parts = Ties(index.corpus, resolved.query), ranking.contributions

@@ -4,6 +4,7 @@ import numpy as np
 
 from graphrec.home.home import Home
 from graphrec.index import Index
+from graphrec.lookup.papers import columns_for
 from graphrec.scoring.base import Neighbourhood, no_rows
 from graphrec.scoring.corpus import Rows
 
@@ -26,6 +27,16 @@ def coauthors_of(home: Home, index: Index, authors: Rows, hops: int) -> tuple[Ro
     nearest[authors] = hops + 1
     reached = np.flatnonzero(nearest <= hops)
     return reached, nearest[reached]
+
+
+def citations_around(home: Home, index: Index, rows: Rows) -> tuple[Rows, Rows]:
+    """The columns that these papers cite, and those that cite them: one for each citation."""
+    sides: dict[str, list[str]] = {"references": [], "citers": []}
+    for row in rows.tolist():  # given a list of ids, Ladybug would scan all papers
+        for side in home.store.read("citation_neighbourhood", id=index.papers[row]):
+            sides[side["side"]] += side["ids"] or ()
+    cited, citing = (columns_for(index, ids) for ids in sides.values())
+    return cited[cited >= 0], citing[citing >= 0]
 
 
 def neighbourhood_of(home: Home, index: Index, authors: Rows, hops: int) -> Neighbourhood:

@@ -14,7 +14,8 @@ from graphrec.lookup.links import best_link, resolver_link
 from graphrec.lookup.people import LISTED, author_at, called
 from graphrec.lookup.words import title_lengths, titled, using
 from graphrec.model import names
-from graphrec.model.ids import canonical
+from graphrec.model.details import CITED_AS
+from graphrec.model.ids import canonical, namespace
 from graphrec.model.records import Person, Record
 from graphrec.results import Author, Paper
 from graphrec.scoring.base import best, no_rows
@@ -186,12 +187,17 @@ def _paper(
     corpus = index.corpus
     known = {name: value for name, value in stored.items() if value is not None}
     known["aliases"] = tuple(known.get("aliases", ()))
+    cited_author, cited_title = (known.pop(name, None) for name in CITED_AS)
     if column < len(corpus):
         start, end = corpus.bylines.indptr[column : column + 2]
         authors = row_of(corpus.bylines, column)[np.argsort(corpus.bylines.data[start:end])]
         known["authors"] = tuple(map(author, authors.tolist()))
         keywords = row_of(corpus.keywords, column).tolist()
         known["keywords"] = tuple(index.keyword_names[keyword] for keyword in keywords)
+    elif namespace(stored["id"]) == "cited" or cited_title:
+        place = (known.get(name) for name in ("venue", "volume", "pages"))
+        known["title"] = cited_title or ", ".join(filter(None, place))
+        known["authors"] = (Author("", cited_author),) if cited_author else ()
     ids = [canonical(stored["id"]), *known["aliases"]]
     return Paper(
         **known,

@@ -18,7 +18,7 @@ class Details(Struct, gc=False):
     has it, and a `bool` is true if any record says so.
     """
 
-    title: str = ""  # empty for a stub
+    title: str = ""  # empty for a stub, unless a reference string describes it
     id: str | None = None  # in a record, the source's own; a later record with it is a new version
     abstract: str = ""
     year: int | None = None
@@ -45,10 +45,11 @@ def in_order(items: dict[str, Any], released: str) -> dict[str, Any]:
 # The type of each field but `id`, without its `| None`.
 DETAILS = {field.name: (*get_args(field.type), field.type)[0] for field in structs.fields(Details)}
 del DETAILS["id"]
+CITED_AS = {"cited_author": str, "cited_title": str}  # of a stub, from reference strings
 # The columns of the merged table of papers, and so the properties of a :Paper. A `stub` has no
 # title, and `aliases` are its canonical ids other than `id`, sorted.
 PAPER_PROPERTIES = in_order(
-    {**DETAILS, "id": str, "stub": bool, "doi": str, "aliases": list},
+    {**DETAILS, "id": str, "stub": bool, "doi": str, "aliases": list, **CITED_AS},
     "id stub title abstract year date venue volume pages kind doi url open_access_url retracted "
     "aliases",
 )

@@ -10,6 +10,7 @@ WEIGHTINGS = {
     "can": ("rcp-plsim", "lc", "rcp-pl", "rcp-sim"),  # the first is the default
     "hybrid": ("variance", "fixed", "variance-max", "tuned"),
 }
+VIEWS = ("foundations", "recent", "surveys")
 DIVERSIFIERS = ("mmr", "portfolio")
 DEFAULT_EXPLORE = 0.2
 DEFAULT_GAMMA = 0.2

@@ -8,12 +8,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from graphrec import results
+from graphrec.maps.results import Map
 from graphrec.model.readers import MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
 from graphrec.state.job_records import Digest
 from graphrec.web import people_pages, review_pages, uploads
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
 from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to
+from graphrec.web.map_pages import Mapping
 from graphrec.web.status import ServerStatus, status_for
 from graphrec.web.visitor import Visiting
 
@@ -106,6 +108,12 @@ def recommend(visitor: Visiting, choices: Choosing) -> results.Recommendations:
 @router.get("/list/download", response_class=Response)
 def download_list(visitor: Visiting, choices: Choosing, format_: Format) -> Response:
     return choices.download(visitor, format_)
+
+
+@router.get("/map")
+def map_(visitor: Visiting, choices: Mapping) -> Map:
+    """The clusters of papers around your interest, an author, some papers or a text."""
+    return choices.map_for(visitor)
 
 
 @router.get("/why")

@@ -18,6 +18,7 @@ from graphrec.web import (
     digest_pages,
     graph_pages,
     list_pages,
+    map_pages,
     people_pages,
     review_pages,
     start_pages,
@@ -55,7 +56,7 @@ def create_app(library: Library, site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_route(HEALTH, _alive)
     app.include_router(api.router)
-    for pages in (people_pages, review_pages):
+    for pages in (map_pages, people_pages, review_pages):
         app.include_router(pages.router, include_in_schema=False)
     for pages in (list_pages, start_pages, graph_pages, digest_pages):
         app.include_router(pages.router, include_in_schema=False)

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from graphrec.lists import output
 from graphrec.results import Recommendations
-from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS
+from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS, VIEWS
 from graphrec.web.visitor import Visitor
 
 PAGE, MAX_TOP = 20, 100
@@ -33,6 +33,7 @@ _Phrases = Annotated[str, Query(max_length=MAX_TEXT, description="Phrases, separ
 @dataclass
 class Choices:
     method: Method = METHODS[0]
+    view: Annotated[str, Query(max_length=40, json_schema_extra={"enum": ["", *VIEWS]})] = ""
     explore: Annotated[
         float | None, Query(ge=0, le=1, description="The share of discoveries, for blend.")
     ] = None
@@ -51,6 +52,10 @@ class Choices:
         return DEFAULT_EXPLORE if self.explore is None else self.explore
 
     @property
+    def explores(self) -> bool:
+        return self.method == "blend" and not self.view
+
+    @property
     def is_narrowed(self) -> bool:
         filters = self.since, self.until, self.words, self.without, self.without_coauthors
         return any(filters) or self.method != METHODS[0]
@@ -58,7 +63,8 @@ class Choices:
     def list_for(self, visitor: Visitor) -> Recommendations:
         options: dict[str, Any] = {
             "method": self.method,
-            "explore": self.explore if self.method == "blend" else None,
+            "view": self.view or None,
+            "explore": self.explore if self.explores else None,
             "since": self.since.strip(),
             "until": self.until.strip(),
             "words": _phrases(self.words),

@@ -66,8 +66,11 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
 
 def fragment(request: Request, template: str, **context: object) -> Response:
     visitor = getattr(request.state, "visitor", None)
-    html = _templates.get_template(f"{template}.html").render(visitor=visitor, **context)
-    return _remembering(request, HTMLResponse(html))
+    return _remembering(request, HTMLResponse(render(template, visitor=visitor, **context)))
+
+
+def render(template: str, /, **context: object) -> str:
+    return _templates.get_template(f"{template}.html").render(**context)
 
 
 def redirect(request: Request, to: str, notice: Notice | None = None) -> Response:

@@ -14,31 +14,6 @@ MARKUP = '<img src=x onerror="document.title=1"></title></svg><script>document.t
 
 
 @pytest.fixture
-def visit(chromium, serve):
-    """Open an address in a new profile. Script errors and requests to elsewhere fail the test."""
-    contexts, faults = [], []
-
-    def open_(address, path="/", **options):
-        def refuse(route):
-            faults.append(route.request.url)
-            route.abort()
-
-        context = chromium.new_context(base_url=address, **options)
-        contexts.append(context)
-        context.route(lambda url: not url.startswith(f"{address}/"), refuse)
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
-        page.goto(path)
-        return page
-
-    yield open_
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-@pytest.fixture
 def listing(generated, serve, visit):
     generated.readers.add("me", authors=AUTHOR)
     return visit(serve(generated), owners_link(generated))

@@ -1,0 +1,53 @@
+"""What `Library.map` returns."""
+
+from dataclasses import dataclass
+
+from graphrec.results import Paper
+
+SMALLEST, DEFAULT_SIZE, LARGEST = 10, 100, 200  # papers on a map
+
+
+@dataclass(frozen=True)
+class Cluster:
+    number: int  # from 1, the largest first
+    label: str
+    terms: tuple[str, ...]  # more phrases that set it apart
+    size: int
+    first_year: int | None
+    median_year: int | None
+    last_year: int | None
+
+
+@dataclass(frozen=True)
+class MapPaper:
+    paper: Paper
+    cluster: int  # a cluster's number
+    year: int | None  # the paper's, unless that is absurd
+    x: float  # 0 to 1; alike papers lie close, and the axes mean nothing
+    y: float
+    seed: bool  # the subject wrote or liked it, or started from it
+    mark: str | None
+    bridges: int | None  # the number of another cluster, if it ties its own to that one
+
+
+@dataclass(frozen=True)
+class MapLink:
+    source: str  # papers' ids
+    target: str
+    cites: bool  # the source cites the target
+    alike: bool  # one is among the nearest of the other
+
+
+@dataclass(frozen=True)
+class Map:
+    subject: str  # these three are as in `Recommendations`
+    name: str
+    kind: str
+    clusters: tuple[Cluster, ...] = ()
+    papers: tuple[MapPaper, ...] = ()  # by cluster, its most central papers first
+    links: tuple[MapLink, ...] = ()
+    note: str | None = None  # why the map is empty
+    remarks: tuple[str, ...] = ()  # on what was read of a draft or file
+
+    def papers_in(self, cluster: Cluster) -> list[MapPaper]:
+        return [placed for placed in self.papers if placed.cluster == cluster.number]
