@@ -8,11 +8,16 @@ from typing import TYPE_CHECKING
 from graphrec.browser.browser import Browser
 from graphrec.home.home import Home
 from graphrec.ingest.ingest import Ingest
+from graphrec.lists.kept import Kept
 from graphrec.lists.lists import Lists
+from graphrec.lists.researchers import Researchers
+from graphrec.lists.screening import Screenings
 from graphrec.lookup.lookup import Lookup
+from graphrec.maps.maps import Maps
 from graphrec.model.progress import Progress, silent
 from graphrec.model.settings import Settings
 from graphrec.readers.marks import Marks
+from graphrec.readers.private import Private
 from graphrec.readers.registry import Readers
 from graphrec.state.access import Access
 
@@ -43,13 +48,18 @@ class Library(AbstractContextManager["Library"]):
         self.lookup = lookup = Lookup(self._home)
         self.readers = Readers(self._home, lambda name: self.browser.publish_reader(name))
         self.marking = marking = Marks(self._home, lambda names: self.browser.publish_marks(names))
+        self.private = Private(self._home, marking)
         self.browser: Browser = Browser(self._home, lookup, self.readers, marking)
         self._lists = lists = Lists(self._home, self.readers)
-        self.ingest = ingest = Ingest(self._home, marking, lists)
+        self.ingest = ingest = Ingest(self._home, marking, self.private, lists)
 
         self.load, self.add, self.sync = ingest.load, ingest.add, ingest.sync
         self.recommend, self.recommend_many = lists.recommend, lists.recommend_many
         self.explain, self.train, self.taste = lists.explain, lists.train, lists.taste
+        self.map = Maps(self._home, self.readers).map
+        self.people = Researchers(self._home, self.readers).people
+        self.screening = Screenings(self._home, lists).screening
+        self.export_papers = Kept(self._home, lookup, marking, self.private).export
         self.mark, self.mark_from = marking.mark, ingest.mark_from
         self.marks, self.undo = marking.of, marking.undo
         self.stats, self.search, self.show = lookup.stats, lookup.search, lookup.show

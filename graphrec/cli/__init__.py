@@ -17,6 +17,7 @@ SECTIONS = {
         "demo": ("load:demo", "Print a list from a generated corpus."),
         "init": ("init:init", "From an ORCID or a library file to a first list."),
         "serve": ("serve:serve", "Start the web app."),
+        "mcp": ("mcp:mcp", "Serve an AI assistant over MCP."),
     },
     "Papers": {
         "load": ("load:load", "Load files or folders of papers."),
@@ -28,6 +29,8 @@ SECTIONS = {
     "Lists": {
         "recommend": ("recommend:recommend", "List what someone should read."),
         "explain": ("recommend:explain", "Show why a paper scores as it does."),
+        "map": ("map:map_", "Draw the clusters of papers around someone."),
+        "people": ("people:people", "List collaborators, experts or reviewers."),
         "reader": ("readers:reader", "Add, change and inspect readers."),
         "mark": ("readers:mark", "Mark papers for a reader."),
         "train": ("load:train", "Refit the default method to your data."),

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from calendar import monthrange
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -15,7 +14,6 @@ from graphrec.cli.common import Decorator, example, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_report
 from graphrec.fetching import specs
-from graphrec.loaders.dates import parse_date
 
 
 def limit_option(default: int = specs.DEFAULT_LIMIT) -> Decorator:

@@ -1,6 +1,6 @@
 """Loading files and records, for everyone or for one reader, and syncing the store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,14 @@ from graphrec.graph.store import Server, TakeOverPlan
 from graphrec.home.home import Home
 from graphrec.lists.lists import Lists
 from graphrec.model.readers import checked_mark, checked_name
-from graphrec.model.records import Source
+from graphrec.model.records import Record, Source
 from graphrec.readers.marks import Marks
+from graphrec.readers.private import Private
 
 
 class Ingest:
-    def __init__(self, home: Home, marks: Marks, lists: Lists) -> None:
-        self._home, self._marks, self._lists = home, marks, lists
+    def __init__(self, home: Home, marks: Marks, private: Private, lists: Lists) -> None:
+        self._home, self._marks, self._private, self._lists = home, marks, private, lists
 
     def load(
         self,
@@ -36,7 +37,7 @@ class Ingest:
 
     def add(
         self,
-        sources: Iterable[Source],
+        sources: Iterable[Source | Record | Mapping[str, Any]] | Mapping[str, Any],
         *,
         namespace: str | None = None,
         overwrite: bool = False,
@@ -48,22 +49,28 @@ class Ingest:
     ) -> LoadReport:
         """Add records to the catalogue, the graph and the index; without `sync`, to the first.
 
+        Beside sources of records, it takes papers as dicts in graphrec's own format.
         With `reader`, give that reader's `mark` to each of the papers that they have not marked,
         and keep the records' keywords as their private tags.
         """
+        from graphrec.loaders.objects import as_sources
+
+        given = as_sources(sources)
         if reader is not None:
             reader, mark = checked_name(reader), checked_mark(mark)
             if not sync:
                 raise UsageError("marking needs the graph, so it cannot go with no-sync")
-            sources = (replace(source, personal=True) for source in sources)
+            given = (replace(source, personal=True) for source in given)
         progress = self._home.progress
         with self._home.changing(sync) as catalogue:
             report = catalogue.add(
-                sources, namespace=namespace, overwrite=overwrite, strict=strict, progress=progress
+                given, namespace=namespace, overwrite=overwrite, strict=strict, progress=progress
             )
             del catalogue  # frees its tables before indexing
         if reader is not None:
-            self._marks.mark_unmarked(reader, report.papers, mark, report.tags)
+            self._marks.mark_unmarked(reader, report.papers, mark, report.tags, report.keys)
+        if sync:
+            self._private.mark_arrivals()
         if sync and train:
             self._lists.train_if_due()
         return report
@@ -86,6 +93,7 @@ class Ingest:
             if take_over:
                 self._server().take_over()
             self._home.sync()
+        self._private.mark_arrivals()
         return self._home.store.describe()
 
     def take_over_plan(self) -> TakeOverPlan | None:

@@ -9,7 +9,8 @@ from graphrec.errors import StoreError
 from graphrec.jobs.arrivals import Arrivals
 from graphrec.jobs.config import Job
 from graphrec.jobs.services import Services
-from graphrec.lists.queries import Who, reader_query
+from graphrec.lists.queries import reader_query
+from graphrec.lists.who import Who
 from graphrec.model.text import plural
 from graphrec.results import Recommendations
 from graphrec.state.job_records import Digest, Run
@@ -83,7 +84,7 @@ class Composer:
         return [self._digest(reader, found.get(reader)) for reader in readers]
 
     def _digest(self, reader: str, found: Recommendations | None) -> Digest:
-        entries, withheld = (found.entries, found.withheld) if found else ((), 0)
+        entries, withheld = ((), 0) if found is None else (found.entries, found.withheld)
         if entries:
             short = f"No other {'new ' * self.job.only_new}paper is close to your work."
             empty, note = (

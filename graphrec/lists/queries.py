@@ -1,18 +1,25 @@
-"""From an author, a reader or some papers to the rows that scoring needs."""
+"""From a `Who` to the rows that scoring needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import reduce
+from pathlib import Path
 
 import numpy as np
 
-from graphrec.errors import UsageError
 from graphrec.home.home import Home
 from graphrec.index import Index
+from graphrec.lists import drafts
+from graphrec.lists.texts import texts_for, texts_of
+from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
+from graphrec.model.drafts import Draft
 from graphrec.model.readers import LIKED, Filters, Reader
+from graphrec.model.records import LOCAL, Record
+from graphrec.model.text import plural, short_title
 from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Query, no_rows
@@ -22,29 +29,16 @@ from graphrec.state import readers as stored_readers
 
 
 @dataclass(frozen=True)
-class Who:
-    """Whom a list is for: an author's id or name, a reader's name, or papers to start from."""
-
-    author: str | None = None
-    reader: str | None = None
-    like: Sequence[str] = ()
-    exclude: Sequence[str] = ()  # ids of papers to leave out, such as those already sent
-
-    def __post_init__(self) -> None:
-        if isinstance(self.like, str):
-            object.__setattr__(self, "like", (self.like,))
-        if (self.author is not None) + (self.reader is not None) + bool(self.like) != 1:
-            raise UsageError("give exactly one of an author, a reader, or papers to start from")
-
-
-@dataclass(frozen=True)
 class Resolved:
-    kind: str  # "author", "reader" or "like"
+    kind: str  # "author", "reader", "like", "about" or "draft"
     id: str
     name: str
     query: Query
     filters: Filters = Filters()  # noqa: RUF009  (frozen)
     barred: Rows = field(default_factory=no_rows)  # muted or excluded: not even `among` lists them
+    texts: Sequence[Record] = ()  # the rows of `query.outside`
+    itself: Rows = field(default_factory=no_rows)  # the loaded paper that a draft is
+    remarks: tuple[str, ...] = ()  # what was read of a file, and what not
 
 
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
@@ -55,16 +49,51 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
         resolved = Resolved("author", index.authors[row], index.author_names[row], query)
     elif who.reader is not None:
         reader = readers.get(who.reader)
-        query = reader_query(home, index, reader)
+        query, texts = _for_reader(home, index, reader)
         muted = _muted(index, reader)
-        resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted)
+        resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted, texts)
+    elif who.about is not None:
+        about = texts_of(home, index, (), who.about)
+        name, query = f"“{short_title(who.about)}”", Query(outside=about.outside)
+        resolved = Resolved("about", "about", name, query, texts=about.records)
+    elif who.draft is not None:
+        resolved = _for_draft(home, index, drafts.as_draft(who.draft, who.bib))
     else:
-        liked = np.unique([get_loaded_paper(home, index, paper) for paper in who.like])
-        name = index.papers[liked[0]] if len(liked) == 1 else f"{len(liked)} papers"
-        resolved = Resolved("like", "like", name, Query(liked=liked))
+        resolved = _for_papers(home, index, who.like)
     barred = np.union1d(resolved.barred, index.papers.found(who.exclude))
     query = replace(resolved.query, hidden=np.union1d(resolved.query.hidden, barred))
     return replace(resolved, query=query, barred=barred)
+
+
+def _for_papers(home: Home, index: Index, like: Sequence[str | Path | Record]) -> Resolved:
+    """The papers that are loaded are liked; the others steer by what their records say."""
+    records, remarks = [each for each in like if isinstance(each, Record)], list[str]()
+    for path in (each for each in like if isinstance(each, Path)):
+        from graphrec.loaders.entries import entries_of
+
+        entries = entries_of(path)
+        records += entries.records
+        remarks += entries.remarks
+    texts = texts_of(home, index, records)
+    named = [get_loaded_paper(home, index, each) for each in like if isinstance(each, str)]
+    liked = np.union1d(texts.loaded, np.array(named, np.int32))
+    if texts.others:
+        remarks.append(
+            f"Not loaded: {texts.others:,} of {plural(len(records), 'paper')}. They count by the "
+            "text, authors and references that the file gives."
+        )
+    alone = len(liked) == 1 and not texts.others
+    name = index.papers[liked[0]] if alone else plural(len(liked) + texts.others, "paper")
+    query = Query(liked=liked, outside=texts.outside)
+    return Resolved("like", "like", name, query, texts=texts.records, remarks=tuple(remarks))
+
+
+def _for_draft(home: Home, index: Index, draft: Draft) -> Resolved:
+    placed, title = drafts.place(home, index, draft), draft.record.title
+    subject = (draft.record.id or draft.name or "draft").removeprefix(LOCAL)
+    name = f"“{short_title(title)}”" if title else subject
+    resolved = Resolved("draft", subject, name, placed.query, texts=[placed.record])
+    return replace(resolved, itself=placed.itself, remarks=placed.remarks)
 
 
 def _muted(index: Index, reader: Reader) -> Rows:
@@ -72,6 +101,10 @@ def _muted(index: Index, reader: Reader) -> Rows:
 
 
 def reader_query(home: Home, index: Index, reader: Reader) -> Query:
+    return _for_reader(home, index, reader)[0]
+
+
+def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Sequence[Record]]:
     with home.state.reading() as db:
         id_ = stored_readers.get(db, reader.name)["id"]
         marked, tagged = marks.current(db, index, id_).values(), stored_marks.tags(db, id_)
@@ -85,15 +118,18 @@ def reader_query(home: Home, index: Index, reader: Reader) -> Query:
     authors = index.authors.found(reader.authors)
     keywords = index.keyword_ids.find_all([" ".join(tag.casefold().split()) for _, tag in tagged])
     on_liked = np.isin(index.papers.rows([paper for paper, _ in tagged]), rows[loaded])
-    return Query(
+    texts = texts_for(home, index, reader, id_)
+    # A private paper that is loaded, and not yet marked, is no news to the reader.
+    hidden = index.papers.found([mark.paper for mark in known]), _muted(index, reader), texts.loaded
+    query = Query(
+        outside=texts.outside,
         tags=keywords[on_liked & (keywords >= 0)],
         authors=authors,
         own=papers_of(home, index, authors),
         liked=rows[loaded],
         liked_days=days.max(initial=0) - days[loaded],
         disliked=index.papers.found([mark.paper for mark in disliked]),
-        hidden=np.union1d(
-            index.papers.found([mark.paper for mark in known]), _muted(index, reader)
-        ),
+        hidden=reduce(np.union1d, hidden),
         followed=index.authors.found(reader.followed),
     )
+    return query, texts.records

@@ -11,10 +11,12 @@ import numpy as np
 
 from graphrec.errors import UsageError
 from graphrec.home.home import Home
+from graphrec.index import Index
 from graphrec.lists import reasons, training
 from graphrec.lists.notes import exclusion, shortfall
 from graphrec.lists.parallel import BATCH, Recipe, Task, rank_all
-from graphrec.lists.queries import Resolved, Who, resolve
+from graphrec.lists.queries import Resolved, resolve
+from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import neighbourhood_of
 from graphrec.lookup.papers import describe, describe_with_titles, get_loaded_paper, paper_at
 from graphrec.lookup.people import author_at
@@ -25,9 +27,10 @@ from graphrec.results import STRENGTHS, Entry, Evidence, Explanation, Paper, Rec
 from graphrec.scoring.base import Query, Ranking
 from graphrec.scoring.blend.horizons import HOPS
 from graphrec.scoring.corpus import Rows
-from graphrec.scoring.evidence import Tie, Ties
+from graphrec.scoring.evidence import Ties
 from graphrec.scoring.methods import scorer_for
 from graphrec.scoring.options import Options
+from graphrec.scoring.tie import Tie
 
 DEFAULT_TOP = 10
 EVIDENCE_SHOWN = 5
@@ -59,6 +62,10 @@ class Recommender:
         self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own, today))
         self._without_coauthors = filters.without_coauthors
 
+    @property
+    def index(self) -> Index:
+        return self._index
+
     def lists(
         self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
     ) -> Iterator[Recommendations]:
@@ -74,9 +81,14 @@ class Recommender:
         # Everyone is looked up first, so that a wrong name fails before anything is printed.
         everyone = [resolve(self._home, self._index, self._readers, who) for who in whos]
         for resolved, ranking in self._ranked(everyone, rows, top):
-            entries = self._entries(resolved, ranking, details) if ranking else ()
+            entries = self.entries(resolved, ranking, details) if ranking else ()
             found = Recommendations(
-                resolved.id, resolved.name, resolved.kind, self._options.method, entries
+                resolved.id,
+                resolved.name,
+                resolved.kind,
+                self._options.method,
+                entries,
+                remarks=resolved.remarks,
             )
             if len(entries) < top:
                 withheld = self._withheld(resolved.query, ranking, top)
@@ -86,7 +98,7 @@ class Recommender:
 
     def explain(self, who: Who, paper: str) -> Explanation:
         home, index = self._home, self._index
-        resolved = self._prepared(resolve(home, index, self._readers, who), None)
+        resolved = self.prepared(resolve(home, index, self._readers, who), None)
         query, row = resolved.query, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
         parts, credited, strength = {}, None, None
@@ -99,7 +111,7 @@ class Recommender:
         described = paper_at(home, index, row)
         ties = Ties(index.corpus, query).of(row)
         _, titles = describe_with_titles(home, index, (), _named([ties]))
-        wording = reasons.Wording(index, query, titles)
+        wording = reasons.Wording(index, resolved, titles)
         ties = list(dict.fromkeys(reasons.causes(ties, credited) + ties))
         return Explanation(
             resolved.id,
@@ -112,6 +124,12 @@ class Recommender:
             exclusion(index, resolved, row),
             strength,
         )
+
+    def rank(self, prepared: Resolved, top: int) -> Ranking:
+        """For one subject, whose query the caller may have narrowed."""
+        if not prepared.query.has_start:
+            return Ranking.empty()
+        return next(self._scorer([prepared])(self._index.corpus).rank([prepared.query], top))
 
     def _scorer(self, everyone: list[Resolved]) -> Recipe:
         """A recipe for the scorer, which other processes can follow too."""
@@ -133,7 +151,7 @@ class Recommender:
 
         def batches() -> Iterator[list[Query]]:
             for start in starts:
-                waiting.append([self._prepared(r, among) for r in everyone[start : start + BATCH]])
+                waiting.append([self.prepared(r, among) for r in everyone[start : start + BATCH]])
                 yield [r.query for r in waiting[-1] if r.query.has_start]
 
         folder = self._home.index_folder(self._index.revision)
@@ -143,7 +161,8 @@ class Recommender:
             for resolved in waiting.popleft():
                 yield resolved, next(rankings) if resolved.query.has_start else None
 
-    def _prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
+    def prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
+        """With its neighbourhood from Cypher, and the papers that the filters allow."""
         query, options = resolved.query, self._options
         graph = None
         if hops := {"blend": HOPS, "can": options.max_path}.get(options.method):
@@ -156,7 +175,7 @@ class Recommender:
         query = replace(query, graph=graph, allowed=allowed, among=among)
         return replace(resolved, query=query)
 
-    def _entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
+    def entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
         index, rows = self._index, ranking.rows.tolist()
         if details:
             ties, parts = Ties(index.corpus, resolved.query), ranking.contributions
@@ -166,7 +185,7 @@ class Recommender:
             ]
             described, titles = describe_with_titles(self._home, index, rows, _named(shown))
             papers = {paper.id: paper for paper in described}
-            wording = reasons.Wording(index, resolved.query, titles)
+            wording = reasons.Wording(index, resolved, titles)
         entries: list[Entry] = []
         for place, row in enumerate(rows):
             id_, score = index.papers[row], float(ranking.scores[place])

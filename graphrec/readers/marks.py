@@ -1,7 +1,7 @@
 """Readers' marks and private tags, read through today's ids."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +12,15 @@ from graphrec.index import Index
 from graphrec.lookup.papers import column_of, columns_for, get_paper
 from graphrec.model.ids import canonical, namespace
 from graphrec.model.readers import Reader, checked_mark, checked_name
-from graphrec.results import Mark
+from graphrec.results import Mark, MarkList
 from graphrec.state import marks as stored
-from graphrec.state import readers
+from graphrec.state import private, readers
 from graphrec.state.database import Connection
 
 ByReader = dict[str, dict[str, str]]  # reader → paper id → mark
 
 LISTED_FAULTS = 10
+_NO_VERDICT = ("known", "none")
 _COLUMNS = {
     "reader": ("user", "name"),
     "paper": ("paper id", "id", "doi"),
@@ -32,11 +33,11 @@ class Marks:
         """`changed` is told the names of the readers whose marks have changed."""
         self._home, self._changed = home, changed
 
-    def of(self, reader: str) -> list[Mark]:
+    def of(self, reader: str) -> MarkList:
         """The reader's marks, newest first. A removed paper keeps its old id."""
         index = self._home.index()
         with self._home.state.reading() as db:
-            return list(reversed(current(db, index, readers.get(db, reader)["id"]).values()))
+            return MarkList(reversed(current(db, index, readers.get(db, reader)["id"]).values()))
 
     def mark(self, reader: str, which: str | Iterable[str], /, mark: str = "relevant") -> int:
         """Mark papers for an existing reader; returns how many marks changed."""
@@ -55,18 +56,21 @@ class Marks:
         ids: Iterable[str],
         mark: str = "relevant",
         tags: Mapping[str, Iterable[str]] | None = None,
+        keys: Mapping[str, str] | None = None,
     ) -> None:
         """Mark the known papers of which the reader, new or not, has no opinion yet.
 
-        `tags` replace the reader's private tags on the papers that they name.
+        `tags` and citation `keys` replace the reader's own on the papers that they name.
         """
         index = self._home.index()
         columns = columns_for(index, list(ids))
         papers = map(index.cited_id, columns[columns >= 0].tolist())
         self._record({reader: dict.fromkeys(papers, mark)}, overwrite=False)
-        if tags:
+        if tags or keys:
             with self._home.state.writing() as db:
-                stored.set_tags(db, readers.get(db, reader)["id"], tags)
+                id_ = readers.get(db, reader)["id"]
+                stored.set_tags(db, id_, tags or {})
+                private.set_keys(db, id_, keys or {})
 
     def mark_from(self, path: Path, encoding: str | None = None) -> int:
         """Apply a table of reader, paper and mark. Any faulty row refuses the whole file."""
@@ -118,18 +122,34 @@ class Marks:
 
 def current(db: Connection, index: Index, reader: int) -> dict[str, Mark]:
     """The newest mark on each paper, oldest first."""
-    log = stored.log(db, reader)
     marks: dict[str, Mark] = {}
+    for mark in _log(db, index, reader):
+        marks.pop(mark.paper, None)
+        if mark.mark != "none":
+            marks[mark.paper] = mark
+    return marks
+
+
+def in_order_of_reading(db: Connection, index: Index, reader: int) -> list[Mark]:
+    """The `current` marks, but a verdict that was corrected keeps the place of the first."""
+    marks: dict[str, Mark] = {}
+    for mark in _log(db, index, reader):
+        if (old := marks.get(mark.paper)) and not {old.mark, mark.mark}.isdisjoint(_NO_VERDICT):
+            del marks[mark.paper]
+        marks[mark.paper] = mark
+    return [mark for mark in marks.values() if mark.mark != "none"]
+
+
+def _log(db: Connection, index: Index, reader: int) -> Iterator[Mark]:
+    """Every marking, oldest first, by today's ids."""
+    log = stored.log(db, reader)
     unchanged = index.papers.ids.find_all([row[0] for row in log]) >= 0
     for (paper, mark, time, record), is_current in zip(log, unchanged.tolist(), strict=True):
         if record and (row := index.papers.row(record)) >= 0:
             paper = index.papers[row]
         elif not is_current and (column := column_of(index, paper)) >= 0:
             paper = index.cited_id(column)
-        marks.pop(paper, None)
-        if mark != "none":
-            marks[paper] = Mark(paper, mark, time)
-    return marks
+        yield Mark(paper, mark, time)
 
 
 def _sole_records(index: Index, ids: list[str]) -> dict[str, str]:

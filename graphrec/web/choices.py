@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from graphrec.lists import output
 from graphrec.results import Recommendations
-from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS
+from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS, VIEWS
 from graphrec.web.visitor import Visitor
 
 PAGE, MAX_TOP = 20, 100
@@ -16,6 +16,7 @@ MAX_TEXT = 1000  # characters in an id, a search or a filter
 _MEDIA = {
     "bibtex": ("bib", "application/x-bibtex"),
     "ris": ("ris", "application/x-research-info-systems"),
+    "csv": ("csv", "text/csv"),
 }
 
 Id = Annotated[str, Query(min_length=1, max_length=MAX_TEXT)]
@@ -32,6 +33,7 @@ _Phrases = Annotated[str, Query(max_length=MAX_TEXT, description="Phrases, separ
 @dataclass
 class Choices:
     method: Method = METHODS[0]
+    view: Annotated[str, Query(max_length=40, json_schema_extra={"enum": ["", *VIEWS]})] = ""
     explore: Annotated[
         float | None, Query(ge=0, le=1, description="The share of discoveries, for blend.")
     ] = None
@@ -50,6 +52,10 @@ class Choices:
         return DEFAULT_EXPLORE if self.explore is None else self.explore
 
     @property
+    def explores(self) -> bool:
+        return self.method == "blend" and not self.view
+
+    @property
     def is_narrowed(self) -> bool:
         filters = self.since, self.until, self.words, self.without, self.without_coauthors
         return any(filters) or self.method != METHODS[0]
@@ -57,7 +63,8 @@ class Choices:
     def list_for(self, visitor: Visitor) -> Recommendations:
         options: dict[str, Any] = {
             "method": self.method,
-            "explore": self.explore if self.method == "blend" else None,
+            "view": self.view or None,
+            "explore": self.explore if self.explores else None,
             "since": self.since.strip(),
             "until": self.until.strip(),
             "words": _phrases(self.words),
@@ -68,12 +75,17 @@ class Choices:
         return visitor.library.recommend(reader=visitor.required().name, top=self.top, **options)
 
     def download(self, visitor: Visitor, format_: str) -> Response:
-        suffix, media_type = _MEDIA[format_]
-        return Response(
-            output.render([self.list_for(visitor)], format_),
-            media_type=f"{media_type}; charset=utf-8",
-            headers={"Content-Disposition": f'attachment; filename="graphrec.{suffix}"'},
-        )
+        return attachment(output.render([self.list_for(visitor)], format_), "graphrec", format_)
+
+
+def attachment(text: str, name: str, format_: str) -> Response:
+    """A file to save."""
+    suffix, media_type = _MEDIA[format_]
+    return Response(
+        text,
+        media_type=f"{media_type}; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{name}.{suffix}"'},
+    )
 
 
 def _phrases(text: str) -> tuple[str, ...]:

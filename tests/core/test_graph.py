@@ -5,14 +5,14 @@ import itertools
 import networkx as nx
 import numpy as np
 import pytest
-from graphrec.lookup.neighborhoods import neighbourhood_of
-from graphrec.scoring.base import Query
-from graphrec.scoring.corpus import columns_of, wrote
 
 from graphrec import Library, Who, synthetic
 from graphrec.errors import NotFoundError, UsageError
+from graphrec.lookup.neighborhoods import neighbourhood_of
 from graphrec.model.records import Record, Source
 from graphrec.model.settings import Settings
+from graphrec.scoring.base import Query
+from graphrec.scoring.corpus import columns_of, wrote
 from graphrec.scoring.options import METHODS
 from tests.support import paper, write_jsonl
 
