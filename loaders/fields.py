@@ -12,7 +12,7 @@ from graphrec.loaders import text
 from graphrec.loaders.dates import month_number, parse_date
 from graphrec.loaders.values import find_dois, kind_of, link, many, prefixed, scalar, split, year_in
 from graphrec.model.details import DETAILS, Link
-from graphrec.model.records import Citation, Person, Record, Skipped
+from graphrec.model.records import Citation, Described, Person, Record, Skipped
 
 Getter = Callable[[Any], Any]
 Cleaner = Callable[[str], str]
@@ -131,6 +131,7 @@ def record(clean: Cleaner, **given: Any) -> Record:
         raise ValueError("it has neither a title nor an id")
     details["year"], details["date"] = _when(get("year"), get("date"), get("month"))
     cited = many(get("cited"))
+    by_id = [c.id if isinstance(c, Described) else c for c in cited]
     found = Record(
         **details,
         id=own_id or prefixed("local", get("key")),
@@ -139,9 +140,10 @@ def record(clean: Cleaner, **given: Any) -> Record:
         authors=tuple(_people(many(get("authors")), clean)),
         keywords=_unique(clean(scalar(word, "keywords")) for word in many(get("keywords"))),
         references=_ids(
-            [*many(get("references")), *(c for c in cited if isinstance(c, str))], "references"
+            [*many(get("references")), *(c for c in by_id if isinstance(c, str))], "references"
         ),
         cited=tuple(c for c in cited if isinstance(c, Citation)),
+        described=tuple(c for c in cited if isinstance(c, Described)),
     )
     return found if verbatim else _tidied(found, cleaned("last_page"))
 

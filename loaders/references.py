@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from graphrec.loaders import text
 from graphrec.loaders.values import ARXIV_MENTION, find_dois, year_in
 from graphrec.model.ids import canonical
-from graphrec.model.records import Citation
+from graphrec.model.records import Citation, Described
 
-Cited = str | Citation | None
+Cited = str | Described | Citation | None
 
 _MAX_LENGTH = 2000  # of one reference; the rest of a longer one is ignored
 
@@ -60,15 +60,18 @@ def citation(
     return Citation(author, year, title, venue, volume, page)
 
 
+def identified(id_: str | None, work: Citation | None) -> Cited:
+    """A reference by its id, its description, or both."""
+    return Described(id_, work) if id_ and work else id_ or work
+
+
 def web_of_science(references: str) -> list[Cited]:
     """From "Doe J, 2001, J THINGS, V3, P14, DOI 10.1000/x", a line each or joined by "; "."""
     return [_web_of_science(part.strip()) for part in _WOS_BREAK.split(references)]
 
 
 def _web_of_science(reference: str) -> Cited:
-    if found := id_in(reference):
-        return found
-    parts = reference.removesuffix(".").split(", ")
+    parts = reference.partition(", DOI ")[0].removesuffix(".").split(", ")
     author = None if parts[0].isdecimal() else parts.pop(0).lstrip("*")
     year = year_in(parts.pop(0)) if parts and parts[0].isdecimal() else None
     volume, page = (
@@ -76,7 +79,8 @@ def _web_of_science(reference: str) -> Cited:
         for letter in ("V", "Pp")
     )
     venue = parts[0] if parts else None
-    return citation(None if author == "[Anonymous]" else author, year, None, venue, volume, page)
+    work = citation(None if author == "[Anonymous]" else author, year, None, venue, volume, page)
+    return identified(id_in(reference), work)
 
 
 def scopus(references: str) -> list[Cited]:

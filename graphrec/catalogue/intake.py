@@ -104,7 +104,7 @@ def _table(batch: list[Record], source: Source, problems: Problems) -> pa.Table:
     """Arrow converts Python's objects three times as fast as Polars reads them as JSON."""
     try:
         values = dict(zip(FIELDS, zip(*map(_values, batch), strict=True), strict=True))
-        for nested in ("authors", "cited"):
+        for nested in ("authors", "cited", "described"):
             values[nested] = msgspec.to_builtins(values[nested])
         return pa.table([pa.array(values[f.name], f.type) for f in _ARROW], schema=_ARROW)
     except (ValueError, OverflowError) as error:  # such as half of a surrogate pair

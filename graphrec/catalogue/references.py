@@ -49,14 +49,15 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     stubs = stubs.join(numbers, on="id").select("key", "paper")
     pairs = pl.concat([wanted.drop_nulls("paper"), missing.join(stubs, on="key")])
     aliases = pl.concat([described, stubs.filter(pl.col("key").is_in(list(same)))])
-    if not strings.is_empty():
-        numbers = numbers.join(_told(strings, stubs), on="paper", how="left", maintain_order="left")
+    numbers = numbers.join(_told(papers, strings, stubs), "paper", "left", maintain_order="left")
     return Citations(pairs.select("source", target="paper"), numbers, aliases)
 
 
-def _told(strings: pl.DataFrame, stubs: pl.DataFrame) -> pl.DataFrame:
+def _told(papers: Papers, strings: pl.DataFrame, stubs: pl.DataFrame) -> pl.DataFrame:
     """What reference strings say of each stub: the fullest, and of those the commonest."""
-    told = strings.join(stubs, on="key").select("paper", **_TOLD).group_by("paper", *_TOLD).len()
+    with_ids = columns.flat(papers.records, "described").unnest("described").unnest("work")
+    told = pl.concat([with_ids.rename({"id": "key"}), strings], how="diagonal")
+    told = told.join(stubs, on="key").select("paper", **_TOLD).group_by("paper", *_TOLD).len()
     filled = pl.sum_horizontal(pl.col(*_TOLD).is_not_null())
     told = told.sort(pl.col("cited_title").is_not_null(), filled, "len", *_TOLD)
     return told.unique("paper", keep="last").drop("len")

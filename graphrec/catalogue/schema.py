@@ -8,13 +8,16 @@ from graphrec.model.tables import COLUMN_TYPES, TEXT, TEXTS
 OWN_FORMAT = "graphrec"  # our JSON Lines and plain tables, whose ids the user chose
 
 VALUES, FLAGS = details_of(str, Link, int), details_of(bool)
-_CITATION = {"author": TEXT, "year": pl.Int64(), "title": TEXT}
+_CITATION = pl.Struct(
+    {"author": TEXT, "year": pl.Int64()} | dict.fromkeys(["title", "venue", "volume", "page"], TEXT)
+)
 LISTS: dict[str, pl.DataType] = {
     "ids": TEXTS,
     "authors": pl.List(pl.Struct({"name": TEXT, "id": TEXT, "ids": TEXTS})),
     "keywords": TEXTS,
     "references": TEXTS,
-    "cited": pl.List(pl.Struct(_CITATION | dict.fromkeys(["venue", "volume", "page"], TEXT))),
+    "cited": pl.List(_CITATION),
+    "described": pl.List(pl.Struct({"id": TEXT, "work": _CITATION})),
 }
 # A `Record`. Whatever is empty is null.
 FIELDS = {"id": TEXT, **{name: COLUMN_TYPES[type_] for name, type_ in DETAILS.items()}, **LISTS}

@@ -15,7 +15,7 @@ from graphrec.lookup.people import LISTED, author_at, called
 from graphrec.lookup.words import title_lengths, titled, using
 from graphrec.model import names
 from graphrec.model.details import CITED_AS
-from graphrec.model.ids import canonical, namespace
+from graphrec.model.ids import canonical
 from graphrec.model.records import Person, Record
 from graphrec.results import Author, Paper
 from graphrec.scoring.base import best, no_rows
@@ -194,7 +194,7 @@ def _paper(
         known["authors"] = tuple(map(author, authors.tolist()))
         keywords = row_of(corpus.keywords, column).tolist()
         known["keywords"] = tuple(index.keyword_names[keyword] for keyword in keywords)
-    elif namespace(stored["id"]) == "cited" or cited_title:
+    else:
         place = (known.get(name) for name in ("venue", "volume", "pages"))
         known["title"] = cited_title or ", ".join(filter(None, place))
         known["authors"] = (Author("", cited_author),) if cited_author else ()

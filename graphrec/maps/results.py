@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from graphrec.model.frames import Holding, columns
 from graphrec.results import Paper
 
 SMALLEST, DEFAULT_SIZE, LARGEST = 10, 100, 200  # papers on a map
@@ -39,7 +40,7 @@ class MapLink:
 
 
 @dataclass(frozen=True)
-class Map:
+class Map(Holding[MapPaper]):
     subject: str  # these three are as in `Recommendations`
     name: str
     kind: str
@@ -48,6 +49,11 @@ class Map:
     links: tuple[MapLink, ...] = ()
     note: str | None = None  # why the map is empty
     remarks: tuple[str, ...] = ()  # on what was read of a draft or file
+
+    _columns = columns("id title authors", "paper") | columns("year cluster x y seed mark bridges")
+
+    def _rows(self) -> tuple[MapPaper, ...]:
+        return self.papers
 
     def papers_in(self, cluster: Cluster) -> list[MapPaper]:
         return [placed for placed in self.papers if placed.cluster == cluster.number]

@@ -41,6 +41,13 @@ class Citation(Struct, omit_defaults=True, gc=False):
     page: str | None = None  # the first page
 
 
+class Described(Struct, gc=False):
+    """What a reference list says of a work that it gives an id for. It only labels a stub."""
+
+    id: str
+    work: Citation
+
+
 class Record(Details, omit_defaults=True):
     """A paper, with its `Details`. Without a title it is a stub, and needs an id."""
 
@@ -49,6 +56,7 @@ class Record(Details, omit_defaults=True):
     keywords: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
     cited: tuple[Citation, ...] = ()
+    described: tuple[Described, ...] = ()  # some of the `references`
 
 
 def citation_key(id_: str | None) -> str | None:

@@ -25,18 +25,15 @@ def _reference(raw: dict[str, Any]) -> references.Cited:
     get = parts.get
     found = references.id_in(f"{get('unstructured', '')} {get('DOI', '')}")
     book = None if get("first-page") else get("volume-title")
-    return (
-        found
-        or references.citation(
-            get("author"),
-            year_in(raw.get("year")),
-            get("article-title") or book,
-            get("journal-title") or get("series-title") or get("volume-title"),
-            get("volume"),
-            get("first-page"),
-        )
-        or references.free_text(get("unstructured", ""))
+    work = references.citation(
+        get("author"),
+        year_in(raw.get("year")),
+        get("article-title") or book,
+        get("journal-title") or get("series-title") or get("volume-title"),
+        get("volume"),
+        get("first-page"),
     )
+    return references.identified(found, work) or references.free_text(get("unstructured", ""))
 
 
 def _retracted(work: dict[str, Any]) -> bool:

@@ -90,7 +90,7 @@ def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
     joined = f" {' '.join(short)} "  # an empty or padded value shows as two spaces
     if not joined.isprintable() or "  " in joined or "\\" in joined or "<" in joined:
         return None
-    if record.cited or '"orcid"' in line or ("&" in joined and ";" in joined):
+    if record.cited or record.described or '"orcid"' in line or ("&" in joined and ";" in joined):
         return None
     if record.date is not None and not (record.year and _DATE(record.date)):
         return None

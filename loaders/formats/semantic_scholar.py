@@ -27,9 +27,10 @@ def _kind(paper: dict[str, Any]) -> str | None:
 
 
 def _reference(cited: dict[str, Any]) -> references.Cited:
-    return prefixed("s2", cited.get("paperId")) or references.citation(
+    work = references.citation(
         scalar(at("authors.name")(cited)), year_in(cited.get("year")), scalar(cited.get("title"))
     )
+    return references.identified(prefixed("s2", cited.get("paperId")), work)
 
 
 _PAPER = Fields(

@@ -108,7 +108,11 @@ PAPERS = TableFormat(
     recognised_by=[f"{_TITLE}|doi|item doi|pmid|pubmed id|arxiv|arxiv id"],
     to_record=plain.paper,
     columns={
-        **{field: field for field in Record.__struct_fields__ if field != "cited"},
+        **{
+            field: field
+            for field in Record.__struct_fields__
+            if field not in ("cited", "described")
+        },
         "title": _TITLE,
         "id": "id|paper id|paper|key",
         "doi": "doi|item doi",

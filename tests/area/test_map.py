@@ -37,6 +37,7 @@ def test_topics_become_labelled_clusters_with_a_bridge(shore):
     assert kelp[-1] < placed["both"].x < dunes[0] or dunes[-1] < placed["both"].x < kelp[0]
     cited = {(each["id"], target) for each in PAPERS for target in each["references"]}
     assert {(link.source, link.target) for link in found.links if link.cites} == cited
+    assert found.to_polars()["id"].to_list() == list(placed)
     assert found == shore.map(like=BOTH[::-1])
 
 

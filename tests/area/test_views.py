@@ -4,7 +4,7 @@ import pytest
 
 from graphrec.errors import UsageError
 from graphrec.lists.surveys import says_so
-from graphrec.model.records import Citation, Record
+from graphrec.model.records import Citation, Record, Source
 from graphrec.results import Paper
 from graphrec.scoring.options import VIEWS
 from tests.area.conftest import CLASSIC, KELP
@@ -63,14 +63,24 @@ def test_filters_narrow_a_view(shore):
 
 
 def test_a_stub_takes_its_fullest_description(library):
-    from graphrec.model.records import Source
-
     short = Citation("Doe J", 1961, None, "J SHORE", "3", "14")
     full = Citation("Doe J", 1961, "Life between the tides", "J SHORE", "3", "14")
     citing = [Record(f"Paper {n}", f"p{n}", cited=(c,)) for n, c in enumerate([short, full, short])]
     library.add([Source("test", "graphrec", citing)], train=False)
     (stub,) = library.neighbors("p0").references
     assert (stub.title, stub.year, stub.stub) == ("Life between the tides", 1961, True)
+
+
+def test_a_reference_with_an_id_keeps_its_description(library, tmp_path):
+    (file := tmp_path / "savedrecs.txt").write_text(
+        "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nTI Limpets at low tide\n"
+        "CR Roe K, 1999, TIDES, V3, P14, DOI 10.1000/x\nUT WOS:000000000000001\nER\n\nEF\n"
+    )
+    library.load([file], train=False)
+    (entry,) = library.recommend(like="Limpets at low tide", view="foundations")
+    stub = entry.paper
+    assert (stub.doi, stub.authors[0].name, stub.year) == ("10.1000/x", "Roe K", 1999)
+    assert stub.title == "TIDES, 3, 14"
 
 
 def test_the_command(shore, cli):

@@ -5,7 +5,7 @@ import pytest
 from graphrec.loaders import references, text
 from graphrec.loaders.dates import parse_date
 from graphrec.loaders.formats import native
-from graphrec.model.records import Citation
+from graphrec.model.records import Citation, Described
 from tests.loaders.samples import SICI
 
 
@@ -98,8 +98,11 @@ def test_web_of_science_references():
         "[Anonymous], 2001, REPORT; Poe E, 2002, Y, DOI DOI 10.5555/B; Moe, 2019, arXiv:1901.00001"
     )
     assert references.web_of_science(listed) == [
-        *(Citation("Doe J", 1999, None, "TIDES", "3", "14"), SICI, None),
-        *("10.5555/b", "arxiv:1901.00001"),
+        Citation("Doe J", 1999, None, "TIDES", "3", "14"),
+        Described(SICI, Citation("Roe K", 2000, None, "X")),
+        None,
+        Described("10.5555/b", Citation("Poe E", 2002, None, "Y")),
+        Described("arxiv:1901.00001", Citation("Moe", 2019, None, "arXiv:1901.00001")),
     ]
 
 
