@@ -21,7 +21,7 @@ ENTRIES_PER_DEPTH = 50  # a longer list looks for more candidates
 CHUNK = 20_000  # papers scored at a time
 DECIMALS = 5  # beyond these, equal papers can differ by rounding in the matrix products
 FOLLOWED = 0.3, 0.5  # the least and the largest share of a list
-GOOD, STRONG = 3.0, 4.5  # scores
+GOOD, STRONG = 5.5, 7.0  # scores
 
 CONTRIBUTIONS = (*dict.fromkeys(LABELS.values()), "your marks for and against")
 _ADDING_UP = np.equal.outer(CONTRIBUTIONS, list(LABELS.values())).astype(np.float32)
