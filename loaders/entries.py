@@ -1,12 +1,12 @@
 """A library file, read whole to ask with, not to load."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from graphrec import loaders
 from graphrec.errors import InputError
-from graphrec.model.records import Record, Skipped
+from graphrec.model.records import Record, Skipped, Source
 
 MAX_ENTRIES = 20_000
 
@@ -16,6 +16,7 @@ class Entries:
     records: tuple[Record, ...]
     faults: tuple[str, ...]  # the entries that could not be read, each with place and cause
     name: str
+    source: Source  # the first, without its items
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -27,7 +28,7 @@ class Entries:
 
 def entries_of(path: Path, encoding: str | None = None) -> Entries:
     """The records of a file or folder. One that holds none, or too many, is refused."""
-    sources = loaders.read([path], encoding)
+    sources = list(loaders.read([path], encoding))
     items = list(islice((item for source in sources for item in source.items), MAX_ENTRIES + 1))
     if len(items) > MAX_ENTRIES:
         raise InputError(f"{path}: over the limit of {MAX_ENTRIES:,} entries")
@@ -35,4 +36,4 @@ def entries_of(path: Path, encoding: str | None = None) -> Entries:
     faults = tuple(f"{s.place}: {s.cause}"[:150] for s in items if isinstance(s, Skipped) and s.bad)
     if not records:
         raise InputError(f"{path}, {faults[0]}" if faults else f"{path}: the file holds no papers")
-    return Entries(records, faults, path.name)
+    return Entries(records, faults, path.name, replace(sources[0], items=()))

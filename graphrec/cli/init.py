@@ -41,7 +41,8 @@ def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tu
     type=click.Path(path_type=Path),
     help="Papers that you value: BibTeX, RIS, a list of DOIs, or any format that `load` reads.",
 )
-@click.option("--reader", metavar="NAME", help="The reader's name.  [default: the file's or yours]")
+@click.option("--about", metavar="TEXT", help="Your interest, in a sentence or an abstract.")
+@click.option("--reader", metavar="NAME", help="The reader's name.  [default: from the above]")
 @click.option("--not-mine", is_flag=True, help="Even if one person wrote them all, it is not you.")
 @click.option("--offline", is_flag=True, help="Fetch nothing; recommend from what is loaded.")
 @encoding_option
@@ -50,6 +51,7 @@ def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tu
 @common.format_option("json", "csv", "bibtex", "ris", "markdown", "trec")
 @example("graphrec init --orcid 0000-0002-1825-0097")
 @example("graphrec init --library thesis.bib")
+@example('graphrec init --about "how kelp forests recover from marine heat waves"')
 def init(
     orcid: tuple[str, ...],
     author: tuple[str, ...],
@@ -59,10 +61,11 @@ def init(
 ) -> None:
     """Make a reader, fetch the papers around theirs from OpenAlex, and print a first list.
 
-    No key is needed. The papers' ids and titles are sent to OpenAlex, unless --offline.
+    No key is needed. The papers' ids and titles, and a description's words, are sent to
+    OpenAlex, unless --offline.
     """
-    if not (orcid or author or files):
-        raise click.UsageError("give --orcid, --author or --library")
+    if not (orcid or author or files or options["about"]):
+        raise click.UsageError("give --orcid, --author or --library, or else --about")
     first = open_library().fetch.init(orcid + author, files, choose=choose, **options)
     _print_first_list(first, format_)
     if not first.recommendations.entries and first.fetched and first.fetched.failed:

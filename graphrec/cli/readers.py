@@ -10,6 +10,7 @@ import click
 from graphrec.cli import common, review
 from graphrec.cli.common import emit_json, example, format_option, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
+from graphrec.cli.private import private
 from graphrec.cli.tables import facts, heading, show, table
 from graphrec.model.readers import MARKS
 from graphrec.model.text import plural
@@ -23,6 +24,7 @@ def reader() -> None:
 
 reader.add_command(review.progress)
 reader.add_command(review.export)
+reader.add_command(private)
 
 _settings = common.stacked(
     click.option("--author", "authors", metavar="ID|NAME", multiple=True, help="Their own record."),
@@ -114,6 +116,7 @@ def show_(name: str, format_: str) -> None:
         "without_coauthors": "yes" * found.filters.without_coauthors,
         "publish": "yes" if found.publish else "no",
         "marks": ", ".join(f"{count} {mark}" for mark, count in counts.items()) or "none",
+        "private papers": library.private.count(name) or None,
         "weights": ", ".join(f"{facet} {weight:.2f}" for facet, weight in taste.weights.items()),
     }
     show(heading(found.name), facts(details))
@@ -128,10 +131,11 @@ def show_(name: str, format_: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask, even if marks would be lost.")
 @example("graphrec reader remove ada")
 def remove(name: str, yes: bool) -> None:
-    """Delete a reader with their marks."""
+    """Delete a reader with their marks and private papers."""
     library = open_library()
-    if not yes and (count := len(library.marks(name))):
-        click.confirm(f"Delete this reader and {plural(count, 'mark')}?", abort=True, err=True)
+    counts = {"mark": len(library.marks(name)), "private paper": library.private.count(name)}
+    if not yes and (lost := [plural(count, noun) for noun, count in counts.items() if count]):
+        click.confirm(f"Delete this reader and {' and '.join(lost)}?", abort=True, err=True)
     library.readers.remove(name)
     say(f"Removed {name}.")
 

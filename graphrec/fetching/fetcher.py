@@ -10,6 +10,7 @@ from filelock import AcquireReturnProxy, FileLock
 
 from graphrec.errors import ServiceError, UsageError
 from graphrec.fetching import finding, newcomer, queries, specs
+from graphrec.fetching.described import telling_words
 from graphrec.fetching.download import Download, Target
 from graphrec.fetching.fill import fill
 from graphrec.fetching.related import fetch_for_reader
@@ -23,7 +24,7 @@ from graphrec.loaders.services.openalex import Entity, OpenAlex, SpentError
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.loaders.services.zotero import Zotero
 from graphrec.model.progress import Progress
-from graphrec.model.readers import checked_name
+from graphrec.model.readers import checked_about, checked_name
 
 
 class Fetcher:
@@ -78,6 +79,7 @@ class Fetcher:
         authors: Sequence[str] = (),
         files: Sequence[str | Path] = (),
         *,
+        about: str | None = None,
         reader: str | None = None,
         offline: bool = False,
         not_mine: bool = False,
@@ -86,14 +88,16 @@ class Fetcher:
         choose: finding.Chooser | None = None,
         **options: Any,
     ) -> FirstList:
-        """Make a reader of a person's author ids or library files, fetch for them, and recommend.
+        """Make a reader of author ids, library files or a description, fetch, and recommend.
 
-        The reader is named after the first file, or else the author. Repeating the call adds
-        what is missing. Files with one person's papers make the reader that person, unless
-        `not_mine`. The `options` are those of `Library.recommend`.
+        The reader is named after the first of file, author and description. Repeating the call
+        adds what is missing. Files with one person's papers make the reader that person,
+        unless `not_mine`. The `options` are those of `Library.recommend`.
         """
-        if not (authors or files):
-            raise UsageError("give an ORCID, an author or a library file to start from")
+        if not (authors or files or about):
+            raise UsageError("give an ORCID, an author, a library file or a description")
+        if about is not None and not telling_words(about := checked_about(about)):
+            raise UsageError("the description has no word to search for")
         if not all(map(str.strip, authors)):
             raise UsageError("an author must not be blank")
         target, name = self._target, None if reader is None else checked_name(reader)
@@ -101,6 +105,8 @@ class Fetcher:
         loaded = fetched = None
         if files:
             name, loaded = newcomer.load_files(target, list(map(Path, files)), name, encoding)
+        if about and (name or not authors):
+            name = newcomer.describe(target, about, name)
         profiles: list[Entity] = []
         if not offline:
             client = OpenAlex(services, budget, target.home.progress)
@@ -110,13 +116,18 @@ class Fetcher:
                     for author in authors:
                         profiles += finding.find_authors(client, author, choose)
                 fetched.chosen += [profile.describe() for profile in profiles]
-                if profiles or files:
-                    fetch_for_reader(download, client, name, [p.short_id for p in profiles])
+                if profiles or files or about:
+                    ids = [profile.short_id for profile in profiles]
+                    fetch_for_reader(download, client, name, ids, about or "")
         if authors:
-            ids = [f"openalex:{profile.short_id}" for profile in profiles] or authors
-            name = newcomer.tie_to_authors(target, ids, name, bool(files), fetched)
+            ids = [f"openalex:{profile.short_id}" for profile in profiles] or list(authors)
+            name = newcomer.tie_to_authors(target, ids, name, bool(files or about), fetched)
+            if about:
+                newcomer.describe(target, about, name)
         assert name is not None
-        taken_for = None if authors or not_mine else newcomer.tie_to_common_author(target, name)
+        taken_for = None
+        if files and not (authors or not_mine):
+            taken_for = newcomer.tie_to_common_author(target, name)
         return FirstList(self._lists.recommend(reader=name, **options), loaded, fetched, taken_for)
 
     @contextmanager

@@ -7,12 +7,16 @@ from pathlib import Path
 from graphrec import loaders
 from graphrec.catalogue import LoadReport
 from graphrec.errors import GraphrecError, InputError, NotFoundError, ServiceError
+from graphrec.fetching.described import telling_words
 from graphrec.fetching.download import Target
+from graphrec.fetching.finding import searchable
 from graphrec.fetching.related import common_author
 from graphrec.fetching.report import FetchReport
 from graphrec.model.readers import LIKED, MAX_NAME, checked_name
 from graphrec.model.records import Record, Skipped
 from graphrec.results import Author
+
+NAME_WORDS = 3
 
 
 def load_files(
@@ -76,6 +80,19 @@ def tie_to_authors(
     if default and set(before).isdisjoint(ids):
         raise _taken(name)
     return target.readers.edit(name, authors=[*before, *ids]).name
+
+
+def describe(target: Target, about: str, name: str | None) -> str:
+    """Give the reader this description. Without a name, they are called by its main words."""
+    if name is None:
+        main = telling_words(about)[:NAME_WORDS]
+        words = dict.fromkeys(word for word in searchable(about).split() if word in main)
+        name = checked_name("-".join(words or main)[:MAX_NAME])
+        if name in target.readers and target.readers.get(name).about != about:
+            raise _taken(name)
+    if name in target.readers:
+        return target.readers.edit(name, about=about).name
+    return target.readers.add(name, about=about).name
 
 
 def tie_to_common_author(target: Target, name: str) -> Author | None:

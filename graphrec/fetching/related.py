@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from graphrec.errors import ServiceError, UsageError
 from graphrec.fetching import finding
+from graphrec.fetching.described import closest_works
 from graphrec.fetching.download import Download
 from graphrec.index.words import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
@@ -44,14 +45,22 @@ YEARLY_DECAY = 0.85
 
 
 def fetch_for_reader(
-    download: Download, client: OpenAlex, reader: str | None, profiles: Sequence[str] = ()
+    download: Download,
+    client: OpenAlex,
+    reader: str | None,
+    profiles: Sequence[str] = (),
+    about: str = "",
 ) -> None:
-    """`profiles` are OpenAlex author ids of the reader, who need not exist yet."""
+    """`profiles` are OpenAlex author ids of the reader, who need not exist yet.
+
+    The works closest to `about`, or else to the reader's description, are seeds too.
+    """
     target = download.target
     own: list[Paper] = []
     liked: list[Paper] = []
     if reader is not None and reader in target.readers:
         download.report.reader = reader
+        about = about or target.readers.get(reader).about
         liked = target.lookup.find_papers(
             m.paper for m in target.marks.of(reader) if m.mark in LIKED
         )
@@ -60,7 +69,7 @@ def fetch_for_reader(
             ids = [id_ for id_ in (author.id, *author.aliases) if id_.startswith("openalex:")]
             profiles = list(dict.fromkeys([*profiles, *_short(ids)]))
             own += author.papers
-    if not (profiles or own or liked):
+    if not (profiles or own or liked or about):
         raise UsageError(f"{reader} has no papers to start from; mark some as relevant")
     works = _own_works(download, client, profiles)
     have = {work.id for work in works}
@@ -77,6 +86,9 @@ def fetch_for_reader(
         profiles = _short([common])
         works = _own_works(download, client, profiles)
     seeds = [*works, *matches.values()]
+    if about:
+        with download.trying(ServiceError):
+            seeds += closest_works(download, client, about)
     unmatched = [as_record(paper) for paper in newest if paper.id not in matches]
     _Neighborhood(download, client, seeds).fetch(profiles, unmatched)
 

@@ -15,7 +15,7 @@ from graphrec.index.words import stems
 from graphrec.lookup.outside import columns_of_records, counted, outside_of
 from graphrec.lookup.papers import columns_for
 from graphrec.model.drafts import Draft
-from graphrec.model.records import LOCAL, Record
+from graphrec.model.records import Record, name_of
 from graphrec.model.text import plural, short_title, some
 from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import Matrix, Rows, compact
@@ -105,7 +105,7 @@ def _recognised(draft: Draft, known: int, unknown: list[bool]) -> list[str]:
         return ["No reference was recognised, so the list may hold papers that it cites."]
     if not any(unknown):
         return [f"Recognised {plural(known, 'cited work')}, which the list leaves out."]
-    names = [r.title or (r.id or "").removeprefix(LOCAL) for r in draft.bibliography]
+    names = map(name_of, draft.bibliography)
     lost = [f"“{short_title(n)}”" for n in compress([*names, *draft.reference_list], unknown)]
     return [
         f"Recognised {len(unknown) - len(lost):,} of its {plural(len(unknown), 'reference')}, "

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from graphrec.index import Index
 from graphrec.index.words import spellings
 from graphrec.lists.queries import Resolved
+from graphrec.model.records import name_of
 from graphrec.model.text import short_title
 from graphrec.results import Paper
 from graphrec.scoring.blend.signals import (
@@ -154,7 +155,7 @@ class Wording:
         if kind == "draft":
             return "your draft"
         record = texts[tie.text or 0]
-        if name := record.title or next(iter(record.ids), record.id):
+        if name := name_of(record):
             return f"“{short_title(name)}” from your {'library' if kind == 'reader' else 'file'}"
         return "your description"
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from msgspec import structs
-
 from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.outside import outside_of
@@ -31,11 +29,8 @@ def texts_of(home: Home, index: Index, records: Sequence[Record], about: str = "
     """`about`, a description, is the last row."""
     found = recognize(home, index, records)
     others = [record for record, id_ in zip(records, found, strict=True) if not id_]
-    # A paper that others cite, as a stub, stands near those.
-    rows = [
-        structs.replace(r, references=(*r.references, *r.ids, *filter(None, [r.id])))
-        for r in others[:: (len(others) - 1) // MOST_TEXTS + 1 or 1]
-    ]
+    rows = [record for record in others if record.title or record.abstract or record.references]
+    rows = rows[:: (len(rows) - 1) // MOST_TEXTS + 1 or 1]
     rows += [Record(abstract=about)] * bool(about)
     loaded = index.papers.found(list(filter(None, found))) if records else no_rows()
     return Texts(loaded, len(others), rows, outside_of(home, index, rows) if rows else None)

@@ -59,6 +59,11 @@ class Record(Details, omit_defaults=True):
     described: tuple[Described, ...] = ()  # some of the `references`
 
 
+def name_of(record: Record) -> str:
+    """Its title, or else an id; empty without either."""
+    return record.title or next(iter(record.ids), record.id or "").removeprefix(LOCAL)
+
+
 def citation_key(id_: str | None) -> str | None:
     """The key in a record's `id`, if that is one such as BibTeX's, and no row number."""
     key = id_[len(LOCAL) :] if id_ and id_.startswith(LOCAL) else ""

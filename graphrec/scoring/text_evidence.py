@@ -20,7 +20,7 @@ class TextTies:
     def __init__(self, corpus: Corpus, outside: Outside) -> None:
         self._corpus, self._outside = corpus, outside
         self._texts = text_vectors(corpus, outside.terms)
-        self._alike = np.unique(lookalikes_of(corpus, self._texts).indices)
+        self._alike = np.unique(lookalikes_of(corpus, outside.terms).indices)
 
     def of(self, row: int, text: Floats, endorsers: Rows) -> Iterator[Tie]:
         """`text` is the paper's TF-IDF vector, and `endorsers` are others' papers that cite it."""

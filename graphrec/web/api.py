@@ -8,15 +8,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from graphrec import results
-from graphrec.maps.results import Map
-from graphrec.model.readers import MAX_NAME, Reader
+from graphrec.maps.results import DEFAULT_SIZE, Map
+from graphrec.model.readers import MAX_ABOUT, MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
 from graphrec.state.job_records import Digest
-from graphrec.web import people_pages, review_pages, uploads
+from graphrec.web import ask_pages, people_pages, private_pages, review_pages, uploads
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
 from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to
-from graphrec.web.map_pages import Mapping
+from graphrec.web.map_pages import MapChoices, Mapping, Size
 from graphrec.web.status import ServerStatus, status_for
+from graphrec.web.subjects import IN_TURN, Asked, Named
 from graphrec.web.visitor import Visiting
 
 _Top = Annotated[int, Query(ge=1, le=MAX_TOP)]
@@ -36,6 +37,7 @@ class Authors(BaseModel):
     authors: _Ids = Field([], description="Your own author records.")
     followed: _Ids = []
     muted: _Ids = []
+    about: str = Field("", max_length=MAX_ABOUT, description="The interest, in your words.")
 
 
 class NewInterest(Authors):
@@ -75,6 +77,8 @@ router = APIRouter(
 )
 router.include_router(people_pages.api)
 router.include_router(review_pages.api)
+router.include_router(ask_pages.api)
+router.include_router(private_pages.api)
 
 
 @router.get("/readers")
@@ -101,13 +105,15 @@ def delete_interest(visitor: Visiting, reader: Annotated[str, Query(min_length=1
 
 
 @router.get("/list")
-def recommend(visitor: Visiting, choices: Choosing) -> results.Recommendations:
-    return choices.list_for(visitor)
+def recommend(visitor: Visiting, subject: Named, choices: Choosing) -> results.Recommendations:
+    return choices.list_for(visitor, subject.who(visitor))
 
 
 @router.get("/list/download", response_class=Response)
-def download_list(visitor: Visiting, choices: Choosing, format_: Format) -> Response:
-    return choices.download(visitor, format_)
+def download_list(
+    visitor: Visiting, subject: Named, choices: Choosing, format_: Format
+) -> Response:
+    return choices.download(visitor, format_, subject.who(visitor))
 
 
 @router.get("/map")
@@ -116,9 +122,16 @@ def map_(visitor: Visiting, choices: Mapping) -> Map:
     return choices.map_for(visitor)
 
 
+@router.post("/map", dependencies=IN_TURN)
+def map_for(visitor: Visiting, asked: Asked, size: Size = DEFAULT_SIZE) -> Map:
+    return MapChoices(size=size).map_for(visitor, asked.who(visitor))
+
+
 @router.get("/why")
-def explain(visitor: Visiting, paper: Id, method: Method = METHODS[0]) -> results.Explanation:
-    return visitor.library.explain(paper, reader=visitor.required().name, method=method)
+def explain(
+    visitor: Visiting, subject: Named, paper: Id, method: Method = METHODS[0]
+) -> results.Explanation:
+    return visitor.library.explain(paper, subject.who(visitor), method=method)
 
 
 @router.get("/marks")
@@ -141,7 +154,7 @@ def undo(visitor: Visiting) -> list[str]:
 
 @router.post("/upload", max_body_size=uploads.MAX_BODY)
 def upload(visitor: Visiting, file: UploadFile) -> uploads.Upload:
-    """Mark the papers of a library file relevant."""
+    """Mark the papers of a library file relevant. Unless you may load, new ones stay private."""
     return uploads.take(visitor, file)
 
 

@@ -13,13 +13,16 @@ from starlette.responses import PlainTextResponse, Response
 
 from graphrec.errors import GraphrecError, NotFoundError, StoreError
 from graphrec.library import Library
+from graphrec.loaders import manuscripts
 from graphrec.web import (
     api,
+    ask_pages,
     digest_pages,
     graph_pages,
     list_pages,
     map_pages,
     people_pages,
+    private_pages,
     review_pages,
     start_pages,
     uploads,
@@ -52,11 +55,12 @@ def create_app(library: Library, site: Site) -> FastAPI:
     app.exception_handler(Exception)(_unexpected)
     app.state.library, app.state.site = library, site
     app.state.turns = asyncio.Semaphore(AT_ONCE)
+    app.state.questions = asyncio.Semaphore(AT_ONCE)
     app.add_middleware(Guard, library=library, site=site)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_route(HEALTH, _alive)
     app.include_router(api.router)
-    for pages in (map_pages, people_pages, review_pages):
+    for pages in (ask_pages, private_pages, map_pages, people_pages, review_pages):
         app.include_router(pages.router, include_in_schema=False)
     for pages in (list_pages, start_pages, graph_pages, digest_pages):
         app.include_router(pages.router, include_in_schema=False)
@@ -88,7 +92,8 @@ def _invalid(request: Request, error: RequestValidationError) -> Response:
 def _refused(request: Request, error: HTTPException) -> Response:
     messages = {
         404: "There is no page at this address.",
-        413: f"That is too large; an upload may have {uploads.MAX_MEGABYTES} MB.",
+        413: f"That is too large; an upload may have {uploads.MAX_MEGABYTES} MB, "
+        f"and a draft {manuscripts.MAX_MEGABYTES} MB.",
     }
     response = failure(request, error.status_code, messages.get(error.status_code, error.detail))
     response.headers.update(error.headers or {})

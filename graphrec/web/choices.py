@@ -7,6 +7,7 @@ from fastapi import Depends, Query
 from starlette.responses import Response
 
 from graphrec.lists import output
+from graphrec.lists.who import Who
 from graphrec.results import Recommendations
 from graphrec.scoring.options import DEFAULT_EXPLORE, METHODS, VIEWS
 from graphrec.web.visitor import Visitor
@@ -60,7 +61,8 @@ class Choices:
         filters = self.since, self.until, self.words, self.without, self.without_coauthors
         return any(filters) or self.method != METHODS[0]
 
-    def list_for(self, visitor: Visitor) -> Recommendations:
+    def list_for(self, visitor: Visitor, who: Who | None = None) -> Recommendations:
+        """For `who`, or else for the interest in view."""
         options: dict[str, Any] = {
             "method": self.method,
             "view": self.view or None,
@@ -72,10 +74,13 @@ class Choices:
             "without_coauthors": self.without_coauthors,
             "all": self.all,
         }
-        return visitor.library.recommend(reader=visitor.required().name, top=self.top, **options)
+        who = who or Who(reader=visitor.required().name)
+        return visitor.library.recommend(who, top=self.top, **options)
 
-    def download(self, visitor: Visitor, format_: str) -> Response:
-        return attachment(output.render([self.list_for(visitor)], format_), "graphrec", format_)
+    def download(self, visitor: Visitor, format_: str, who: Who | None = None) -> Response:
+        return attachment(
+            output.render([self.list_for(visitor, who)], format_), "graphrec", format_
+        )
 
 
 def attachment(text: str, name: str, format_: str) -> Response:

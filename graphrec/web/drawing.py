@@ -12,8 +12,21 @@ _PER_TIE = 3  # nodes drawn for one statement
 _HEIGHT, _GAP, _CAPTION, _LINE = 28, 6, 30, 16
 _LETTER = 6.4  # a generous mean width at the size that pages.css gives labels
 # Which end of the edge beside the paper gets an arrow; it points from citing to cited.
-_TO_EVIDENCE = ("cites-own", "cites-liked", "shared-references", "cites-citer")
-_TO_PAPER = ("cited-by-own", "cited-by-liked", "co-cited", "cited-by-cited", "cited-by-coauthor")
+_TO_EVIDENCE = (
+    "cites-own",
+    "cites-liked",
+    "shared-references",
+    "cites-citer",
+    "references-of-text",
+)
+_TO_PAPER = (
+    "cited-by-own",
+    "cited-by-liked",
+    "co-cited",
+    "cited-by-cited",
+    "cited-by-coauthor",
+    "cited-by-alike",
+)
 _PATHS = ("path", "long-path")
 
 

@@ -14,6 +14,7 @@ from graphrec.web import cookies
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, PAGE, Choosing, Format, Id, Method
 from graphrec.web.drawing import draw
 from graphrec.web.rendering import Notice, fragment, page, redirect, url
+from graphrec.web.subjects import Named
 from graphrec.web.visitor import Visiting, Visitor
 
 router = APIRouter()
@@ -54,14 +55,18 @@ def download(visitor: Visiting, choices: Choosing, format_: Format) -> Response:
 
 
 @router.get("/why")
-def why(request: Request, visitor: Visiting, paper: Id, method: Method = METHODS[0]) -> Response:
-    reader = visitor.required()
-    explanation = visitor.library.explain(paper, reader=reader.name, method=method)
+def why(
+    request: Request, visitor: Visiting, subject: Named, paper: Id, method: Method = METHODS[0]
+) -> Response:
+    explanation = visitor.library.explain(paper, subject.who(visitor), method=method)
+    back = "/" if subject.is_mine else url("/ask", **asdict(subject))
     you = url("/author", id=visitor.own[0].id) if visitor.own else "/marks"
+    you = you if subject.is_mine else back
     return page(
         request,
         "why",
         explanation=explanation,
+        back=back,
         bars=_bars(explanation.contributions),
         wide=draw(explanation, you, narrow=False),
         narrow=draw(explanation, you, narrow=True),
@@ -126,7 +131,9 @@ def marks(
 
 def has_start(visitor: Visitor) -> bool:
     """Whether the interest in view has anything that a list could start from."""
-    return bool(visitor.own or visitor.followed) or any(m in LIKED for m in visitor.marks.values())
+    described = visitor.reader and visitor.reader.about
+    given = visitor.own or visitor.followed or described or visitor.private
+    return bool(given) or any(m in LIKED for m in visitor.marks.values())
 
 
 def _bars(contributions: dict[str, float]) -> list[tuple[str, float, float, float]]:

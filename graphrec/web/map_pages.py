@@ -9,27 +9,20 @@ from starlette.responses import HTMLResponse, Response
 from graphrec import Who
 from graphrec.maps.results import DEFAULT_SIZE, LARGEST, SMALLEST, Map
 from graphrec.web.chart import SCRIPTS, Chart, as_html
-from graphrec.web.choices import Words
 from graphrec.web.rendering import page, redirect
+from graphrec.web.subjects import Subject
 from graphrec.web.visitor import Visiting, Visitor
 
 router = APIRouter()
+Size = Annotated[int, Query(ge=SMALLEST, le=LARGEST)]
 
 
 @dataclass
-class MapChoices:
-    author: Words = ""
-    about: Words = ""
-    like: Annotated[list[str] | None, Query(max_length=200)] = None
-    size: Annotated[int, Query(ge=SMALLEST, le=LARGEST)] = DEFAULT_SIZE
+class MapChoices(Subject):
+    size: Size = DEFAULT_SIZE
 
-    @property
-    def is_mine(self) -> bool:
-        return not (self.author or self.about or self.like)
-
-    def map_for(self, visitor: Visitor) -> Map:
-        reader = visitor.required().name if self.is_mine else None
-        who = Who(self.author or None, reader, self.like or (), about=self.about or None)
+    def map_for(self, visitor: Visitor, who: Who | None = None) -> Map:
+        who = who or self.who(visitor)
         mine = visitor.reader.name if visitor.reader else None
         return visitor.library.map(who, size=self.size, marked_by=mine)
 

@@ -1,53 +1,51 @@
 """Possible collaborators, experts and reviewers, as a page and in the API."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from graphrec.lists.who import Who
 from graphrec.results import People
-from graphrec.web.choices import MAX_TEXT, MAX_TOP, PAGE, Words
+from graphrec.web.choices import MAX_TOP, PAGE
 from graphrec.web.rendering import page
-from graphrec.web.visitor import Visiting, Visitor
+from graphrec.web.subjects import IN_TURN, MAX_BODY, Asked, Named, Sending
+from graphrec.web.visitor import Visiting
 
 router, api = APIRouter(), APIRouter()
 
 
-@dataclass
-class Subject:
-    """At most one of these; by default, the interest in view."""
-
-    author: Words = ""
-    like: Words = ""
-    about: Annotated[str, Query(max_length=4 * MAX_TEXT)] = ""
-
-    def who(self, visitor: Visitor) -> Who:
-        if self.author or self.like or self.about.strip():
-            like = [self.like] if self.like else []
-            return Who(self.author or None, like=like, about=self.about.strip() or None)
-        return Who(reader=visitor.required().name)
+_Top = Annotated[int, Query(ge=1, le=MAX_TOP)]
 
 
 @router.get("/people")
 def people_page(
-    request: Request,
-    visitor: Visiting,
-    subject: Annotated[Subject, Depends()],
-    reviewers: bool = False,
+    request: Request, visitor: Visiting, subject: Named, reviewers: bool = False
 ) -> Response:
-    asked = visitor.reader or any(vars(subject).values())
+    asked = visitor.reader or not subject.is_mine
     found = people(visitor, subject, reviewers) if asked else None
     return page(request, "people", found=found, about=subject.about)
 
 
 @api.get("/people")
-def people(
-    visitor: Visiting,
-    subject: Annotated[Subject, Depends()],
-    reviewers: bool = False,
-    top: Annotated[int, Query(ge=1, le=MAX_TOP)] = PAGE,
-) -> People:
+def people(visitor: Visiting, subject: Named, reviewers: bool = False, top: _Top = PAGE) -> People:
     """Researchers for you, an author, a paper or a text, with reasons and the path to each."""
     return visitor.library.people(subject.who(visitor), reviewers=reviewers, top=top)
+
+
+@api.post("/people", dependencies=IN_TURN)
+def people_for(
+    visitor: Visiting, asked: Asked, reviewers: bool = False, top: _Top = PAGE
+) -> People:
+    return visitor.library.people(asked.who(visitor), reviewers=reviewers, top=top)
+
+
+@api.post("/ask/people", max_body_size=MAX_BODY, dependencies=IN_TURN)
+def people_with_files(
+    visitor: Visiting, sent: Sending, reviewers: bool = False, top: _Top = PAGE
+) -> People:
+    return visitor.library.people(sent.read()[0], reviewers=reviewers, top=top)
+
+
+@router.post("/people", max_body_size=MAX_BODY, dependencies=IN_TURN)
+def reviewers_page(request: Request, visitor: Visiting, sent: Sending) -> Response:
+    return page(request, "people", found=people_with_files(visitor, sent, True), about="")

@@ -47,7 +47,7 @@ def url(path: str, **query: object) -> str:
         for name, value in query.items()
         if value not in (None, "") and value is not False
     }
-    return f"{path}?{urlencode(given)}" if given else path
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
 
 
 def page(request: Request, template: str, status: int = 200, **context: object) -> Response:

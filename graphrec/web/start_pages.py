@@ -30,11 +30,13 @@ def upload(request: Request, visitor: Visiting, file: UploadFile) -> Response:
     except InputError as error:
         return _start_page(request, visitor, mistake=str(error))
     details = [f"{taken.new:,} new to this library."] if taken.new else []
-    if taken.unknown:
+    if taken.private:
+        details.append(f"{taken.private:,} kept private, as this server does not have them.")
+    elif taken.unknown:
         details.append(f"{taken.unknown:,} left out, as this server does not have them.")
     if taken.unreadable:
         details.append(f"{taken.unreadable:,} could not be read ({taken.faults[0]}).")
-    text = f"Your list now follows {plural(taken.papers, 'paper')} from your file"
+    text = f"Your list now follows {plural(taken.papers + taken.private, 'paper')} from your file"
     return redirect(request, "/", Notice(text, tuple(details)))
 
 

@@ -50,6 +50,11 @@ class Visitor:
         return {mark.paper: mark.mark for mark in marks}
 
     @cached_property
+    def private(self) -> int:
+        """How many private papers the interest in view has."""
+        return self.library.private.count(self.reader.name) if self.reader else 0
+
+    @cached_property
     def own(self) -> list[Author]:
         """The loaded authors who are the person of the interest in view."""
         return self.library.lookup.find_authors(self.reader.authors if self.reader else ())

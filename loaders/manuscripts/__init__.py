@@ -19,6 +19,8 @@ from graphrec.model.drafts import Draft
 from graphrec.model.records import Person, Record
 from graphrec.model.text import some
 
+__all__ = ["MAX_MEGABYTES", "MAX_REFERENCES", "SUFFIXES", "read"]
+
 MAX_REFERENCES = 5_000
 _READERS = {
     **dict.fromkeys([".tex", ".ltx"], "tex"),

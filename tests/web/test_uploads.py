@@ -4,6 +4,7 @@ import tempfile
 
 import pytest
 
+from graphrec.loaders import entries
 from graphrec.web import uploads
 from tests.web.conftest import marks_of
 
@@ -49,8 +50,8 @@ def test_a_signed_in_upload_only_marks(generated, people):
     assert "line 4" in taken["faults"][0]
     assert marks_of(generated, "ada") == {"syn1": "relevant", "syn2": "relevant"}
     assert generated._home.catalogue.revision() == before
-    assert "none of them" in send(people[1], RIS.format("Unheard of")).json()["detail"]
-    assert "bob" not in generated.readers
+    assert send(people[1], RIS.format("Unheard of")).json()["private"] == 1
+    assert generated._home.catalogue.revision() == before
 
 
 def test_a_trusted_person_loads(generated, serve, connect):
@@ -61,13 +62,13 @@ def test_a_trusted_person_loads(generated, serve, connect):
 
 
 def test_useless_files_are_refused_by_name(generated, web, monkeypatch):
-    monkeypatch.setattr(uploads, "MAX_ENTRIES", 2)
+    monkeypatch.setattr(entries, "MAX_ENTRIES", 2)
     for content, cause in [
         (b"", "empty"),
         (b"%PDF-1.7", "a PDF"),
         (b"Dear diary,\ntoday it rained.", "not in a format"),
         (gzip.compress(RIS.format("Tides").encode()), "unpack"),
-        (RIS.format("Tides") * 3, "over 2 entries"),
+        (RIS.format("Tides") * 3, "limit of 2 entries"),
     ]:
         detail = send(web, content, "mine.bib").json()["detail"]
         assert detail.startswith("mine.bib")

@@ -83,7 +83,7 @@ function step(from, by) {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.id === "upload") {
+  if (form.matches("#upload, .reading")) {
     say("Reading your file…");
   } else if (form.id === "tuning") {
     event.preventDefault();
@@ -96,11 +96,11 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#explore, #tuning select")) target.form.requestSubmit();
-  if (target.matches("#file")) {
+  if (target.matches("[data-megabytes]")) {
     const limit = target.dataset.megabytes;
     const large = target.files[0]?.size > limit * 1e6;
     target.setCustomValidity(large ? `This file is over the limit of ${limit} MB.` : "");
-    target.form.requestSubmit();
+    if (target.matches("#file")) target.form.requestSubmit();
   }
 });
 
@@ -109,7 +109,7 @@ document.addEventListener("click", (event) => {
   if (!target.closest(".menu")) $(".menu")?.removeAttribute("open");
   if (target.closest(".dismiss")) $("#notice").replaceChildren();
   if (target.matches("#feed")) target.select();
-  if (target.matches("#back") && URL.parse(document.referrer)?.pathname === "/") {
+  if (target.matches("#back") && URL.parse(document.referrer)?.pathname === target.pathname) {
     event.preventDefault(); // going back keeps the filters and the place
     history.back();
   }
@@ -126,7 +126,7 @@ document.addEventListener("keydown", (event) => {
     $(".menu")?.removeAttribute("open");
     if (target.matches("#find")) $("#main").focus({ preventScroll: true });
   }
-  const typing = target.matches("input:not([type=range]), select");
+  const typing = target.matches("input:not([type=range]), select, textarea");
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   const card = target.closest(".paper");
   const control = $(`[data-key="${CSS.escape(key)}"]`, card ?? $(".lead") ?? document.head);
@@ -141,6 +141,9 @@ document.addEventListener("keydown", (event) => {
   }
   event.preventDefault();
 });
+
+// The answer to a file cannot be loaded again, so links leave it open.
+for (const link of $$(".once a:not([download], [target])")) link.target = "_blank";
 
 // The back button must not show marks as they were.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,0 +1,96 @@
+"""Asking with a sentence, a library file or a draft, of which nothing is kept."""
+
+from base64 import b64encode
+from dataclasses import asdict, replace
+
+from fastapi import APIRouter, Request
+from starlette.responses import Response
+
+from graphrec.errors import InputError, UsageError
+from graphrec.lists import output
+from graphrec.loaders import manuscripts
+from graphrec.results import Explanation, Recommendations
+from graphrec.scoring.options import METHODS
+from graphrec.web import subjects, uploads
+from graphrec.web.choices import MAX_TOP, PAGE, Choices, Choosing, Id, Method
+from graphrec.web.rendering import page, url
+from graphrec.web.subjects import IN_TURN, MAX_BODY, Asked, Named, Sending, Subject
+from graphrec.web.visitor import Visiting
+
+router, api = APIRouter(), APIRouter()
+FOR_FILES = 40  # papers in a list that cannot be continued, as its file is gone
+
+
+@router.get("/ask")
+def ask(request: Request, visitor: Visiting, subject: Named, choices: Choosing) -> Response:
+    found = None if subject.is_mine else choices.list_for(visitor, subject.who(visitor))
+    return _page(request, found, subject, choices)
+
+
+@router.post("/ask", max_body_size=MAX_BODY, dependencies=IN_TURN)
+def ask_page_with_files(request: Request, visitor: Visiting, sent: Sending) -> Response:
+    try:
+        found = ask_with_files(visitor, sent, Choices(top=FOR_FILES))
+    except (InputError, UsageError) as error:
+        return _page(request, None, Subject(), Choices(), str(error))
+    return _page(request, found, Subject(), Choices())
+
+
+@api.post("/list", dependencies=IN_TURN)
+def recommend_for(visitor: Visiting, asked: Asked, choices: Choosing) -> Recommendations:
+    """A list for an author, papers, a text or a draft. Nothing is stored."""
+    return choices.list_for(visitor, asked.who(visitor))
+
+
+@api.post("/why", dependencies=IN_TURN)
+def explain_for(
+    visitor: Visiting, asked: Asked, paper: Id, method: Method = METHODS[0]
+) -> Explanation:
+    return visitor.library.explain(paper, asked.who(visitor), method=method)
+
+
+@api.post("/ask", max_body_size=MAX_BODY, dependencies=IN_TURN)
+def ask_with_files(visitor: Visiting, sent: Sending, choices: Choosing) -> Recommendations:
+    """What a manuscript does not cite, or papers like those of a library file."""
+    who, remarks = sent.read()
+    found = choices.list_for(visitor, who)
+    return replace(found, remarks=(*remarks, *found.remarks))
+
+
+@api.post("/ask/why", max_body_size=MAX_BODY, dependencies=IN_TURN)
+def explain_with_files(
+    visitor: Visiting, sent: Sending, paper: Id, method: Method = METHODS[0]
+) -> Explanation:
+    return visitor.library.explain(paper, sent.read()[0], method=method)
+
+
+def _page(
+    request: Request,
+    found: Recommendations | None,
+    subject: Subject,
+    choices: Choices,
+    mistake: str | None = None,
+) -> Response:
+    query = asdict(subject) | asdict(choices)
+    further = not subject.is_mine and found and not found.note and choices.top < MAX_TOP
+    return page(
+        request,
+        "ask",
+        400 if mistake else 200,
+        found=found,
+        mistake=mistake,
+        subject=subject,
+        asked=None if subject.is_mine else asdict(subject),
+        more=further and url("/ask", **query | {"top": min(choices.top + PAGE, MAX_TOP)}),
+        rest=not subject.is_mine and url("/ask", **query | {"all": "true"}),
+        downloads={name: _inline(found, name) for name in ("bibtex", "ris")} if found else {},
+        suffixes=",".join(manuscripts.SUFFIXES),
+        longest=subjects.MAX_IN_ADDRESS,
+        megabytes={"draft": manuscripts.MAX_MEGABYTES, "library": uploads.MAX_MEGABYTES},
+    )
+
+
+def _inline(found: Recommendations, format_: str) -> str:
+    """The list as an address that holds it, since the server cannot make it again."""
+    text = output.render([found], format_)
+    return f"data:text/plain;charset=utf-8;base64,{b64encode(text.encode()).decode()}"
