@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.quality import data, lists, people, stopping, triage, trials
+from benchmarks.quality import data, drafts, lists, people, stopping, triage, trials
 from graphrec import GraphrecError
 
 
@@ -52,6 +52,12 @@ def parser() -> argparse.ArgumentParser:
     add("--years", type=int, nargs="+", required=True, help="last visible ones")
     add("--people", type=count, default=trials.PEOPLE, help="for each year and seed")
     add("--seeds", type=int, nargs="+", default=[0], help="each draws other people")
+    add = choose("draft", help="the references of next year's papers").add_argument
+    add("corpus", help="NAME, for FOLDER/NAME.jsonl.gz")
+    add("--years", type=int, nargs="+", required=True, help="last visible ones")
+    add("--cited", type=share, default=0, help="the share of its references that a draft shows")
+    add("--drafts", type=count, default=trials.PEOPLE, help="for each year and seed")
+    add("--seeds", type=int, nargs="+", default=[0], help="each draws other drafts")
     return top
 
 
@@ -83,6 +89,9 @@ def main(arguments: list[str] | None = None) -> None:
         elif asked.trial == "people":
             corpus = data.read_corpus(data.find(asked.folder, asked.corpus))
             print(people.table(corpus, asked.years, asked.people, asked.seeds))
+        elif asked.trial == "draft":
+            corpus = data.read_corpus(data.find(asked.folder, asked.corpus))
+            print(drafts.table(corpus, asked.years, asked.cited, asked.drafts, asked.seeds))
         else:
             print(lists.table(lists.compare(chosen_trials(asked), asked.explore)))
     except (data.DataError, GraphrecError, OSError) as error:

@@ -108,6 +108,15 @@ def test_graphrec_beats_popularity_on_generated_papers(folder, trial, capsys, mo
     assert not home.exists()
 
 
+def test_drafts_are_graded_beside_text_search(folder, capsys):
+    year = max(paper["year"] for paper in data.read_corpus(data.find(folder, NAME))) - 1
+    main([str(folder), "draft", NAME, "--years", str(year), "--cited", "0.5", "--drafts", "20"])
+    _, *rows = capsys.readouterr().out.splitlines()
+    ndcg = {row[:26].strip(): float(row[26:34]) for row in rows}
+    assert {"BM25", "neighbours' references", "PageRank"} < ndcg.keys()
+    assert 1 >= ndcg["graphrec --explore 0"] > ndcg["BM25"] > 0
+
+
 def test_both_screeners_beat_reading_at_random(folder, capsys):
     main([str(folder), "triage", "--seeds", "0"])
     name, ours, theirs, *_ = capsys.readouterr().out.splitlines()[1].replace(";", " ").split()
