@@ -36,7 +36,9 @@ def write_manuscript(path: Path, paper: Paper, cited: list[Paper]) -> Path:
 def main() -> None:
     corpus = read_corpus(data_file("hepth.jsonl.gz"))
     past = {paper["id"]: paper for paper in catchup(corpus, LAST_YEAR).papers}
-    later = ((p, [past[r] for r in p["references"] if r in past]) for p in corpus if p["id"] not in past)
+    later = (
+        (p, [past[r] for r in p["references"] if r in past]) for p in corpus if p["id"] not in past
+    )
     drafts = [(paper, cited) for paper, cited in later if len(cited) >= REFERENCES][:ASKED]
     with scratch() as folder, Library(settings=Settings(folder / "home")) as library:
         (folder / "past.jsonl").write_text("".join(json.dumps(p) + "\n" for p in past.values()))

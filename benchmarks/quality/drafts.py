@@ -60,7 +60,9 @@ def draw(corpus: list[Paper], year: int, visible: set[str], cited: float, seed: 
     return chance.sample(drafts, len(drafts))
 
 
-def others(corpus: Matrices, text: np.ndarray, seeds: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def others(
+    corpus: Matrices, text: np.ndarray, seeds: np.ndarray
+) -> Iterator[tuple[str, np.ndarray]]:
     """Each other ranker's scores, given those of BM25."""
     yield "BM25", text
     votes, voters = np.zeros(len(text)), np.argsort(-text)[:VOTERS]
@@ -101,4 +103,6 @@ def table(corpus: list[Paper], years: list[int], cited: float, count: int, seeds
 
 def _who(draft: Draft) -> Who:
     shown = tuple(sorted(draft.person.seeds))
-    return Who(draft=Record(draft.paper["title"], abstract=draft.paper["abstract"], references=shown))
+    return Who(
+        draft=Record(draft.paper["title"], abstract=draft.paper["abstract"], references=shown)
+    )

@@ -109,8 +109,7 @@ def test_graphrec_beats_popularity_on_generated_papers(folder, trial, capsys, mo
 
 
 def test_drafts_are_graded_beside_text_search(folder, capsys):
-    year = max(paper["year"] for paper in data.read_corpus(data.find(folder, NAME))) - 1
-    main([str(folder), "draft", NAME, "--years", str(year), "--cited", "0.5", "--drafts", "20"])
+    main([str(folder), "draft", "invented", "--years=2021", "--cited=0.5", "--drafts=20"])
     _, *rows = capsys.readouterr().out.splitlines()
     ndcg = {row[:26].strip(): float(row[26:34]) for row in rows}
     assert {"BM25", "neighbours' references", "PageRank"} < ndcg.keys()
