@@ -127,7 +127,8 @@ class People(Holding[Researcher]):
     role: str  # "collaborators", "experts" or "reviewers"
     entries: tuple[Researcher, ...]
     left_out: int = 0  # the subject's authors and their co-authors (for reviewers, recent ones)
-    note: str | None = None
+    note: str | None = None  # why the list is short, or not to be trusted
+    remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
 
     _columns = (
         columns("rank")

@@ -29,6 +29,8 @@ def people(asked: Asked, reviewers: bool, top: int, format_: str) -> None:
         rows = ([found.subject, *row.values()] for found in lists for row in found.to_dicts())
         emit(as_csv([["subject", *People.column_names()], *rows]))
     for found in lists:
+        for remark in found.remarks:
+            say(remark)
         if format_ == "table" and found.entries:
             _print(found)
         if found.note:

@@ -13,8 +13,10 @@ from graphrec.lists.queries import Resolved, resolve
 from graphrec.lists.who import Who, who_from
 from graphrec.lookup.neighborhoods import coauthors_of
 from graphrec.lookup.papers import describe
-from graphrec.lookup.people import author_at, match_at
+from graphrec.lookup.people import author_at, find_authors, match_at, sole_author
 from graphrec.model.readers import Filters
+from graphrec.model.records import MAX_COAUTHORS
+from graphrec.model.text import some
 from graphrec.readers.filters import passing
 from graphrec.readers.registry import Readers
 from graphrec.results import People, Researcher
@@ -26,6 +28,10 @@ from graphrec.scoring.researchers import COLLABORATORS, EXPERTS, HOPS, Field
 
 MAX_TOP = 1_000
 MAX_QUERIED = 12  # authors whose distances the store is asked for, at one query each
+_UNSURE = (
+    "Not found here, or one of several: {}. Anyone of such a name is left out, "
+    "but their co-authors are not."
+)
 
 
 class Researchers:
@@ -57,13 +63,18 @@ class Researchers:
         query = replace(
             resolved.query, authors=team, graph=around, allowed=passing(index, Filters())
         )
+        remarks = resolved.remarks
         if reviewers:
-            reviewed = query.liked if resolved.kind == "like" else no_rows()
+            reviewed = query.liked if resolved.kind == "like" else resolved.itself
             role, barred = "reviewers", researchers.conflicted(corpus, team, reviewed)
+            if unsure := _unrecognised(index, resolved):
+                namesakes = [row for name in unsure for row in find_authors(index, name)]
+                barred = np.union1d(barred, np.array(namesakes, np.int32))
+                remarks += (_UNSURE.format(some(unsure)),)
         else:
             role = "collaborators" if len(team) else "experts"
             barred = np.union1d(team, touched(coauthorship(corpus), team))
-        found = People(resolved.id, resolved.name, resolved.kind, role, (), len(barred))
+        found = People(resolved.id, resolved.name, resolved.kind, role, (), len(barred), None, remarks)
         if not query.has_start:
             return replace(found, note="there is nothing to start from that the papers here share")
         if who.reader is not None:
@@ -123,4 +134,12 @@ def _team(index: Index, resolved: Resolved, reviewers: bool) -> Rows:
     if resolved.kind != "draft" and not (resolved.kind == "like" and reviewers):
         return query.authors
     outside = query.outside.bylines.indices if query.outside else no_rows()
-    return np.union1d(touched(index.corpus.bylines, query.liked), outside)
+    loaded = np.append(query.liked, resolved.itself)  # an anonymous draft may have a preprint
+    return np.union1d(touched(index.corpus.bylines, loaded), outside)
+
+
+def _unrecognised(index: Index, resolved: Resolved) -> list[str]:
+    """The names on the bylines under review that fit no author, or several."""
+    texts = resolved.texts if resolved.kind in ("draft", "like") else ()
+    people = {p.name: p for text in texts for p in text.authors[:MAX_COAUTHORS] if p.name}
+    return [name for name, person in people.items() if sole_author(index, person) < 0]

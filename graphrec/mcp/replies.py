@@ -43,7 +43,7 @@ def shown(found: results.Paper | results.AuthorProfile) -> str:
 
 def recommendations(found: results.Recommendations) -> str:
     entries = ((f"{e.rank}. {paper_line(e.paper)}", why(e)) for e in found)
-    return _listed(f"Papers for {found.name}", entries, found.note)
+    return _listed(f"Papers for {found.name}", entries, found)
 
 
 def explanation(found: results.Explanation) -> str:
@@ -64,7 +64,7 @@ def people(found: results.People) -> str:
         head = f"{person.rank}. {author_line(person.author)}"
         return head, person.reason, *closest, path and f"Path: {path}"
 
-    return _listed(f"{found.heading} for {found.name}", map(entry, found), found.note)
+    return _listed(f"{found.heading} for {found.name}", map(entry, found), found)
 
 
 def screening(found: results.Screening) -> str:
@@ -73,6 +73,7 @@ def screening(found: results.Screening) -> str:
     return lines(read, verdict(found), found.note, *upcoming)
 
 
-def _listed(title: str, entries: Iterable[tuple[str, ...]], note: str | None) -> str:
+def _listed(title: str, entries: Iterable[tuple[str, ...]], found: results.Recommendations | results.People) -> str:
     blocks = (lines(*entry).replace("\n", "\n   ") for entry in entries)
-    return "\n".join(filter(None, [lines(f"{title}:"), *blocks, lines(note and f"Note: {note}.")]))
+    notes = lines(*found.remarks, found.note and f"Note: {found.note}.")
+    return "\n".join(filter(None, [lines(f"{title}:"), *blocks, notes]))

@@ -63,6 +63,17 @@ def test_reviewers_are_no_authors_or_recent_coauthors(kelp):
     assert "nobody was left out" in kelp.people(about="kelp", reviewers=True).note
 
 
+def test_an_author_never_reviews_their_own_draft(kelp, tmp_path):
+    (tmp_path / "blind.md").write_text("# Storms uproot kelp forests\n\nKelp is lost in storms.\n")
+    found = kelp.people(draft=tmp_path / "blind.md", reviewers=True)
+    assert "ada" in by_id(found) and "eve" not in by_id(found)
+    kelp.add([paper("eli", "Kelp in winter storms", 2024, "Eli")], train=False)
+    draft = Record(title="Kelp after gales", authors=(Person("E. Example"),))
+    found = kelp.people(draft=draft, reviewers=True)
+    assert set(by_id(found)) == {"ada", "bao", "cem", "old"}
+    assert "one of several: E. Example" in found.remarks[-1]
+
+
 def test_experts_on_a_text_or_for_a_reader(kelp):
     found = kelp.people(about="quantum codes")
     assert (found.role, list(by_id(found))) == ("experts", ["zed"])
