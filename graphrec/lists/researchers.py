@@ -74,7 +74,9 @@ class Researchers:
         else:
             role = "collaborators" if len(team) else "experts"
             barred = np.union1d(team, touched(coauthorship(corpus), team))
-        found = People(resolved.id, resolved.name, resolved.kind, role, (), len(barred), None, remarks)
+        found = People(
+            resolved.id, resolved.name, resolved.kind, role, (), len(barred), None, remarks
+        )
         if not query.has_start:
             return replace(found, note="there is nothing to start from that the papers here share")
         if who.reader is not None:

@@ -73,7 +73,9 @@ def screening(found: results.Screening) -> str:
     return lines(read, verdict(found), found.note, *upcoming)
 
 
-def _listed(title: str, entries: Iterable[tuple[str, ...]], found: results.Recommendations | results.People) -> str:
+def _listed(
+    title: str, entries: Iterable[tuple[str, ...]], found: results.Recommendations | results.People
+) -> str:
     blocks = (lines(*entry).replace("\n", "\n   ") for entry in entries)
     notes = lines(*found.remarks, found.note and f"Note: {found.note}.")
     return "\n".join(filter(None, [lines(f"{title}:"), *blocks, notes]))

@@ -65,9 +65,10 @@ class Tools:
         since: Annotated[str | None, Field(description="A year, a date, or 7d, 6m, 1y.")] = None,
         words: Annotated[list[str] | None, Field(description="Require one such phrase.")] = None,
         explore: Annotated[float | None, Field(description="Share of discoveries, 0–1.")] = None,
+        view: Literal["foundations", "recent", "surveys"] | None = None,
     ) -> str:
         """Papers to read, with reasons. For a draft, those that it fails to cite."""
-        options = {"top": top, "since": since, "words": words, "explore": explore}
+        options = {"top": top, "since": since, "words": words, "explore": explore, "view": view}
         return replies.recommendations(self._library.recommend(who.who(), **options))
 
     def explain(self, paper: str, who: Subject) -> str:

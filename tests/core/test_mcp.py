@@ -45,6 +45,7 @@ def test_a_session_over_stdio(generated):
         assert f"relevant: [syn1] {title}" in await call("marks", **ME)
         listed = ids(await call("recommend", who=ME))
         assert listed == [entry.paper.id for entry in generated.recommend(**ME)]
+        assert ids(await call("recommend", who=ME, view="foundations"))
         assert "Score" in await call("explain", paper=listed[0], who=ME)
         people = ids(await call("people", who={"about": title}, reviewers=True))
         assert people == [entry.author.id for entry in generated.people(about=title)]

@@ -45,3 +45,11 @@ def test_the_owner_screens_a_source(generated, generated_home, web):
     assert web.get("/api/progress?source=python").json()["papers"] == 1
     page = web.get("/progress?source=papers.jsonl").text
     assert "Read, of 600" in page and str(generated_home.parent) not in page
+
+
+def test_an_empty_answer_is_still_an_answer(generated, web):
+    for path in ("/ask", "/people"):
+        heading = html.fromstring(web.get(path, params={"about": "zzzzq"}).text).findtext(".//h1")
+        assert "zzzzq" in heading
+    files = {"draft": ("blind.md", f"# On it\n\n{generated.get_paper('syn5').abstract}")}
+    assert "Read blind.md" in web.post("/people", files=files).text
