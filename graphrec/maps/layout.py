@@ -5,7 +5,7 @@ import numpy as np
 from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.corpus import Floats, Rows
 
-APART = 1.6  # added to the distance between papers of different clusters; a tie is 1 to 2 long
+APART = 2.6  # added to the distance between papers of different clusters; a tie is 1 to 2 long
 
 
 def positions(ties: Floats, clusters: Rows) -> Floats:

@@ -110,15 +110,15 @@ function drawAxis() {
 
 // Name as many of `wanted` as fit, the most cited first. Names may cover only dimmed dots.
 function drawNames(wanted, taken) {
-  const rank = (dot) => (dot === view.selected ? 9 : 0) + dot.fame + (dot.bridges ? 1 : 0);
-  let room = (view.width * view.height * view.zoom ** 2) / (wanted.length < dots.length ? 4000 : 13000);
+  const rank = (dot) => (dot === view.selected ? 9 : 0) + dot.fame + (dot.bridges ? 1 : 0) + ((dot.number * 0.618) % 1) / 100;
+  let room = (view.width * view.height * view.zoom ** 2) / (wanted.length < dots.length ? 60 : 190); // in pixels of text
   taken.push(...wanted.map((dot) => square(dot)));
   for (const dot of dots) dot.label.classList.remove("shown", "chosen");
   for (const dot of wanted.toSorted((a, b) => rank(b) - rank(a))) {
     const chosen = dot === view.selected;
     const box = room > 0 && beside({ ...dot, r: dot.r + 5 * chosen }, dot.size, taken, view.width, view.height);
     if (!box) continue;
-    room--;
+    room -= box.w;
     taken.push(box);
     set(dot.label, { x: box.x, y: box.y, class: chosen ? "name shown chosen" : "name shown" });
   }
