@@ -2,8 +2,9 @@
 
 from base64 import b64encode
 from dataclasses import asdict, replace
+from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Form, Request
 from starlette.responses import Response
 
 from graphrec.errors import InputError, UsageError
@@ -28,9 +29,14 @@ def ask(request: Request, visitor: Visiting, subject: Named, choices: Choosing) 
 
 
 @router.post("/ask", max_body_size=MAX_BODY, dependencies=IN_TURN)
-def ask_page_with_files(request: Request, visitor: Visiting, sent: Sending) -> Response:
+def ask_page_with_files(
+    request: Request,
+    visitor: Visiting,
+    sent: Sending,
+    view: Annotated[str, Form(max_length=40)] = "",
+) -> Response:
     try:
-        found = ask_with_files(visitor, sent, Choices(top=FOR_FILES))
+        found = ask_with_files(visitor, sent, Choices(view=view, top=FOR_FILES))
     except (InputError, UsageError) as error:
         return _page(request, None, Subject(), Choices(), str(error))
     return _page(request, found, Subject(), Choices())
@@ -80,6 +86,7 @@ def _page(
         found=found,
         mistake=mistake,
         subject=subject,
+        query=query,
         asked=None if subject.is_mine else asdict(subject),
         more=further and url("/ask", **query | {"top": min(choices.top + PAGE, MAX_TOP)}),
         rest=not subject.is_mine and url("/ask", **query | {"all": "true"}),

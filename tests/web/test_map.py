@@ -167,3 +167,13 @@ def test_views(generated, web):
         assert [entry["paper"]["id"] for entry in found["entries"]] == expected
         assert f'data-paper="{expected[0]}"' in web.get("/", params={"view": view}).text
     assert web.get("/api/list", params={"view": "old"}).status_code == 400
+
+
+def test_a_file_has_a_map_and_views(generated, web):
+    titles = [each.title for each in generated.find_papers(["syn300", "syn301"])]
+    files = {"draft": ("draft.md", f"# {titles[0]} again\n\n{titles[1]}.")}
+    found = web.post("/api/ask/map", params={"size": 20}, files=files).json()
+    assert (found["kind"], len(found["papers"])) == ("draft", 20)
+    assert web.post("/map", files=files).text.count('role="option"') >= 20
+    assert "closest matches" in web.post("/ask", files=files, data={"view": "foundations"}).text
+    assert "view=surveys" in web.get("/ask", params={"about": titles[0]}).text
