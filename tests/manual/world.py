@@ -60,6 +60,8 @@ def write_files(folder):
     for name in ("thesis.bib", "library.bib", "exports/more.bib"):
         (folder / name).write_text(_bibtex(LIBRARY), "mac-roman")
     (folder / "old-library.bib").write_text(_bibtex(NAMED[1:2]), "utf-8")
+    (folder / "refs.bib").write_text(_bibtex(NAMED[:2]), "utf-8")
+    (folder / "paper.tex").write_text(r"\title{Kelp after storms}\cite{key0}\bibliography{refs}")
     (folder / "savedrecs.txt").write_text(
         "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nAU Example, B\n"
         "TI Limpets at low tide\nPY 2020\nUT WOS:000000000000001\nER\n\nEF\n"
