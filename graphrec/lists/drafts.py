@@ -104,11 +104,10 @@ def _recognised(draft: Draft, known: int, unknown: list[bool]) -> list[str]:
     if not (unknown or known):
         return ["No reference was recognised, so the list may hold papers that it cites."]
     if not any(unknown):
-        return [f"Recognised {plural(known, 'cited work')}, which the list leaves out."]
+        return [f"Recognised {plural(known, 'cited work')}."]
     names = map(name_of, draft.bibliography)
     lost = [f"“{short_title(n)}”" for n in compress([*names, *draft.reference_list], unknown)]
     return [
-        f"Recognised {len(unknown) - len(lost):,} of its {plural(len(unknown), 'reference')}, "
-        "which the list leaves out.",
+        f"Recognised {len(unknown) - len(lost):,} of its {plural(len(unknown), 'reference')}.",
         f"Not loaded, or not recognised: {some(lost)}.",
     ]

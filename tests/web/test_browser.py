@@ -284,6 +284,7 @@ def test_markup_stays_text_and_pages_fit_a_phone(library, tmp_path, serve, visit
     )
 
     def check():
+        page.wait_for_load_state()  # of the style sheets
         assert page.locator("main :is(img[src=x], script, b, i), [href^=javascript]").count() == 0
         assert page.title().endswith("· graphrec")
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, page.url
