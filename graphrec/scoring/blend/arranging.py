@@ -8,9 +8,10 @@ import numpy as np
 from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows
 
 # What a paper loses, in score, for each entry above it that is…
-SAME_TOPIC = 0.25  # on just its topic; much less for one that is merely close
-SAME_AUTHOR = 0.12  # by one of its authors
-SAME_CIRCLE = 0.05  # by the person's co-authors or the seeds' authors, if it is too
+SAME_TOPIC = 0.3  # on just its topic; much less for one that is merely close
+SAME_AUTHOR = 0.15  # by one of its authors
+SAME_CIRCLE = 0.15  # by the person's co-authors or the seeds' authors, if it is too
+ALLOWANCE = 0.5  # of those losses is waived, so that a few alike cost nothing
 MEMORY = 0.9  # that part remains with each further entry, so long lists stay in order of score
 
 
@@ -59,7 +60,7 @@ def arrange(
             if due and (members := free & quota.members).any():
                 allowed, claim = members, number
                 break
-        taken = int(np.argmax(np.where(allowed, scores - lost, -np.inf)))
+        taken = int(np.argmax(np.where(allowed, scores - np.maximum(lost - ALLOWANCE, 0), -np.inf)))
         free[taken] = False
         lost = MEMORY * lost + variety.repetition(taken)
         for number, quota in enumerate(quotas):

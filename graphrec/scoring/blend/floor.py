@@ -2,38 +2,51 @@
 
 import numpy as np
 
+from graphrec.scoring.arithmetic import row_sums
 from graphrec.scoring.blend.surroundings import Papers
-from graphrec.scoring.blend.vectors import strongest, unit
-from graphrec.scoring.corpus import Floats, Mask
+from graphrec.scoring.blend.vectors import row_maxima, spread, strongest, unit
+from graphrec.scoring.corpus import Floats, Matrix
 
 # The least cosines with the person's field. Papers of other fields seldom reach them.
-SAME_VOCABULARY = 0.21  # by plain counts, as rarity hides what a whole library is about
-SAME_RARE_TERMS = 0.15
+SAME_VOCABULARY = 0.2  # by plain counts, as rarity hides what a whole library is about
+SAME_RARE_TERMS = 0.135
 SAME_KEYWORDS, SAME_MEANING = 0.25, 0.45
 SHARED_REFERENCES = 2
-NEIGHBOURS = 30
+NEIGHBOURS, SURELY_ALIKE = 30, 0.15
+FIRM = 1.4  # times the floor
 
 
-def related(papers: Papers) -> Mask:
-    """The papers that have a tie to the person in the graph, or the words of their field."""
-    links, around, rows = papers.links, papers.around, papers.rows
-    walks = links.cited[rows] + links.two_steps[rows] + papers.citing(links.onward)
-    tied = (walks + papers.citers @ links.onward + papers.support[2] > 0) | around.citing[rows]
-    tied |= around.familiar[rows] | (papers.references @ (links.ever > 0) >= SHARED_REFERENCES)
-    field = _field(papers)
-    return np.asarray(
-        tied
-        | (papers.plain_text @ papers.plain(field) >= SAME_VOCABULARY)
-        | (papers.text @ field >= SAME_RARE_TERMS)
-        | (papers.keywords @ papers.profiles.keywords >= SAME_KEYWORDS)
-        | (papers.meanings.to_centre() >= SAME_MEANING**2)
-    )
+def evidence(papers: Papers) -> Floats:
+    """How firmly each paper is tied to the person. The floor is 1, and a link gives `FIRM`."""
+    links, around, rows, profiles = papers.links, papers.around, papers.rows, papers.profiles
+    alike = _surely_alike(papers)
+    linked = links.cited[rows] + papers.citers @ alike + papers.support[2] > 0
+    linked |= around.familiar[rows] | around.citing[rows]
+    linked |= papers.references @ (links.ever > 0) >= SHARED_REFERENCES
+    # A walk from a text starts at its lookalikes, and even a foreign text has those.
+    walks = links.two_steps[rows] + papers.citing(links.onward) + papers.citers @ links.onward
+    walked = (walks > 0) & bool(len(around.seeds.rows) or links.ever.any())
+    field = unit(profiles.flat + profiles.cited + unit(spread(profiles.vectors, alike, NEIGHBOURS)))
+    tests = [
+        FIRM * linked,
+        walked,
+        _cosines(papers.plain_text, papers.plain(field)) / SAME_VOCABULARY,
+        _cosines(papers.text, field) / SAME_RARE_TERMS,
+        papers.keywords @ profiles.keywords / SAME_KEYWORDS,
+        np.sqrt(papers.meanings.to_centre()) / SAME_MEANING,
+    ]
+    return np.asarray(np.max(tests, axis=0))
 
 
-def _field(papers: Papers) -> Floats:
-    """The words of the seeds, of what they cite, and of the papers that are surely like them."""
-    profiles, neighbours = papers.profiles, papers.around.neighbours
-    rows = strongest(neighbours, NEIGHBOURS)
-    text = profiles.vectors[rows]
-    alike = neighbours[rows] * (text @ profiles.flat >= SAME_RARE_TERMS)
-    return unit(profiles.flat + profiles.cited + unit(alike @ text))
+def _cosines(text: Matrix, field: Floats) -> Floats:
+    """The strongest shared word counts half, as one word may mean something else."""
+    parts = text.data * field[text.indices]
+    return np.asarray(row_sums(text, parts) - row_maxima(text, parts) / 2)
+
+
+def _surely_alike(papers: Papers) -> Floats:
+    """Weights over papers: those of the seeds' nearest that are close in absolute terms too."""
+    neighbours, profiles = papers.around.neighbours, papers.profiles
+    rows, alike = strongest(neighbours, NEIGHBOURS), np.zeros_like(neighbours)
+    alike[rows] = neighbours[rows] * (profiles.vectors[rows] @ profiles.flat >= SURELY_ALIKE)
+    return alike

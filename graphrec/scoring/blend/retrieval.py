@@ -13,7 +13,8 @@ from graphrec.scoring.blend.vectors import TINY, strongest
 from graphrec.scoring.corpus import Mask, Rows
 
 ALL_ARE_CANDIDATES = 400  # with no more eligible papers than this
-BARELY_FILTERED = 0.95
+BARELY_FILTERED = 0.95  # if this share of the candidates passes the filters, they will do
+FILTERED_DEPTH = 3  # cheap scores tell less about new papers, so more of them are looked at
 OBVIOUS = 100  # how far down a text search a person would read
 
 
@@ -32,7 +33,7 @@ class Candidates:
         scale, eligible = _retrieve(around, unfiltered, 1), query.eligible(corpus)
         if depth == 1 and np.count_nonzero(eligible[scale]) >= BARELY_FILTERED * len(scale):
             return cls(scale, scale[eligible[scale]], eligible)
-        return cls(scale, _retrieve(around, eligible, depth), eligible)
+        return cls(scale, _retrieve(around, eligible, max(depth, FILTERED_DEPTH)), eligible)
 
     def unexpected(self, papers: Papers) -> Mask:
         """Which of these papers, all candidates among them, no alert would bring.
@@ -63,10 +64,15 @@ def _retrieve(around: Surroundings, allowed: Mask, depth: int) -> Rows:
         "near and promising": (likely, 100),
         "cited by papers like the seeds": (cited, 90),
         "cited by authors close by": (around.circle_references[: len(corpus)] * recent, 40),
-        "written by authors close by": (circle * likely, 50),
+        "written by authors close by": (circle * prior * (around.near + 0.1), 60),
+        "like papers near the seeds": (around.near_lookalikes * prior, 60),
+        "promising": (prior * np.sqrt(np.sqrt(around.near + 0.01)), 40),
         "guessed references": (links.guessed[: len(corpus)] * eligible, 40),
         "a short random walk": ((links.cited + links.one_step + links.two_steps) * eligible, 60),
-        "written by authors whom they cite": (around.by_cited_authors * likely, 40),
+        "written by authors whom they cite": (
+            around.by_cited_authors * prior * (around.near + 0.1),
+            60,
+        ),
         "the co-author network's profile": (around.network_search * prior * remote, 30),
         "dissimilar users' profile": (around.dissimilar_search * likely * remote, 15),
         "unexpected and linked": (links.two_steps * prior * remote, 40),

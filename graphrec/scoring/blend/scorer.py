@@ -8,6 +8,7 @@ import numpy as np
 from graphrec.scoring.base import Query, Ranking
 from graphrec.scoring.blend.arranging import Quota, Variety, arrange
 from graphrec.scoring.blend.community import Community
+from graphrec.scoring.blend.floor import FIRM
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.people import followed_papers
 from graphrec.scoring.blend.retrieval import Candidates
@@ -70,7 +71,7 @@ class Blend:
     def _listed(self, query: Query, top: int) -> Ranking:
         judge = self._judge(query, depth=-(-top // ENTRIES_PER_DEPTH))
         table = judge.table(judge.candidates.listable)
-        kept = np.flatnonzero(table.related[table.places] | (not self._floor))
+        kept = np.flatnonzero((table.evidence[table.places] >= 1) | (not self._floor))
         papers, places, scores = table.papers, table.places[kept], judge.scores(table)[kept]
         quotas = [
             Quota(judge.candidates.unexpected(papers)[places], self._explore, extra=True),
@@ -122,7 +123,10 @@ class _Judge:
             {label: value for label, value in zip(CONTRIBUTIONS, column, strict=True) if value}
             for column in parts.T.tolist()
         ]
-        strengths = table.related[places] * (1 + np.searchsorted([GOOD, STRONG], scores))
+        # A reader's own model can move scores far, so only a little of its favour counts here.
+        strengths = 1 + np.searchsorted([GOOD, STRONG], scores - np.maximum(parts[-1] - 1, 0))
+        evidence = table.evidence[places]
+        strengths = np.where(evidence >= FIRM, strengths, evidence >= 1)
         return Ranking(rows, scores, discoveries, strengths, contributions)
 
     def _own(self, rows: Rows) -> Floats:

@@ -41,6 +41,7 @@ class Surroundings:
             relative(citations.coupled) ** 2,
         )
         self.lookalikes = seeds.lookalikes.sum(axis=0) if seeds.lookalikes.nnz else None
+        self.near_lookalikes = lookalikes(corpus) @ (self.near * self.near)
         self.their_references = citations.cited_by(self.neighbours)
         self.circle_references = citations.cited_by(self.people.circle)
         self.partners_references = citations.cited_by(self.people.partners)

@@ -13,7 +13,7 @@ from graphrec.scoring.blend.seeds import MOST_SEEDS
 from graphrec.scoring.blend.signals import EVIDENCE, MEASURES, PRIORS, prior_values
 from graphrec.scoring.blend.surroundings import Papers, Surroundings
 from graphrec.scoring.blend.vectors import TINY
-from graphrec.scoring.corpus import Floats, Mask, Rows, positions_in, touched
+from graphrec.scoring.corpus import Floats, Rows, positions_in, touched
 
 
 def _best(name: str) -> Callable[[Papers], float]:
@@ -114,6 +114,6 @@ class Table:
         )
 
     @cached_property
-    def related(self) -> Mask:
-        """The papers above the relevance floor."""
-        return floor.related(self.papers)
+    def evidence(self) -> Floats:
+        """See `floor.evidence`."""
+        return floor.evidence(self.papers)

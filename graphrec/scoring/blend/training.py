@@ -16,7 +16,6 @@ from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SITUATIONS, Weights
 from graphrec.scoring.corpus import Corpus, Rows, columns_of
 from graphrec.scoring.splits import (
-    HORIZON_YEARS,
     Split,
     future_citations,
     held_out_marks,
@@ -25,7 +24,7 @@ from graphrec.scoring.splits import (
     without_references,
 )
 
-LISTS = 500  # from the latest cut in time, or from marks; half as many from the earlier cut
+CUT_LISTS, MARKS_LISTS = 250, 500
 FEWEST_PEOPLE = 15  # in each half of the lists; with fewer, a gain cannot be told from chance
 FEWEST_PAPERS = 300
 MOST_PAPERS = 40_000  # a larger corpus is cut in time on a connected sample
@@ -113,20 +112,19 @@ def _cross_validate(
 
 
 def _time_cuts(corpus: Corpus) -> Iterator[tuple[Split, None]]:
-    """The two latest cuts whose horizons are whole and do not overlap, each also as a feed.
+    """Cuts before each of the last two years, to foretell that year; each also as a feed.
 
     A feed's papers lack references as often as the library's newest do.
     """
     last, bare = last_citing_year(corpus), bare_share(corpus)
-    for back in (1, 2) if last else ():
-        year = last - back * HORIZON_YEARS
-        yield future_citations(corpus, year, count=LISTS // back), None
-        feed = future_citations(corpus, year, feed=True, count=LISTS // back)
+    for year in (last - 1, last - 2) if last else ():
+        yield future_citations(corpus, year, count=CUT_LISTS, horizon=1), None
+        feed = future_citations(corpus, year, feed=True, count=CUT_LISTS, horizon=1)
         yield without_references(feed, year, bare), None
 
 
 def _hidden_marks(corpus: Corpus, readers: Sequence[Query]) -> Iterator[tuple[Split, Community]]:
-    wanted = min(LISTS, MARKS_WORK // len(corpus))
+    wanted = min(MARKS_LISTS, MARKS_WORK // len(corpus))
     for seed in range(ROUNDS):
         split = held_out_marks(corpus, readers, count=wanted, seed=seed)
         shown = dict(enumerate(readers)) | {case.source: case.query for case in split.cases}
