@@ -61,11 +61,12 @@ def test_arranging_lists_each_paper_once_and_keeps_a_quota(seed, count, share, t
 
 
 def test_a_repeated_topic_or_author_gives_way_to_a_paper_that_is_nearly_as_good():
-    scores, nobody, apart = np.array([3, 2.99, 2.98, 0]), np.zeros(4, bool), np.eye(4)
-    twins = apart[[0, 0, 2, 3]]
-    for topics, authors in (twins, apart), (apart, twins):
-        places, _ = arrange(scores, [], Variety(topics, Matrix(authors), nobody), 4)
-        assert places.tolist() == [0, 2, 1, 3]
+    scores, nobody, apart = np.pad(np.linspace(3, 2.9, 8), (0, 1)), np.zeros(9, bool), np.eye(9)
+    alike = apart[[0] * 7 + [7, 8]]
+    for topics, authors in (alike, apart), (apart, alike):
+        places, _ = arrange(scores, [], Variety(topics, Matrix(authors), nobody), 9)
+        assert places.tolist().index(7) < 7
+        assert places[[0, 1, -1]].tolist() == [0, 1, 8]
 
 
 @given(SEEDS)
@@ -81,7 +82,7 @@ def test_shares_add_up_and_skip_equal_inputs(seed):
 
 def test_the_gradient_is_that_of_the_loss():
     rng = np.random.default_rng(0)
-    values = [array.astype(float) for array in fitting.untrained((6, 4)).parameters()]
+    values = [a + rng.normal(0, 0.01, a.shape) for a in fitting.untrained((6, 4)).parameters()]
     inputs, counts = rng.normal(size=(len(INPUTS), 30)), rng.uniform(1, 3, 30)
     gains, unexpected = (np.arange(30) % 5 == 0) * 0.7, np.arange(30) % 2 == 0
 

@@ -13,7 +13,8 @@ from graphrec.scoring.splits import subset
 
 @pytest.fixture(autouse=True)
 def few_lists(monkeypatch):
-    monkeypatch.setattr(training, "LISTS", 40)
+    monkeypatch.setattr(training, "CUT_LISTS", 20)
+    monkeypatch.setattr(training, "MARKS_LISTS", 40)
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_a_fit_that_loses_is_not_kept(corpus, monkeypatch):
     monkeypatch.setattr(training, "fit", reversed_)
     result = training.train(corpus, [], Weights.shipped())
     assert [outcome.kept for outcome in result.outcomes] == [False]
-    assert not result.weights.adapted
+    assert result.weights.adapted == Weights.shipped().adapted
 
 
 def test_too_little_data_changes_nothing(corpus, readers):

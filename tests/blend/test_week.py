@@ -11,7 +11,7 @@ from graphrec.model.records import Record
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import Blend, guesses
 from graphrec.scoring.blend.signals import GUESSED
-from graphrec.scoring.corpus import columns_of, years
+from graphrec.scoring.corpus import columns_of, row_of, wrote, years
 from graphrec.scoring.splits import future_citations, last_citing_year, without_references
 from tests.blend.test_lists import listed, share_on
 
@@ -108,13 +108,15 @@ def test_marks_against_count_for_more_as_they_grow(corpus, topics):
     assert share_on(8, topics, listed(corpus, query).rows) <= 0.1
 
 
-def test_a_list_has_more_authors_than_the_best_scores_do(corpus, authors):
+def test_a_list_has_fewer_papers_by_coauthors_than_the_best_scores_do(corpus):
     arranged = plain = 0
-    for query in authors:
+    for author in np.argsort(-np.diff(wrote(corpus).indptr))[:30]:
+        query = Query(np.array([author]), row_of(wrote(corpus), author))
+        theirs = columns_of(wrote(corpus), columns_of(corpus.bylines, query.own))
         best = listed(corpus, replace(query, among=np.flatnonzero(query.eligible(corpus))))
-        plain += len(columns_of(corpus.bylines, best.rows))
-        arranged += len(columns_of(corpus.bylines, listed(corpus, query).rows))
-    assert arranged > 1.03 * plain
+        plain += np.isin(best.rows, theirs).sum()
+        arranged += np.isin(listed(corpus, query).rows, theirs).sum()
+    assert arranged < 0.9 * plain
 
 
 def test_the_neighbourhood_that_is_given_is_the_one_that_counts(corpus, authors):

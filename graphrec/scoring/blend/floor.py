@@ -10,6 +10,7 @@ from graphrec.scoring.corpus import Floats, Matrix
 # The least cosines with the person's field. Papers of other fields seldom reach them.
 SAME_VOCABULARY = 0.2  # by plain counts, as rarity hides what a whole library is about
 SAME_RARE_TERMS = 0.135
+SAME_FIELD = 0.21  # by plain counts, with the papers that pass another test
 SAME_KEYWORDS, SAME_MEANING = 0.25, 0.45
 SHARED_REFERENCES = 2
 NEIGHBOURS, SURELY_ALIKE = 30, 0.15
@@ -35,7 +36,11 @@ def evidence(papers: Papers) -> Floats:
         papers.keywords @ profiles.keywords / SAME_KEYWORDS,
         np.sqrt(papers.meanings.to_centre()) / SAME_MEANING,
     ]
-    return np.asarray(np.max(tests, axis=0))
+    firmness = np.max(tests, axis=0)
+    # A few seeds miss much of their field's vocabulary; the papers that passed so far have it.
+    passed = (firmness >= 1) & (np.arange(len(rows)) < papers.pool)
+    wider = unit(passed.astype(np.float32) @ papers.plain_text)
+    return np.asarray(np.maximum(firmness, _cosines(papers.plain_text, wider) >= SAME_FIELD))
 
 
 def _cosines(text: Matrix, field: Floats) -> Floats:

@@ -24,7 +24,7 @@ from graphrec.scoring.splits import (
     without_references,
 )
 
-CUT_LISTS, MARKS_LISTS = 250, 500
+CUT_LISTS, MARKS_LISTS = 150, 500
 FEWEST_PEOPLE = 15  # in each half of the lists; with fewer, a gain cannot be told from chance
 FEWEST_PAPERS = 300
 MOST_PAPERS = 40_000  # a larger corpus is cut in time on a connected sample
