@@ -136,7 +136,8 @@ def test_slider_filters_and_download(generated, listing):
     listing.get_by_role("slider").fill("0.6")
     expect(listing.locator("#share")).to_contain_text("6 in 10")
     found = generated.recommend(reader="me", top=20, explore=0.6).entries
-    assert listing.locator(".discovery .badge").count() == sum(e.discovery for e in found) > 0
+    badges = listing.locator(".discovery .badge", has_text="Discovery")
+    assert badges.count() == sum(e.discovery for e in found) > 0
 
     listing.get_by_text("Filters and method").click()
     listing.get_by_label("Since").fill("soon")
