@@ -1,5 +1,6 @@
 """Fixtures for every area. No test sees the real home, environment or network settings."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 import graphrec
 from graphrec import synthetic
 from graphrec.model.settings import Settings
+from tests.support import write_jsonl
 
 pytest_plugins = ["tests.neo4j_fixtures"]
 
@@ -87,6 +89,37 @@ def library(request, home):
         request.getfixturevalue("store")
     with graphrec.Library() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def home_with(tmp_path_factory):
+    """Give a home that holds these papers, loaded once. Copy it before changing it."""
+    homes = {}
+
+    def find(papers):
+        if (key := json.dumps(papers)) not in homes:
+            folder = tmp_path_factory.mktemp("loaded")
+            with graphrec.Library(settings=Settings(folder / "home")) as opened:
+                opened.load(write_jsonl(folder / "papers.jsonl", papers), train=False)
+            homes[key] = folder / "home"
+        return homes[key]
+
+    return find
+
+
+@pytest.fixture
+def library_of(request, home_with, home):
+    """Open a library of these papers on the test's home, without the cost of a load."""
+    store = request.getfixturevalue("store") if "store" in request.fixturenames else "embedded"
+
+    def open_(papers):
+        shutil.copytree(home_with(papers), home)
+        library = request.getfixturevalue("library")
+        if store == "neo4j":
+            library.sync()
+        return library
+
+    return open_
 
 
 @pytest.fixture(scope="session")

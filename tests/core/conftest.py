@@ -18,10 +18,10 @@ SMALL = [
 
 
 @pytest.fixture
-def small(library, tmp_path):
+def small(library_of, tmp_path):
     """Seven papers: Ada – Bo – Cy – Di form a chain of co-authors, and Ed stands alone."""
-    library.load(write_jsonl(tmp_path / "small.jsonl", SMALL), train=False)
-    return library
+    write_jsonl(tmp_path / "small.jsonl", SMALL)
+    return library_of(SMALL)
 
 
 def ids(found):

@@ -14,6 +14,7 @@ from graphrec.model.settings import Settings
 from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import columns_of, wrote
 from graphrec.scoring.options import METHODS
+from tests.core.conftest import SMALL
 from tests.support import paper, write_jsonl
 
 
@@ -87,23 +88,27 @@ def test_both_stores_give_identical_lists(neo4j, generated, tmp_path):
             assert all(len(found.entries) == 10 for found in lists[0])
 
 
-def test_the_graph_follows_changes(store, small, tmp_path):
-    before = small.stats()
-    small.load(tmp_path / "small.jsonl")
-    assert small.stats() == before
-    assert small.show("10.5555/gone").stub
+def test_the_graph_follows_changes(store, library, tmp_path):
+    library.load(write_jsonl(tmp_path / "small.jsonl", SMALL), train=False)
+    before = library.stats()
+    library.load(tmp_path / "small.jsonl")
+    assert library.stats() == before
+    assert library.show("10.5555/gone").stub
     with pytest.raises(NotFoundError, match="no chain"):
-        small.path("Ada Núñez", "Ed Sato")
+        library.path("Ada Núñez", "Ed Sato")
 
     changed = [
         paper("p3", "Ocean heat waves", ["Bo Li", "Ed Sato"], year=2017),
         paper("p8", "It arrived", doi="10.5555/GONE"),
     ]
-    small.load(write_jsonl(tmp_path / "later.jsonl", changed))
-    assert [step.target.name for step in small.path("Ada Núñez", "Ed Sato")] == ["Bo Li", "Ed Sato"]
-    assert [other.name for other in small.neighbors("Cy Okoye").coauthors] == ["Di Roy"]
-    assert [citer.id for citer in small.neighbors("10.5555/gone").citers] == ["p3"]
-    assert small.show("10.5555/gone").title == "It arrived"
+    library.load(write_jsonl(tmp_path / "later.jsonl", changed))
+    assert [step.target.name for step in library.path("Ada Núñez", "Ed Sato")] == [
+        "Bo Li",
+        "Ed Sato",
+    ]
+    assert [other.name for other in library.neighbors("Cy Okoye").coauthors] == ["Di Roy"]
+    assert [citer.id for citer in library.neighbors("10.5555/gone").citers] == ["p3"]
+    assert library.show("10.5555/gone").title == "It arrived"
 
 
 def test_query_reads_and_never_writes(store, small, tmp_path):

@@ -66,14 +66,13 @@ def test_filters(small, settings, expected):
     assert set(ids(small.recommend(reader="ada", method="basic"))) == expected
 
 
-def test_a_followed_author_rises(small):
+def test_a_followed_author_gets_a_place_however_unrelated(small):
     small.readers.add("ada")
     small.mark("ada", "p1")
-    before = small.explain("p6", reader="ada")
+    assert "p6" not in ids(small.recommend(reader="ada"))
     small.readers.edit("ada", followed="Ed Sato")
-    after = small.explain("p6", reader="ada")
-    assert after.score > before.score + 1
-    assert after.evidence[0].text == "by Ed Sato, whom you follow"
+    assert "p6" in ids(small.recommend(reader="ada", top=4))
+    assert small.explain("p6", reader="ada").evidence[0].text == "by Ed Sato, whom you follow"
 
 
 def test_the_matrix_of_likes_follows_marks(generated):

@@ -91,7 +91,7 @@ def test_titles_tell_retracted_papers_and_notices_from_sound_papers(library, tmp
         | dict.fromkeys(SOUND)
     )
     for method in METHODS:
-        entries = library.recommend("Ada", method=method, top=100).entries
+        entries = library.recommend("Ada", method=method, top=100, all=True).entries
         assert {entry.paper.title for entry in entries} == set(SOUND), method
 
 

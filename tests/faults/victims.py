@@ -15,7 +15,19 @@ from graphrec.model.settings import Settings
 
 CONTEXT = multiprocessing.get_context("forkserver")
 # Nothing here may run a Polars query on import: its threads do not survive a fork.
-CONTEXT.set_forkserver_preload(["graphrec.library", "graphrec.index.build", "polars", "ladybug"])
+CONTEXT.set_forkserver_preload(
+    [
+        __name__,
+        "chardet",
+        "graphrec.graph.embedded.store",
+        "graphrec.graph.embedded.writer",
+        "graphrec.index.build",
+        "graphrec.loaders.formats.native",
+        "graphrec.loaders.sources",
+        "pandas",  # pyarrow imports it, if it is there
+        "rapidfuzz",
+    ]
+)
 MARKED = [f"syn{number}" for number in range(12)]
 
 

@@ -37,10 +37,10 @@ FOREIGN = [
 
 
 @pytest.fixture
-def lab(library, tmp_path, monkeypatch):
+def lab(library_of, monkeypatch):
     """Two visualization researchers, and only papers of other fields have arrived."""
     monkeypatch.setenv("SMTP_PASSWORD", PASSWORD)
-    library.load(write_jsonl(tmp_path / "papers.jsonl", FIELD + FOREIGN), train=False)
+    library = library_of(FIELD + FOREIGN)
     library.readers.add("ada", authors="Ada Chart")
     library.readers.add("bob", authors="Bob Flow")
     return library

@@ -53,7 +53,8 @@ def replay(library, smtp, configure, monkeypatch):
         names = [reader.name for reader in library.readers.all()]
         source = {"source": "arxiv", "categories": ["hep-th"], "days": 31, "overlap_days": 40}
         email = {name: f"{name}@example.org" for name in names}
-        configure(smtp, schedule="0 7 28 * *", email=email, sources=[source], stale_days=70)
+        job = {"schedule": "0 7 28 * *", "sources": [source], "stale_days": 70}
+        configure(smtp, email=email, options={"all": True}, **job)  # whatever their strength
         late = {record.id for record in [*coming[::10], *list(filter(rare, coming))[::2]]}
 
         with ArxivServer() as arxiv:

@@ -1,9 +1,11 @@
 """A reader's own, followed and muted authors, through merges, splits and removals."""
 
 import json
+import shutil
 
 import pytest
 
+from graphrec import Library
 from graphrec.errors import StoreError
 from tests.support import paper, write_jsonl
 from tests.web.test_pages import PAPERS, texts
@@ -13,8 +15,13 @@ each_relation = pytest.mark.parametrize("relation", UNDO)
 
 
 @pytest.fixture
-def web(library, tmp_path, serve, connect):
-    library.load(write_jsonl(tmp_path / "papers.jsonl", PAPERS), train=False)
+def library(home_with, home):
+    with Library(shutil.copytree(home_with(PAPERS), home)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def web(library, serve, connect):
     return connect(serve(library))
 
 
