@@ -67,11 +67,17 @@ def test_a_namesake_who_is_split_off_is_not_muted(library, web):
 
 
 def test_merged_authors_are_listed_once_and_ones_own_can_be_unmuted(library, web):
-    library.readers.add("me", authors="cy-om", followed=["cy-om", "ed-po"], muted="ed-po")
+    library.readers.add("me", authors="cy-om", followed=["cy-om", "ed-po"])
+    library.readers.add("other", authors="cy-om", followed="cy-om", muted="ed-po")
     library.curate.merge("cy-om", "ed-po")
     assert library.readers.get("me").followed == ("cy-om",)
-    assert len(texts(web.get("/interests"), "//ul[@class='people plain']//a")) == 3
-    assert buttons(web, "cy-om") == ["Stop following", "Unmute", "This is not me"]
+    assert len(texts(web.get("/interests?reader=me"), "//ul[@class='people plain']//a")) == 2
+
+    other = library.readers.get("other")
+    assert (other.followed, other.muted) == ((), ("cy-om",))  # muting wins
+    assert len(texts(web.get("/interests?reader=other"), "//ul[@class='people plain']//a")) == 2
+    library.readers.remove("me")
+    assert buttons(web, "cy-om") == ["Unmute", "This is not me"]
 
 
 @each_relation
