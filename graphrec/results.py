@@ -129,6 +129,7 @@ class People(Holding[Researcher]):
     left_out: int = 0  # the subject's authors and their co-authors (for reviewers, recent ones)
     note: str | None = None  # why the list is short, or not to be trusted
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
+    namesakes: tuple[AuthorMatch, ...] = ()  # left out, since they may be the subject's authors
 
     _columns = (
         columns("rank")

@@ -1,5 +1,7 @@
 """`people`."""
 
+import shlex
+
 import click
 
 from graphrec.cli.common import emit, emit_json, example, format_option, open_library, say
@@ -31,6 +33,9 @@ def people(asked: Asked, reviewers: bool, top: int, format_: str) -> None:
     for found in lists:
         for remark in found.remarks:
             say(remark)
+        if found.kind == "author" and found.namesakes:
+            ids = shlex.join([found.subject, found.namesakes[0].id])
+            say(f"If two records are one person, join them, as in `graphrec merge {ids}`.")
         if format_ == "table" and found.entries:
             _print(found)
         if found.note:
@@ -56,4 +61,4 @@ def _print(found: People) -> None:
         rows.append((entry.rank, Text("\n").join([*filter(None, lines), Text()])))
     show(heading(f"{found.heading} for {found.name}\n"), table(["", ""], rows))
     if found.role == "reviewers" and found.left_out:
-        say(f"Left out: {found.left_out:,} of the authors and their recent co-authors.")
+        say(f"Left out in all: {plural(found.left_out, 'author record')}.")

@@ -91,7 +91,8 @@ def _telling(index: Index, body: str) -> Matrix:
 def _read(draft: Draft) -> str:
     record = draft.record
     parts = [f"the title “{short_title(record.title)}”" if record.title else "no title"]
-    parts += [plural(len(record.authors), "author")] * bool(record.authors)
+    authors = [person.name for person in record.authors]
+    parts += [f"{plural(len(authors), 'author')} ({some(authors)})"] * bool(authors)
     words = len(record.abstract.split())
     parts.append(f"an abstract of {plural(words, 'word')}" if words else "no abstract")
     parts += [f"{plural(len(draft.body.split()), 'word')} of text"] * bool(draft.body.strip())

@@ -40,13 +40,12 @@ class Introductions:
             "like": "it" if len(seeds) == 1 else "these papers",
         }.get(kind, "your papers")
         self._whose = "the authors" if kind in ("draft", "like") else "you"
-        self._closeness = field.alike + field.coupled / 2
         self._coauthors = np.unique(touched(coauthorship(self._corpus), field.query.authors))
 
     def closest(self, author: int) -> Rows:
         """The author's few papers that are closest to the subject, recent ones favoured."""
         papers = row_of(wrote(self._corpus), author)
-        closeness = self._closeness[papers] * self._field.fresh[papers] ** 0.25
+        closeness = self._field.closeness[papers] * self._field.fresh[papers] ** 0.25
         places = strongest(closeness, PAPERS_SHOWN)
         return papers[places[np.argsort(-closeness[places], kind="stable")]]
 
@@ -75,7 +74,8 @@ class Introductions:
     def _citations(self, author: int) -> Iterator[str]:
         field, papers = self._field, row_of(wrote(self._corpus), author)
         papers = papers[field.counted[papers]]
-        if count := _count(np.isin(papers, field.query.liked)):
+        given = field.seeds.outside.bylines.indices == author
+        if count := _count(np.isin(papers, field.query.liked)) + _count(given):
             yield f"wrote {count:,} of the papers that this list starts from"
         if count := _count(field.cited[papers]):
             yield f"has {plural(count, 'paper')} cited by {self._work}"

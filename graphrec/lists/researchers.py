@@ -8,30 +8,27 @@ import numpy as np
 from graphrec.errors import UsageError
 from graphrec.home.home import Home
 from graphrec.index import Index
+from graphrec.lists.conflicts import Byline
 from graphrec.lists.introductions import Introductions
 from graphrec.lists.queries import Resolved, resolve
 from graphrec.lists.who import Who, who_from
 from graphrec.lookup.neighborhoods import coauthors_of
 from graphrec.lookup.papers import describe
-from graphrec.lookup.people import author_at, find_authors, match_at, sole_author
+from graphrec.lookup.people import author_at, match_at
 from graphrec.model.readers import Filters
-from graphrec.model.records import MAX_COAUTHORS
 from graphrec.model.text import some
 from graphrec.readers.filters import passing
 from graphrec.readers.registry import Readers
 from graphrec.results import People, Researcher
-from graphrec.scoring import researchers
+from graphrec.scoring import experts, researchers
 from graphrec.scoring.base import Neighbourhood, no_rows
 from graphrec.scoring.chains import Chains
 from graphrec.scoring.corpus import Floats, Rows, coauthor_distances, coauthorship, touched
-from graphrec.scoring.researchers import COLLABORATORS, EXPERTS, HOPS, Field
+from graphrec.scoring.researchers import COLLABORATORS, HOPS, Field
 
 MAX_TOP = 1_000
 MAX_QUERIED = 12  # authors whose distances the store is asked for, at one query each
-_UNSURE = (
-    "Not found here, or one of several: {}. Anyone of such a name is left out, "
-    "but their co-authors are not."
-)
+_NAMESAKES = "Left out for a name that may be the same person's: {}."
 
 
 class Researchers:
@@ -58,7 +55,8 @@ class Researchers:
             raise UsageError(f"top must be between 1 and {MAX_TOP:,}; got {top}")
         home, index = self._home, self._home.index()
         corpus, resolved = index.corpus, resolve(home, index, self._readers, who)
-        team = _team(index, resolved, reviewers)
+        byline = Byline.of(index, resolved, reviewers)
+        team, selves = byline.known, byline.everyone
         around = self._around(index, team)
         query = replace(
             resolved.query, authors=team, graph=around, allowed=passing(index, Filters())
@@ -66,27 +64,30 @@ class Researchers:
         remarks = resolved.remarks
         if reviewers:
             reviewed = query.liked if resolved.kind == "like" else resolved.itself
-            role, barred = "reviewers", researchers.conflicted(corpus, team, reviewed)
-            if unsure := _unrecognised(index, resolved):
-                namesakes = [row for name in unsure for row in find_authors(index, name)]
-                barred = np.union1d(barred, np.array(namesakes, np.int32))
-                remarks += (_UNSURE.format(some(unsure)),)
+            role, barred = "reviewers", researchers.conflicted(corpus, selves, reviewed)
+            remarks += tuple(byline.remarks())
         else:
             role = "collaborators" if len(team) else "experts"
-            barred = np.union1d(team, touched(coauthorship(corpus), team))
+            barred = np.union1d(selves, touched(coauthorship(corpus), team))
         found = People(
             resolved.id, resolved.name, resolved.kind, role, (), len(barred), None, remarks
         )
+        if not reviewers and len(others := np.setdiff1d(selves, team)):
+            alike = tuple(match_at(index, row) for row in others.tolist())
+            remark = _NAMESAKES.format(some([author.name for author in alike]))
+            found = replace(found, namesakes=alike, remarks=(*remarks, remark))
         if not query.has_start:
             return replace(found, note="there is nothing to start from that the papers here share")
         if who.reader is not None:
             barred = np.union1d(barred, index.authors.found(self._readers.get(who.reader).muted))
         field = Field(corpus, query)
-        weights = COLLABORATORS if role == "collaborators" else EXPERTS
-        rows, scores = researchers.rank(field, weights, barred, top)
+        if role == "collaborators":
+            rows, scores = researchers.rank(field, COLLABORATORS, barred, top)
+        else:
+            rows, scores = experts.rank(field, barred, top)
         entries = self._entries(index, resolved, field, Chains(corpus, team, around), rows, scores)
         note = None
-        if reviewers and not len(team):
+        if reviewers and not len(selves):
             note = "none of its authors is known here, so nobody was left out for a conflict"
         elif len(entries) < top:
             note = "nobody else is tied to it by words, citations or co-authors"
@@ -128,20 +129,3 @@ class Researchers:
                 )
             )
         return tuple(entries)
-
-
-def _team(index: Index, resolved: Resolved, reviewers: bool) -> Rows:
-    """The subject's own authors. Those of papers to start from count only under review."""
-    query = resolved.query
-    if resolved.kind != "draft" and not (resolved.kind == "like" and reviewers):
-        return query.authors
-    outside = query.outside.bylines.indices if query.outside else no_rows()
-    loaded = np.append(query.liked, resolved.itself)  # an anonymous draft may have a preprint
-    return np.union1d(touched(index.corpus.bylines, loaded), outside)
-
-
-def _unrecognised(index: Index, resolved: Resolved) -> list[str]:
-    """The names on the bylines under review that fit no author, or several."""
-    texts = resolved.texts if resolved.kind in ("draft", "like") else ()
-    people = {p.name: p for text in texts for p in text.authors[:MAX_COAUTHORS] if p.name}
-    return [name for name, person in people.items() if sole_author(index, person) < 0]

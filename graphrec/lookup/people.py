@@ -1,5 +1,7 @@
 """Finding authors by name."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -65,6 +67,20 @@ def sole_author(index: Index, person: Person) -> int:
     fits = _fits(index, person.name)
     best = [row for row, fit in fits.items() if fit == SAME] or list(fits)
     return best[0] if len(best) == 1 and len(names.words(person.name)) > 1 else -1
+
+
+def namesakes(index: Index, people: Sequence[str]) -> dict[str, Rows]:
+    """For each name, every author whose name could be another spelling of it."""
+    from graphrec.catalogue.people import compatible, parse
+
+    blocks = defaultdict(list)
+    for row in called(index, *{parse(name).family for name in people}).tolist():
+        other = parse(index.author_names[row])
+        blocks[other.block].append((row, other))
+    return {
+        text: np.array([r for r, other in blocks[name.block] if compatible(name, other)], np.int32)
+        for text, name in zip(people, map(parse, people), strict=True)
+    }
 
 
 def find_authors(index: Index, text: str) -> list[int]:
@@ -139,7 +155,7 @@ def _fit(typed: list[str], name: list[str]) -> int | None:
             unmatched.append(word)
     if not unmatched:
         # "J. Smith" is as likely to mean John Smith as a record that says just that.
-        return SAME if not spare and min(map(len, typed)) > 1 else CONTAINED
+        return SAME if not spare and len(name[0]) > 1 < len(name[-1]) else CONTAINED
     if name[-1] not in typed:  # the family name is never abbreviated
         return None
     family = typed.index(name[-1])

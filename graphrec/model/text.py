@@ -31,10 +31,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def some(things: Sequence[str]) -> str:
+def some(things: Sequence[str], most: int = NAMED) -> str:
     """The first few, each cut short, and how many more there are."""
-    more = f" and {len(things) - NAMED:,} more" if len(things) > NAMED else ""
-    return ", ".join(thing[:80] for thing in things[:NAMED]) + more
+    more = f" and {len(things) - most:,} more" if len(things) > most else ""
+    return ", ".join(thing[:80] for thing in things[:most]) + more
 
 
 def short_title(title: str) -> str:

@@ -79,6 +79,11 @@ class Field:
         return self._likeness(shared * arrays.reference_shares(corpus)) ** 2
 
     @cached_property
+    def closeness(self) -> Floats:
+        """Papers, by the words and the references that they share with the subject."""
+        return self.alike + self.coupled / 2
+
+    @cached_property
     def partners(self) -> Floats:
         """The subject's co-authors, by how much and how lately they wrote together."""
         return self._step(np.isin(np.arange(self.corpus.bylines.shape[1]), self.query.authors))

@@ -1,5 +1,6 @@
 """What each kind of manuscript is read into, and the limits on all of them."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from graphrec.loaders.textfile import TextFile
 MAX_MEGABYTES = 50  # of a file
 MAX_TEXT = 2_000_000  # characters, with those of the files that it includes
 MAX_PAGES = 600
+_SAMPLE = 20_000  # characters that tell text from other data
+_MOST_STRAYS = 0.05  # random bytes have twice this share, in any encoding
+_STRAY = ("Cc", "Cs", "Co", "Cn")  # controls, undecoded bytes, private and unassigned characters
 
 
 @dataclass
@@ -26,11 +30,17 @@ class Parts:
 
 
 def text_of(path: Path, encoding: str | None, room: int = MAX_TEXT) -> str:
-    """A text file of at most `room` characters. Bytes that are no text are replaced."""
+    """A text file of at most `room` characters. A few bytes that are no text are replaced."""
     with TextFile(path, encoding).open() as file:
         text = file.read(room + 1)
     if len(text) > room:
         raise too_long(path)
+    sample = "".join(text[:_SAMPLE].split())
+    if (
+        sum(unicodedata.category(sign) in _STRAY for sign in sample)
+        > _MOST_STRAYS * len(sample) + 2
+    ):
+        raise InputError(f"{path}: the file is not text, or is in another encoding")
     return text.removeprefix("\ufeff").encode(errors="replace").decode()
 
 

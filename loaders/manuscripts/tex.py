@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from graphrec.loaders.manuscripts.parts import MAX_TEXT, Parts, text_of
-from graphrec.loaders.manuscripts.prose import MAX_ABSTRACT, MAX_TITLE, names_in
+from graphrec.loaders.manuscripts.prose import MAX_ABSTRACT, MAX_TITLE
+from graphrec.loaders.manuscripts.tex_names import names_in_tex
 from graphrec.loaders.text import from_latex
 
 MAX_FILES = 300
@@ -30,7 +31,7 @@ _SHORTHAND = re.compile(
     r"\\(?:(?:re)?newcommand\*?|def) ?\{?\\([A-Za-z]+)\}?\{((?:[^{}#]|\{[^{}#]{0,80}\}){1,80})\}"
 )
 _ASIDE = re.compile(
-    r"\\(?:thanks|footnote|textsuperscript|inst|orcid\w*|affiliation|email|IEEEmembership"
+    r"\\(?:thanks|footnote|textsuperscript|inst|affiliation|email|IEEEmembership"
     rf"|IEEEauthorblockA|IEEEauthorrefmark|bibinfo|bibfield){_OPTIONS}(?=\{{)"
 )
 _MARKUP = re.compile(
@@ -59,17 +60,17 @@ def read(path: Path, encoding: str | None, alone: bool) -> Parts:
 
     shorthands = dict(_SHORTHAND.findall(source))
 
-    def words(tex: str, most: int) -> str:
+    def expanded(tex: str, most: int) -> str:
         tex = re.sub(r"\\([A-Za-z]+)", lambda name: shorthands.get(name[1], name[0]), tex[:most])
-        return from_latex(_without_asides(tex).replace(r"\xspace", " "))
+        return _without_asides(tex).replace(r"\xspace", " ")
 
-    parts.title = words(next(_arguments("title", source), ""), 5 * MAX_TITLE)
+    parts.title = from_latex(expanded(next(_arguments("title", source), ""), 5 * MAX_TITLE))
     before, _, rest = source.partition(r"\begin{abstract}")
     abstract, _, rest = rest.partition(r"\end{abstract}")
-    parts.abstract = words(abstract or next(_arguments("abstract", source), ""), 3 * MAX_ABSTRACT)
+    abstract = abstract or next(_arguments("abstract", source), "")
+    parts.abstract = from_latex(expanded(abstract, 3 * MAX_ABSTRACT))
     for byline in _arguments("author", source):
-        apart = re.sub(r"\\(?:[aA]nd|AND|q?quad|IEEEauthorblockN)\b|\\\\|\$[^$]*\$", ",", byline)
-        parts.authors += names_in(words(apart, _MAX_ARGUMENT))
+        parts.authors += names_in_tex(expanded(byline, _MAX_ARGUMENT))
     parts.body = _MARKUP.sub(" ", (before + rest).rpartition(r"\begin{document}")[2])
     parts.links = source.replace(r"\_", "_").replace("}", " ")
     return parts

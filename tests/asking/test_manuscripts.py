@@ -1,3 +1,4 @@
+import random
 import zipfile
 
 import pytest
@@ -118,3 +119,27 @@ def test_any_text_is_read_or_refused(tmp_path, pieces, suffix):
         assert path.name in str(error)
     else:
         assert len(draft.record.title) <= prose.MAX_TITLE
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        r"\authororcid{Zo\"e Strau\ss}{0000-0001-9446-041X}, Mary Ann Li, and Bo van Dam",
+        r"\au{Zo{\"e} Strau{\ss}}{Leeds}\au{\textbf{Mary Ann Li}}\orcidname{Bo van Dam}{0-1}",
+        r"\fnm{Zoë} \sur{Strauß}, \fnm{Mary Ann} \sur{Li}\and\who{Bo}{van Dam}",
+        r"Zoë Strauß\mark{MIT} Mary Ann {\sc Li}\equal\quad Bo \textsc{van Dam}\orcidlink{0-1}",
+        r"\name Zoë Strauß \email z@b.c \\ \Large Mary Ann Li\dag \AND Bo van Dam\corref{a}",
+    ],
+)
+def test_no_macro_loses_an_author(tmp_path, byline):
+    (path := tmp_path / "a.tex").write_text(rf"\title{{Kelp}}\author{{{byline}}}")
+    names = [person.name for person in manuscripts.read(path)[0].record.authors]
+    assert names == ["Zoë Strauß", "Mary Ann Li", "Bo van Dam"]
+
+
+@pytest.mark.parametrize("suffix", ["tex", "md", "txt"])
+def test_random_bytes_are_refused(tmp_path, suffix):
+    for seed in range(5):
+        (path := tmp_path / f"a.{suffix}").write_bytes(random.Random(seed).randbytes(3000))
+        with pytest.raises(InputError, match=path.name):
+            manuscripts.read(path)

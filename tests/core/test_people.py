@@ -71,7 +71,51 @@ def test_an_author_never_reviews_their_own_draft(kelp, tmp_path):
     draft = Record(title="Kelp after gales", authors=(Person("E. Example"),))
     found = kelp.people(draft=draft, reviewers=True)
     assert set(by_id(found)) == {"ada", "bao", "cem", "old"}
-    assert "one of several: E. Example" in found.remarks[-1]
+    assert "co-authors: E. Example (2 records)" in found.remarks[-1]
+
+
+def split(id_, title, *names):
+    people = [{"id": f"{id_}{n}", "name": name} for n, name in enumerate(names)]
+    return {"id": id_, "title": title, "year": 2024, "authors": people}
+
+
+def test_every_record_that_may_be_an_author_is_left_out(library, cli):
+    papers = [
+        split("a", "Kelp forests", "Ivy Roe", "Al One"),
+        split("b", "Kelp in storms", "Ivy M. K. Roe", "Bo Two"),
+        split("c", "Kelp and urchins", "Max Kay", "Cy Three"),
+        split("d", "Kelp harvests", "Max Kay", "Di Four"),
+        split("e", "Kelp farms", "Ian Roe"),
+    ]
+    library.add(papers, train=False)
+    draft = Record("Kelp", authors=tuple(map(Person, ["Kay, Max", "Ivy Roe", "New Comer"])))
+    found = library.people(draft=draft, reviewers=True)
+    assert set(by_id(found)) == {"e0"} and "nobody was left out" not in found.note
+    assert "Kay, Max (2 records), Ivy Roe (2 records)" in found.remarks[0]
+    assert "unknown: New Comer" in found.remarks[1]
+    assert set(by_id(library.people(like="a", reviewers=True))) == {"c0", "c1", "d0", "d1", "e0"}
+    assert "b0" not in by_id(library.people("a0")) and "e0" in by_id(library.people("a0"))
+    assert "graphrec merge a0 b0" in cli("people", "--author", "a0").stderr
+    assert library.readers.add("me", muted=["Ivy M. K. Roe"]).muted == ("b0",)
+
+
+def test_experts_have_a_body_of_work_and_come_from_several_bylines(library):
+    papers = [
+        paper("crowd", "Kelp forests in spring storms", 2024, "A1 A2 A3 A4 A5"),
+        *(paper(f"s{n}", f"Kelp forests in {n} storms", 2023, "Sam") for n in ("wet", "icy", "mild")),
+        paper("solo", "Kelp forests in winter storms", 2024, "Una"),
+        paper("aside", "Kelp on rocks", 2024, "Gil"),
+        *PAPERS[-1:],
+    ]
+    library.add(papers, train=False)
+    found = library.people(about="kelp forests in storms")
+    assert found[0].author.id == "sam" and "una" in list(by_id(found))[:4]
+    assert [e.score for e in found] == sorted((e.score for e in found), reverse=True)
+    titles = "Storms and old kelp forests", "Kelp forests that storms spare"
+    given = by_id(
+        library.people(like=[Record(t, authors=(Person("Gil Example"),)) for t in titles])
+    )
+    assert given["gil"].rank <= 3 and "wrote 2 of the papers" in given["gil"].reason
 
 
 def test_experts_on_a_text_or_for_a_reader(kelp):
