@@ -99,6 +99,7 @@ class Recommendations(Holding[Entry]):
     withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
     view: str | None = None  # "foundations", "recent" or "surveys"
+    off_subject: bool = False  # no loaded paper has half of the description's words, or more
 
     _columns = (
         columns("rank") | columns(_PAPER, "paper") | columns("score reason discovery strength")

@@ -30,6 +30,19 @@ def same_paper(a: Description, b: Description) -> bool:
     return near and bool(authors_agree(a, b)) and "abstract" not in _differences(a, b)
 
 
+def cites(a: Description, b: Description) -> bool:
+    """As `same_paper`, where nothing is merged: people cite the year of the talk or of print."""
+    if same_paper(a, b):
+        return True
+    telling = a.title_key == b.title_key and len(a.title_key) > _TELLING and not a.stock
+    return (
+        telling
+        and a.keys.isdisjoint(b.keys)
+        and bool(authors_agree(a, b))
+        and not conflicting(a, b)
+    )
+
+
 def doubt(a: Description, b: Description) -> int:
     """For choosing among several matches; the lowest is the best."""
     return (

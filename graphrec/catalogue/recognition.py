@@ -14,12 +14,14 @@ _COMPARED = ("title", "abstract", "year", "venue", "volume", "pages", "kind")
 
 
 def best_matches(
-    wanted: Sequence[Record], candidates: Sequence[Sequence[Record]]
+    wanted: Sequence[Record], candidates: Sequence[Sequence[Record]], *, as_cited: bool = False
 ) -> list[Record | None]:
     """For each wanted record, the one of its `candidates` that it is.
 
-    None if it is none of them, or fits different people's papers equally well.
+    None if it is none of them, or fits different people's papers equally well. With
+    `as_cited`, the wanted records are what people wrote down, so a year may be one off.
     """
+    fits = matching.cites if as_cited else matching.same_paper
     records = {id(record): record for group in (wanted, *candidates) for record in group}
     described = dict(zip(records, _described(list(records.values())), strict=True))
 
@@ -28,7 +30,7 @@ def best_matches(
         doubts = [
             ((one.keys.isdisjoint(other.keys), matching.doubt(one, other)), candidate)
             for candidate in offered
-            if matching.same_paper(one, other := described[id(candidate)])
+            if fits(one, other := described[id(candidate)])
         ]
         least = min((doubt for doubt, _ in doubts), default=None)
         tied = [candidate for doubt, candidate in doubts if doubt == least]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from graphrec.lists.advice import advice
 from graphrec.model.settings import Settings
 from graphrec.model.text import printable
 from graphrec.scoring import options as scoring
@@ -97,6 +98,8 @@ def print_note(found: Recommendations) -> None:
     if found.note:
         rest = " Add --all to `graphrec recommend` to see the rest." * bool(found.withheld)
         say(f"{'Short' if found.entries else 'No'} list for {found.name}: {found.note}.{rest}")
+    for sentence in advice(found):
+        say(sentence)
 
 
 def emit(data: str) -> None:

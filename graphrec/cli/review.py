@@ -28,10 +28,12 @@ def progress(
     )
     if format_ == "json":
         return emit_json(found)
+    least = f"at least {int(100 * found.least_recall)}%"
+    least += f", with {100 * confidence:g}% confidence" * (found.read < found.papers)
     figures = {
         "read": f"{found.read:,} of {found.papers:,}",
         "relevant": f"{found.relevant:,}",
-        "recall": f"at least {int(100 * found.least_recall)}%" if found.relevant else None,
+        "recall": least if found.relevant else None,
         "p": f"{found.p_value:.3f}" if found.read else None,
     }
     show(heading(f"Screening of {source or 'all papers'} by {found.reader}"), facts(figures))

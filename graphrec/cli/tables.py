@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from graphrec.cli.common import print_note, progress_bar
-from graphrec.lists.output import byline, match
+from graphrec.lists.output import byline, headline, match
 from graphrec.model.ids import namespace
 from graphrec.model.text import printable
 from graphrec.results import Paper, Recommendations
@@ -82,7 +82,7 @@ def print_list(found: Recommendations) -> None:
             paper.resolver_link,
         ]
         lines = [
-            plain(paper.title, "bold"),
+            plain(headline(paper), "bold"),
             plain(byline(paper)),
             Text.assemble(label, plain(entry.reason, "green")),
             Text.assemble(

@@ -68,7 +68,8 @@ def chat(digest: Digest) -> dict[str, object]:
 def _chat_entry(entry: Entry, room: int) -> str:
     paper, room = entry.paper, min(room // 4 - 5, 400)
     title, byline, why = (
-        _cut(_inert(part), room) for part in (paper.title, output.byline(paper), output.why(entry))
+        _cut(_inert(part), room)
+        for part in (output.headline(paper), output.byline(paper), output.why(entry))
     )
     if paper.link and len(link := html.escape(_url(paper.link), quote=False)) <= room:
         title = f"<{link}|{title}>"
@@ -108,6 +109,7 @@ _templates = Environment(
 )
 _templates.filters |= {
     "byline": output.byline,
+    "headline": output.headline,
     "match": output.match,
     "why": output.why,
     "subject": subject,

@@ -9,6 +9,7 @@ from graphrec.model.text import plural
 from graphrec.readers.filters import passing
 from graphrec.scoring.corpus import Mask, Rows
 
+OFF_SUBJECT = "the library lacks this subject: at least half of its words are in no loaded paper"
 _WHAT = {
     "author": "{}'s work",
     "reader": "{}'s interests",
@@ -22,6 +23,8 @@ def shortfall(
     corpus, query = index.corpus, resolved.query
     if not len(corpus):
         return "no papers are loaded yet; add some with `graphrec load` or `graphrec init`"
+    if resolved.off_subject and query.outside is None:
+        return OFF_SUBJECT
     if not query.has_start and resolved.kind not in _WHAT:
         return "it shares no word, reference or author with any loaded paper"
     if not query.has_start and resolved.texts:

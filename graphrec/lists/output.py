@@ -11,10 +11,16 @@ from urllib.parse import quote
 import msgspec
 
 from graphrec.model import text
+from graphrec.model.ids import namespace
 from graphrec.results import Entry, Paper, Recommendations
 
 Lists = Iterable[Recommendations]
 BYLINE_NAMES = 4
+
+
+def headline(paper: Paper) -> str:
+    """The title; without one, the DOI or else the id, unless that is only a checksum."""
+    return paper.title or paper.doi or ("Untitled" if namespace(paper.id) == "cited" else paper.id)
 
 
 def byline(paper: Paper) -> str:
@@ -92,7 +98,7 @@ def _markdown(lists: Lists) -> Iterator[str]:
         for entry in found.entries:
             paper = entry.paper
             lines = [
-                f"**{link(text.markdown(paper.title), paper.link)}**",
+                f"**{link(text.markdown(headline(paper)), paper.link)}**",
                 text.markdown(byline(paper)),
                 f"*{text.markdown(why(entry))}*",
                 link("Find at your library", paper.resolver_link) if paper.resolver_link else "",

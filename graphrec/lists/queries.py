@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import reduce
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from graphrec.home.home import Home
 from graphrec.index import Index
+from graphrec.index.words import spellings, stems
 from graphrec.lists import drafts
-from graphrec.lists.texts import texts_for, texts_of
+from graphrec.lists.texts import Texts, texts_for, texts_of
 from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
@@ -19,13 +21,15 @@ from graphrec.lookup.people import get_author
 from graphrec.model.drafts import Draft
 from graphrec.model.readers import LIKED, Filters, Reader
 from graphrec.model.records import LOCAL, Record
-from graphrec.model.text import plural, short_title
+from graphrec.model.text import plural, short_title, some
 from graphrec.readers import marks
 from graphrec.readers.registry import Readers
 from graphrec.scoring.base import Query, no_rows
 from graphrec.scoring.corpus import Rows, columns_of, wrote
 from graphrec.state import marks as stored_marks
 from graphrec.state import readers as stored_readers
+
+WORDS_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Resolved:
     texts: Sequence[Record] = ()  # the rows of `query.outside`
     itself: Rows = field(default_factory=no_rows)  # the loaded paper that a draft is
     remarks: tuple[str, ...] = ()  # what was read of a file, and what not
+    stubs: Rows = field(default_factory=no_rows)  # the cited works that its records are
+    off_subject: bool = False  # it is a description alone, of something that the library lacks
 
 
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
@@ -50,12 +56,17 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
     elif who.reader is not None:
         reader = readers.get(who.reader)
         query, texts = _for_reader(home, index, reader)
-        muted = _muted(index, reader)
-        resolved = Resolved("reader", reader.name, reader.name, query, reader.filters, muted, texts)
+        name, muted = reader.name, _muted(index, reader)
+        resolved = Resolved(
+            "reader", name, name, query, reader.filters, muted, texts.records, stubs=texts.stubs
+        )
+        if reader.about and not (len(query.seeds) or len(query.followed) or texts.others):
+            resolved = _described(index, resolved, reader.about)
     elif who.about is not None:
         about = texts_of(home, index, (), who.about)
         name, query = f"“{short_title(who.about)}”", Query(outside=about.outside)
         resolved = Resolved("about", "about", name, query, texts=about.records)
+        resolved = _described(index, resolved, who.about)
     elif who.draft is not None:
         resolved = _for_draft(home, index, drafts.as_draft(who.draft, who.bib))
     else:
@@ -63,6 +74,16 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
     barred = np.union1d(resolved.barred, index.papers.found(who.exclude))
     query = replace(resolved.query, hidden=np.union1d(resolved.query.hidden, barred))
     return replace(resolved, query=query, barred=barred)
+
+
+def _described(index: Index, resolved: Resolved, about: str) -> Resolved:
+    """With the words that no loaded paper has. Half of them or more are another subject."""
+    sought = list(dict.fromkeys(stems(about)))
+    lacking = list(compress(sought, index.stems.find_all(sought) < 0))
+    if not (lacking and len(index.papers)):
+        return resolved
+    remark = f"No loaded paper has these words: {some(spellings(lacking, about), WORDS_NAMED)}."
+    return replace(resolved, remarks=(remark,), off_subject=2 * len(lacking) >= len(sought))
 
 
 def _for_papers(home: Home, index: Index, like: Sequence[str | Path | Record]) -> Resolved:
@@ -85,7 +106,8 @@ def _for_papers(home: Home, index: Index, like: Sequence[str | Path | Record]) -
     alone = len(liked) == 1 and not texts.others
     name = index.papers[liked[0]] if alone else plural(len(liked) + texts.others, "paper")
     query = Query(liked=liked, outside=texts.outside)
-    return Resolved("like", "like", name, query, texts=texts.records, remarks=tuple(remarks))
+    resolved = Resolved("like", "like", name, query, texts=texts.records, stubs=texts.stubs)
+    return replace(resolved, remarks=tuple(remarks))
 
 
 def _for_draft(home: Home, index: Index, draft: Draft) -> Resolved:
@@ -104,7 +126,7 @@ def reader_query(home: Home, index: Index, reader: Reader) -> Query:
     return _for_reader(home, index, reader)[0]
 
 
-def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Sequence[Record]]:
+def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Texts]:
     with home.state.reading() as db:
         id_ = stored_readers.get(db, reader.name)["id"]
         marked, tagged = marks.current(db, index, id_).values(), stored_marks.tags(db, id_)
@@ -132,4 +154,4 @@ def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Sequen
         hidden=reduce(np.union1d, hidden),
         followed=index.authors.found(reader.followed),
     )
-    return query, texts.records
+    return query, texts

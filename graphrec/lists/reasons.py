@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from graphrec.index import Index
 from graphrec.index.words import spellings
@@ -98,6 +99,16 @@ def causes(ties: Sequence[Tie], contributions: Mapping[str, float] | None) -> li
         *(tie for tie in ties if tie.named is not None or tie.kind in TEXT_KINDS),
     ]
     return list(dict.fromkeys(leads[:1] + chosen))
+
+
+def shown(ties: Sequence[Tie]) -> list[Tie]:
+    """The first tie, and the next one that names none of its people again."""
+    others = (tie for tie in ties[1:] if _people(tie).isdisjoint(_people(ties[0])))
+    return [*ties[:1], *islice(others, 1)]
+
+
+def _people(tie: Tie) -> set[int]:
+    return set(tie.authors[: None if tie.kind in ("path", "long-path") else 1].tolist())
 
 
 class Wording:

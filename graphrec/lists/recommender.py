@@ -61,6 +61,7 @@ class Recommender:
             asked &= np.bincount(index.papers.found(within), minlength=len(asked)) > 0
         self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own, today))
         self._without_coauthors = filters.without_coauthors
+        self._has_floor = self._options.method == "blend" and not self._options.all
 
     @property
     def index(self) -> Index:
@@ -89,16 +90,17 @@ class Recommender:
                 self._options.method,
                 entries,
                 remarks=resolved.remarks,
+                off_subject=resolved.off_subject,
             )
             if len(entries) < top:
-                withheld = self._withheld(resolved.query, ranking, top)
+                withheld = self._withheld(resolved, ranking, top)
                 note = shortfall(self._index, resolved, len(entries), rows, withheld)
                 found = replace(found, note=note, withheld=withheld)
             yield found
 
     def explain(self, who: Who, paper: str) -> Explanation:
         home, index = self._home, self._index
-        resolved = self.prepared(resolve(home, index, self._readers, who), None)
+        resolved = self._surrounded(resolve(home, index, self._readers, who), None)
         query, row = resolved.query, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
         parts, credited, strength = {}, None, None
@@ -162,6 +164,12 @@ class Recommender:
                 yield resolved, next(rankings) if resolved.query.has_start else None
 
     def prepared(self, resolved: Resolved, among: Rows | None) -> Resolved:
+        """Ready to rank. A subject that the library lacks is left with nothing to start from."""
+        if resolved.off_subject and resolved.query.has_start and self._has_floor and among is None:
+            resolved = replace(resolved, query=replace(resolved.query, outside=None))
+        return self._surrounded(resolved, among)
+
+    def _surrounded(self, resolved: Resolved, among: Rows | None) -> Resolved:
         """With its neighbourhood from Cypher, and the papers that the filters allow."""
         query, options = resolved.query, self._options
         graph = None
@@ -180,7 +188,7 @@ class Recommender:
         if details:
             ties, parts = Ties(index.corpus, resolved.query), ranking.contributions
             shown = [
-                reasons.causes(ties.of(row), parts[place] if parts else None)[:2]
+                reasons.shown(reasons.causes(ties.of(row), parts[place] if parts else None))
                 for place, row in enumerate(rows)
             ]
             described, titles = describe_with_titles(self._home, index, rows, _named(shown))
@@ -209,9 +217,11 @@ class Recommender:
             tuple(wording.terms(paper, tie)),
         )
 
-    def _withheld(self, query: Query, ranking: Ranking | None, top: int) -> int:
-        has_floor = self._options.method == "blend" and not self._options.all
-        if not (has_floor and ranking and query.among is None and len(ranking.rows) < top):
+    def _withheld(self, resolved: Resolved, ranking: Ranking | None, top: int) -> int:
+        query = resolved.query
+        if resolved.off_subject and query.outside is None:
+            ranking = Ranking.empty()
+        if not (self._has_floor and ranking and query.among is None and len(ranking.rows) < top):
             return 0
         return int(np.count_nonzero(query.eligible(self._index.corpus))) - len(ranking.rows)
 

@@ -10,6 +10,7 @@ from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lists.conflicts import Byline
 from graphrec.lists.introductions import Introductions
+from graphrec.lists.notes import OFF_SUBJECT
 from graphrec.lists.queries import Resolved, resolve
 from graphrec.lists.who import Who, who_from
 from graphrec.lookup.neighborhoods import coauthors_of
@@ -78,6 +79,8 @@ class Researchers:
             found = replace(found, namesakes=alike, remarks=(*remarks, remark))
         if not query.has_start:
             return replace(found, note="there is nothing to start from that the papers here share")
+        if resolved.off_subject:
+            return replace(found, note=OFF_SUBJECT)
         if who.reader is not None:
             barred = np.union1d(barred, index.authors.found(self._readers.get(who.reader).muted))
         field = Field(corpus, query)

@@ -19,6 +19,7 @@ from graphrec.scoring.corpus import Mask, Rows
 from graphrec.state import readers
 
 MAX_UPCOMING = 1_000
+NEARLY_ALL = 0.99  # the most recall that is claimed while any paper is unread
 STRETCHES = 20  # at most
 SHORTEST_STRETCH = 10
 AT_ONCE = (
@@ -64,6 +65,7 @@ class Screenings:
         unread, found = int(inside.sum()), int(relevant.sum())
         p_value = stopping.p_value(relevant, unread, recall)
         missed = stopping.most_missed(relevant, unread, 1 - confidence)
+        surest = max(recall, NEARLY_ALL) if unread else 1
         return Screening(
             reader=name,
             source=source,
@@ -75,7 +77,7 @@ class Screenings:
             confidence=confidence,
             p_value=p_value,
             may_stop=bool(judged) and p_value < 1 - confidence,
-            least_recall=found / max(found + missed, 1),
+            least_recall=min(found / max(found + missed, 1), surest),
             still_to_read=stopping.still_to_read(relevant, unread, recall, 1 - confidence),
             upcoming=self._upcoming(index, name, np.flatnonzero(inside), source, upcoming),
             note=_caution(judged),

@@ -23,6 +23,7 @@ class Texts:
     others: int  # how many records are left
     records: Sequence[Record]  # the rows of `outside`
     outside: Outside | None
+    stubs: Rows  # the columns of the cited works that some of the others are
 
 
 def texts_of(home: Home, index: Index, records: Sequence[Record], about: str = "") -> Texts:
@@ -33,7 +34,9 @@ def texts_of(home: Home, index: Index, records: Sequence[Record], about: str = "
     rows = rows[:: (len(rows) - 1) // MOST_TEXTS + 1 or 1]
     rows += [Record(abstract=about)] * bool(about)
     loaded = index.papers.found(list(filter(None, found))) if records else no_rows()
-    return Texts(loaded, len(others), rows, outside_of(home, index, rows) if rows else None)
+    stubs = index.stubs.found([id_ for r in others for id_ in (r.id, *r.ids) if id_])
+    outside = outside_of(home, index, rows) if rows else None
+    return Texts(loaded, len(others), rows, outside, len(index.papers) + stubs)
 
 
 def texts_for(home: Home, index: Index, reader: Reader, id_: int) -> Texts:

@@ -16,6 +16,7 @@ from graphrec.lists.queries import resolve
 from graphrec.lists.recommender import DEFAULT_TOP, Recommender
 from graphrec.lists.who import Who
 from graphrec.lookup.papers import columns_for, describe
+from graphrec.lookup.words import title_letters
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Paper, Recommendations
 from graphrec.scoring.base import Ranking
@@ -78,20 +79,24 @@ class View:
             )
             note = self._note(area, len(ranked)) if len(ranked) < top else None
             found = Recommendations(resolved.id, resolved.name, resolved.kind, self._method, ranked)
-            yield replace(found, note=note, remarks=resolved.remarks, view=self._name)
+            found = replace(found, remarks=resolved.remarks, off_subject=resolved.off_subject)
+            yield replace(found, note=note, view=self._name)
 
     def _foundations(self, area: Area, who: Who, top: int) -> Sequence[Entry]:
         """What is cited most, loaded or not. Being cited by the subject hides no paper here."""
         index, query, cited = self._index, area.resolved.query, area.cited
         marked = marks_of(self._home, index, who.reader)
-        left_out = [query.own, query.liked, query.disliked, query.hidden]
+        left_out = [query.own, query.liked, query.disliked, query.hidden, area.resolved.stubs]
         left_out.append(columns_for(index, [*marked, *who.exclude]))
         if who.draft is not None and query.outside:
             left_out.append(query.outside.references.indices)
         columns = cited.firm[~np.isin(cited.firm, np.concatenate(left_out))]
         # The last place stands for all stubs, of which too little is known to filter them.
         allowed = np.append(area.allowed, [not area.is_filtered])
-        columns = columns[allowed[np.minimum(columns, len(index.papers))]][:top]
+        columns = columns[allowed[np.minimum(columns, len(index.papers))]]
+        # A work that is cited without an id can be told by its title alone.
+        given = {title_letters(text.title) for text in area.resolved.texts} - {""}
+        columns = columns[: top + len(given)]
         counts, scores = cited.counts(), dict(zip(cited.columns, cited.scores, strict=True))
         papers = {paper.id: paper for paper in describe(self._home, index, columns)}
         return [
@@ -104,7 +109,8 @@ class View:
             )
             for column in columns.tolist()
             if (paper := papers.get(index.cited_id(column))) and not paper.retracted
-        ]
+            if not (paper.stub and title_letters(paper.title) in given)
+        ][:top]
 
     def _recent(self, area: Area, top: int) -> Sequence[Entry]:
         """The best of the area's last two years, or of as many more as fill the list."""

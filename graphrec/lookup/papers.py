@@ -12,7 +12,7 @@ from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.lookup.links import best_link, resolver_link
 from graphrec.lookup.people import LISTED, author_at, called
-from graphrec.lookup.words import title_lengths, titled, using
+from graphrec.lookup.words import respellings, title_lengths, title_letters, titled, using
 from graphrec.model import names
 from graphrec.model.details import CITED_AS
 from graphrec.model.ids import canonical
@@ -106,8 +106,12 @@ def with_title(home: Home, index: Index, title: str) -> list[Paper]:
 
 
 def _same_stems(index: Index, title: str) -> Rows:
-    """The papers whose titles have just the stems of this one."""
-    columns = np.unique(index.stems.find_all(stems(title)))
+    """The papers whose titles have just the stems of this one, in one of its spellings."""
+    return np.unique(np.concatenate([_with_stems(index, stems(t)) for t in respellings(title)]))
+
+
+def _with_stems(index: Index, sought: list[str]) -> Rows:
+    columns = np.unique(index.stems.find_all(sought))
     if not len(columns) or columns[0] < 0:
         return no_rows()
     rarest, *others = sorted((titled(index, column) for column in columns.tolist()), key=len)
@@ -130,7 +134,8 @@ def recognize(home: Home, index: Index, records: Sequence[Record]) -> list[str |
     papers = describe(home, index, sorted({int(row) for rows in offered for row in rows}))
     known = {index.papers.row(paper.id): as_record(paper) for paper in papers}
     candidates = [[known[int(row)] for row in rows if row in known] for rows in offered]
-    return [match.id if match else None for match in best_matches(records, candidates)]
+    matches = best_matches(records, candidates, as_cited=True)
+    return [match.id if match else None for match in matches]
 
 
 def as_record(paper: Paper) -> Record:
@@ -143,7 +148,7 @@ def as_record(paper: Paper) -> Record:
 
 
 def _titled(papers: Iterable[Paper], title: str) -> list[Paper]:
-    return [paper for paper in papers if names.words(paper.title) == names.words(title)]
+    return [paper for paper in papers if title_letters(paper.title) == title_letters(title)]
 
 
 def describe(home: Home, index: Index, columns: Iterable[int]) -> list[Paper]:

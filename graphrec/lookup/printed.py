@@ -11,7 +11,7 @@ from graphrec.index.words import stems
 from graphrec.loaders.references import ids_in
 from graphrec.lookup.outside import counted
 from graphrec.lookup.papers import as_record, columns_for, describe
-from graphrec.lookup.words import title_lengths
+from graphrec.lookup.words import respellings, title_lengths, title_letters
 from graphrec.model import names
 from graphrec.model.records import Person, Record
 from graphrec.results import Paper
@@ -29,7 +29,7 @@ def recognize_printed(home: Home, index: Index, entries: Sequence[str]) -> list[
     found = [columns_for(index, ids_in(text)) for text in spellings]
     found = [np.unique(columns[columns >= 0]) for columns in found]
     left = [n for n, columns in enumerate(found) if not (columns < len(index.papers)).any()]
-    offered = _titles_within(index, [spellings[n] for n in left])
+    offered = _titles_within(index, [" ".join(respellings(spellings[n])) for n in left])
     papers = describe(home, index, sorted({row for rows in offered for row in rows}))
     known = {index.papers.row(paper.id): paper for paper in papers}
     pairs = [
@@ -42,7 +42,9 @@ def recognize_printed(home: Home, index: Index, entries: Sequence[str]) -> list[
         from graphrec.catalogue.recognition import best_matches
 
         pairs.sort(key=lambda p: (len(p[1].title), p[1].year == p[2].year))  # the last one counts
-        matches = best_matches([p[2] for p in pairs], [[as_record(p[1])] for p in pairs])
+        matches = best_matches(
+            [p[2] for p in pairs], [[as_record(p[1])] for p in pairs], as_cited=True
+        )
         for (n, paper, _), match in zip(pairs, matches, strict=True):
             if match:
                 found[n] = np.array([index.papers.row(paper.id)])
@@ -75,7 +77,7 @@ def _titles_within(index: Index, texts: list[str]) -> list[list[int]]:
 def _read_as(paper: Paper, entry: str) -> Record | None:
     """The entry as a record, if it spells out the paper's title and names one of its authors."""
     words = names.words(entry)
-    if "".join(names.words(paper.title)) not in "".join(words):
+    if title_letters(paper.title) not in "".join(words):
         return None
     words += names.words(entry.replace("-\n", ""))
     named = [a for a in paper.authors if set(names.words(a.name)[-1:]).intersection(words)]

@@ -1,5 +1,7 @@
 """Which papers use a stem, without reading every paper's terms for each question."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from functools import wraps
 from weakref import WeakKeyDictionary
@@ -8,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.index import Index
+from graphrec.model import names
 from graphrec.scoring.corpus import Mask, Matrix, Rows, row_of
 from graphrec.scoring.tfidf import postings
 
@@ -43,6 +46,19 @@ def using(index: Index, stem: int) -> Mask:
 def titled(index: Index, stem: int) -> Rows:
     """The papers, in order, with this stem in the title."""
     return row_of(_title_postings(index), stem)
+
+
+def title_letters(title: str) -> str:
+    """What all ways to write a title share."""
+    return "".join(names.words(title))
+
+
+def respellings(text: str) -> list[str]:
+    """The text, and with its indices as other sources write them: D³ is also D^3, D3 and D 3."""
+    plain = unicodedata.normalize("NFKC", text)
+    parted = re.sub(r"(?<=[^\W\d_])(?=\d)", " ", plain)
+    joined = re.sub(r"[\^_]", "", plain), re.sub(r"(?<=[^\W\d_]) (?=\d\b)", "", plain)
+    return list(dict.fromkeys([text, parted, *joined]))
 
 
 def title_lengths(index: Index, rows: Rows) -> Rows:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from graphrec import results
-from graphrec.lists.output import byline, why
+from graphrec.lists.advice import advice
+from graphrec.lists.output import byline, headline, why
 from graphrec.lists.screening import verdict
 from graphrec.model.text import plural, printable
 
@@ -20,7 +21,8 @@ def lines(*parts: str | None, most: int = LONGEST_LINE) -> str:
 
 
 def paper_line(paper: results.Paper) -> str:
-    parts = f"[{paper.id}]", "RETRACTED" * paper.retracted, paper.title or "(not loaded)"
+    parts = [f"[{paper.id}]", "RETRACTED" * paper.retracted, headline(paper)]
+    parts += ["(not loaded)"] * (paper.stub and not paper.title)
     return " | ".join(filter(None, [" ".join(filter(None, parts)), byline(paper)]))
 
 
@@ -43,7 +45,7 @@ def shown(found: results.Paper | results.AuthorProfile) -> str:
 
 def recommendations(found: results.Recommendations) -> str:
     entries = ((f"{e.rank}. {paper_line(e.paper)}", why(e)) for e in found)
-    return _listed(f"Papers for {found.name}", entries, found)
+    return "\n".join([_listed(f"Papers for {found.name}", entries, found), *advice(found)])
 
 
 def explanation(found: results.Explanation) -> str:

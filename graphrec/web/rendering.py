@@ -15,6 +15,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from graphrec.errors import StoreError
+from graphrec.lists.advice import advice
+from graphrec.lists.output import headline
 from graphrec.model import text
 from graphrec.web import cookies
 from graphrec.web.visitor import label_of
@@ -149,6 +151,8 @@ _templates.filters |= {
     "moment": _moment,
     "plural": text.plural,
     "sentence": _sentence,
+    "advice": advice,
+    "headline": headline,
 }
 _templates.globals |= {
     "url": url,

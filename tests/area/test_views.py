@@ -117,3 +117,16 @@ def test_refusals(shore, options):
 )
 def test_what_calls_itself_a_survey(title, abstract, expected):
     assert says_so(Paper(id="p", title=title, abstract=abstract)) == expected
+
+
+def test_untitled_foundations_show_their_doi_and_private_ones_are_left_out(shore, cli):
+    dois = ["10.5555/mine", "10.5555/other"]
+    shore.add([Record("Kelp forests at last", "last", references=tuple(dois))], train=False)
+    asked = "recommend", "--like", "last", "--view", "foundations", "--top", 30, "--format"
+    shown = cli(*asked, "markdown")
+    assert "[10.5555/other](" in shown.stdout and "fetch fill" in shown.stderr
+    shore.readers.add("me")
+    shore.mark("me", ["last", "kelp3"])
+    shore.private.add("me", [Record(ids=(dois[0],)), Record(CLASSIC["title"])])
+    left = shore.recommend(reader="me", view="foundations", top=30)
+    assert {e.paper.doi or e.paper.year for e in left if e.paper.stub} == {dois[1], 1970}

@@ -101,3 +101,16 @@ def test_evidence_for_a_draft_is_true(generated):
                     p.id for p in model.authors if p in record.authors
                 }
     assert seen >= TEXT_KINDS.keys()
+
+
+def test_a_subject_that_the_library_lacks_gets_no_list(reefs, cli):
+    found = reefs.recommend(about="coral bleaching in Fiji")
+    assert found and found.remarks == ("No loaded paper has these words: fiji.",)
+    about = "cystic fibrosis and heat waves"
+    reefs.readers.add("me", about=about)
+    for asked in ({"about": about}, {"reader": "me"}, {"about": about, "view": "recent"}):
+        found = reefs.recommend(**asked)
+        assert not found and "lacks this subject" in found.note and found.off_subject
+    assert reefs.recommend(about=about, all=True)
+    said = cli("recommend", "--about", about).stderr
+    assert all(part in said for part in ("cystic, fibrosis", "--all", "init --about"))

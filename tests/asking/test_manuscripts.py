@@ -10,6 +10,7 @@ from graphrec.loaders import manuscripts
 from graphrec.loaders.manuscripts import parts, prose
 from tests.asking import documents
 from tests.core.conftest import ids
+from tests.support import paper
 
 
 @pytest.mark.parametrize("write", documents.WRITERS)
@@ -143,3 +144,22 @@ def test_random_bytes_are_refused(tmp_path, suffix):
         (path := tmp_path / f"a.{suffix}").write_bytes(random.Random(seed).randbytes(3000))
         with pytest.raises(InputError, match=path.name):
             manuscripts.read(path)
+
+
+def test_a_short_title_is_recognised_however_its_index_is_written(library, tmp_path):
+    titles = {"d3": "D³ Driven Documents", "co2": "CO_2 in kelp forests"}
+    papers = [paper(id_, title, ["Bo Li"], year=2011) for id_, title in titles.items()]
+    library.add(papers, train=False)
+    cited = [("D$^3$ Driven Documents", "D3 Driven Documents"), ("CO₂ in kelp forests",) * 2]
+    (bib := tmp_path / "a.bib").write_text(
+        "".join(
+            f"@article{{k{n}, title={{{title}}}, author={{Li, Bo}}, year=2012}}\n"
+            for n, (title, _) in enumerate(cited)
+        )
+    )
+    (path := tmp_path / "a.txt").write_text("Driven kelp")
+    assert "Recognised 2 cited works." in library.recommend(draft=path, bib=bib).remarks
+    for year, remark in ((2012, "Recognised 2 cited"), (2014, "Recognised 0 of")):
+        listed = "".join(f"[{n}] B. Li. {title}. {year}.\n" for n, (_, title) in enumerate(cited))
+        path.write_text(f"Driven kelp\n\nReferences\n{listed}")
+        assert library.recommend(draft=path).remarks[1].startswith(remark)

@@ -66,5 +66,13 @@ def test_mistakes_are_explained_and_read_only_holds(generated, tmp_path):
         assert "exactly one" in await call("recommend", True, who={})
         assert "x.tex" in await call("recommend", True, who={"draft": str(tmp_path / "x.tex")})
         assert "50" in await call("search", True, text="x", top=51)
+        who = {"like": "syn1"}
+        assert await call("recommend", who=who, since=2005) == await call(
+            "recommend", who=who, since="2005"
+        )
+        assert (
+            await call("recommend", True, who=who, since=[])
+            == "since: Input should be a valid string"
+        )
 
     talk(server_for(generated, read_only=True), conversation)

@@ -102,7 +102,10 @@ def test_every_record_that_may_be_an_author_is_left_out(library, cli):
 def test_experts_have_a_body_of_work_and_come_from_several_bylines(library):
     papers = [
         paper("crowd", "Kelp forests in spring storms", 2024, "A1 A2 A3 A4 A5"),
-        *(paper(f"s{n}", f"Kelp forests in {n} storms", 2023, "Sam") for n in ("wet", "icy", "mild")),
+        *(
+            paper(f"s{n}", f"Kelp forests in {n} storms", 2023, "Sam")
+            for n in ("wet", "icy", "mild")
+        ),
         paper("solo", "Kelp forests in winter storms", 2024, "Una"),
         paper("aside", "Kelp on rocks", 2024, "Gil"),
         *PAPERS[-1:],
@@ -119,10 +122,11 @@ def test_experts_have_a_body_of_work_and_come_from_several_bylines(library):
 
 
 def test_experts_on_a_text_or_for_a_reader(kelp):
-    found = kelp.people(about="quantum codes")
+    found = kelp.people(about="quantum")
     assert (found.role, list(by_id(found))) == ("experts", ["zed"])
     assert found[0].reason == "writes on quantum"
     assert not kelp.people(about="medieval tapestry")
+    assert "lacks this subject" in kelp.people(about="quantum tapestry").note
     kelp.readers.add("me", muted=["eve"])
     assert "nothing to start from" in kelp.people(reader="me").note
     kelp.mark("me", "mine")

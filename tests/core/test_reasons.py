@@ -4,11 +4,12 @@ import itertools
 import re
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from graphrec import synthetic
 from graphrec.index.words import stems
-from graphrec.lists.reasons import KINDS, TEXT_KINDS, causes
+from graphrec.lists.reasons import KINDS, TEXT_KINDS, causes, shown
 from graphrec.model.text import TITLE_LENGTH, short_title
 from graphrec.scoring.blend.scorer import CONTRIBUTIONS
 from graphrec.scoring.options import METHODS
@@ -201,3 +202,9 @@ def test_self_citation_is_no_endorsement(kelp):
 )
 def test_titles_are_shortened(title, short):
     assert short_title(title) == short
+
+
+def test_a_reason_names_nobody_twice():
+    followed = Tie("by-followed", 9, authors=np.array([1]))
+    path, words = Tie("path", 3, 2, authors=np.array([2, 1])), Tie("keywords", 2)
+    assert shown([followed, path, words]) == [followed, words]

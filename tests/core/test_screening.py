@@ -80,6 +80,8 @@ def test_screening_a_library_to_the_end(generated, cli):
 
     generated.mark("ada", "syn595")  # but this is one
     assert not generated.screening("ada").may_stop
+    generated.mark("ada", ids(40, 589), "irrelevant")
+    assert generated.screening("ada").least_recall == 0.99  # one is unread
 
 
 def test_screening_one_source(generated, tmp_path):

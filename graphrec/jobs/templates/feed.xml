@@ -18,7 +18,7 @@
 {% set paper = entry.paper %}
 <entry>
 <id>{{ identifier(slug, digest.id, entry.rank).urn }}</id>
-<title>{{ "Retracted: " if paper.retracted }}{{ paper.title }}</title>
+<title>{{ "Retracted: " if paper.retracted }}{{ paper | headline }}</title>
 <updated>{{ time }}</updated>
 {% if paper.link %}
 <link href="{{ paper.link | url }}"/>
