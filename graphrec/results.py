@@ -99,6 +99,7 @@ class Recommendations(Holding[Entry]):
     withheld: int = 0  # if it stops at the relevance floor, how many papers it passes over
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
     view: str | None = None  # "foundations", "recent" or "surveys"
+    off_subject: bool = False  # no loaded paper has half of the description's words, or more
 
     _columns = (
         columns("rank") | columns(_PAPER, "paper") | columns("score reason discovery strength")
@@ -129,6 +130,7 @@ class People(Holding[Researcher]):
     left_out: int = 0  # the subject's authors and their co-authors (for reviewers, recent ones)
     note: str | None = None  # why the list is short, or not to be trusted
     remarks: tuple[str, ...] = ()  # sentences on what was read of a draft or file, and what not
+    namesakes: tuple[AuthorMatch, ...] = ()  # left out, since they may be the subject's authors
 
     _columns = (
         columns("rank")

@@ -1,3 +1,4 @@
+import random
 import zipfile
 
 import pytest
@@ -9,6 +10,7 @@ from graphrec.loaders import manuscripts
 from graphrec.loaders.manuscripts import parts, prose
 from tests.asking import documents
 from tests.core.conftest import ids
+from tests.support import paper
 
 
 @pytest.mark.parametrize("write", documents.WRITERS)
@@ -118,3 +120,46 @@ def test_any_text_is_read_or_refused(tmp_path, pieces, suffix):
         assert path.name in str(error)
     else:
         assert len(draft.record.title) <= prose.MAX_TITLE
+
+
+@pytest.mark.parametrize(
+    "byline",
+    [
+        r"\authororcid{Zo\"e Strau\ss}{0000-0001-9446-041X}, Mary Ann Li, and Bo van Dam",
+        r"\au{Zo{\"e} Strau{\ss}}{Leeds}\au{\textbf{Mary Ann Li}}\orcidname{Bo van Dam}{0-1}",
+        r"\fnm{Zoë} \sur{Strauß}, \fnm{Mary Ann} \sur{Li}\and\who{Bo}{van Dam}",
+        r"Zoë Strauß\mark{MIT} Mary Ann {\sc Li}\equal\quad Bo \textsc{van Dam}\orcidlink{0-1}",
+        r"\name Zoë Strauß \email z@b.c \\ \Large Mary Ann Li\dag \AND Bo van Dam\corref{a}",
+    ],
+)
+def test_no_macro_loses_an_author(tmp_path, byline):
+    (path := tmp_path / "a.tex").write_text(rf"\title{{Kelp}}\author{{{byline}}}")
+    names = [person.name for person in manuscripts.read(path)[0].record.authors]
+    assert names == ["Zoë Strauß", "Mary Ann Li", "Bo van Dam"]
+
+
+@pytest.mark.parametrize("suffix", ["tex", "md", "txt"])
+def test_random_bytes_are_refused(tmp_path, suffix):
+    for seed in range(5):
+        (path := tmp_path / f"a.{suffix}").write_bytes(random.Random(seed).randbytes(3000))
+        with pytest.raises(InputError, match=path.name):
+            manuscripts.read(path)
+
+
+def test_a_short_title_is_recognised_however_its_index_is_written(library, tmp_path):
+    titles = {"d3": "D³ Driven Documents", "co2": "CO_2 in kelp forests"}
+    papers = [paper(id_, title, ["Bo Li"], year=2011) for id_, title in titles.items()]
+    library.add(papers, train=False)
+    cited = [("D$^3$ Driven Documents", "D3 Driven Documents"), ("CO₂ in kelp forests",) * 2]
+    (bib := tmp_path / "a.bib").write_text(
+        "".join(
+            f"@article{{k{n}, title={{{title}}}, author={{Li, Bo}}, year=2012}}\n"
+            for n, (title, _) in enumerate(cited)
+        )
+    )
+    (path := tmp_path / "a.txt").write_text("Driven kelp")
+    assert "Recognised 2 cited works." in library.recommend(draft=path, bib=bib).remarks
+    for year, remark in ((2012, "Recognised 2 cited"), (2014, "Recognised 0 of")):
+        listed = "".join(f"[{n}] B. Li. {title}. {year}.\n" for n, (_, title) in enumerate(cited))
+        path.write_text(f"Driven kelp\n\nReferences\n{listed}")
+        assert library.recommend(draft=path).remarks[1].startswith(remark)
