@@ -60,7 +60,7 @@ class Recommender:
         if within is not None:
             asked &= np.bincount(index.papers.found(within), minlength=len(asked)) > 0
         self._allowed = lru_cache(maxsize=BATCH)(lambda own: asked & passing(index, own, today))
-        self._without_coauthors = filters.without_coauthors
+        self._filters = filters
         self._has_floor = self._options.method == "blend" and not self._options.all
 
     @property
@@ -176,11 +176,12 @@ class Recommender:
         if hops := {"blend": HOPS, "can": options.max_path}.get(options.method):
             graph = neighbourhood_of(self._home, self._index, query.authors, hops)
         allowed = self._allowed(resolved.filters)
-        if self._without_coauthors or resolved.filters.without_coauthors:
+        if self._filters.without_coauthors or resolved.filters.without_coauthors:
             allowed = allowed & ~by_coauthors(self._index.corpus, query)
         if among is not None:
             among = np.setdiff1d(among[allowed[among]], resolved.barred)
-        query = replace(query, graph=graph, allowed=allowed, among=among)
+        words = bool(self._filters.words or resolved.filters.words)
+        query = replace(query, graph=graph, allowed=allowed, words_required=words, among=among)
         return replace(resolved, query=query)
 
     def entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:

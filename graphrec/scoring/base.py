@@ -72,6 +72,7 @@ class Query:
     followed: Rows = field(default_factory=no_rows)  # authors
     graph: Neighbourhood | None = None  # from Cypher; see `neighbourhood`
     allowed: Mask | None = None  # papers that pass the filters; subjects often share one
+    words_required: bool = False  # by the filters; what passes them is then above the floor
     among: Rows | None = None  # rank exactly these papers, known or not, by score alone
 
     @property

@@ -129,3 +129,9 @@ def test_the_neighbourhood_that_is_given_is_the_one_that_counts(corpus, authors)
     alone = replace(graph, coauthors=graph.coauthors[:0], distances=graph.distances[:0])
     assert label in Blend(corpus).explain(query, found[0])
     assert label not in Blend(corpus).explain(replace(query, graph=alone), found[0])
+
+
+def test_titles_that_all_name_one_subject_give_a_full_list():
+    titles = [f"Coral {a} {b}" for a in ("heat", "growth", "disease", "larvae") for b in "abcde"]
+    records = [Record(f"{title}{n}x", f"p{n:02}") for n, title in enumerate(titles)]
+    assert len(listed(corpus_of(records).corpus, Query(liked=np.array([0]))).rows) == 10

@@ -178,3 +178,9 @@ def test_muting_wins_in_a_reader_stored_with_both(small):
         db.execute(f"UPDATE readers SET settings = {both}")
     assert small.readers.get("ada").followed == ()
     assert ids(small.recommend(reader="ada", all=True)) == ["p6"]
+
+
+def test_a_required_word_lifts_its_papers_above_the_floor(small):
+    weak = [e.paper for e in small.recommend(ADA, all=True, top=50) if e.strength == "weak"]
+    word = max(weak[0].title.split(), key=len)
+    assert weak[0].id in [entry.paper.id for entry in small.recommend(ADA, words=[word])]

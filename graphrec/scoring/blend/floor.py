@@ -11,6 +11,7 @@ from graphrec.scoring.corpus import Floats, Matrix
 SAME_VOCABULARY = 0.2  # by plain counts, as rarity hides what a whole library is about
 SAME_RARE_TERMS = 0.135
 SAME_FIELD = 0.21  # by plain counts, with the papers that pass another test
+SAME_FIELD_BY_ONE_WORD = 0.33  # a title may share no more than the name of the subject
 SAME_KEYWORDS, SAME_MEANING = 0.25, 0.45
 SHARED_REFERENCES = 2
 NEIGHBOURS, SURELY_ALIKE = 30, 0.15
@@ -39,8 +40,10 @@ def evidence(papers: Papers) -> Floats:
     firmness = np.max(tests, axis=0)
     # A few seeds miss much of their field's vocabulary; the papers that passed so far have it.
     passed = (firmness >= 1) & (np.arange(len(rows)) < papers.pool)
-    wider = unit(passed.astype(np.float32) @ papers.plain_text)
-    return np.asarray(np.maximum(firmness, _cosines(papers.plain_text, wider) >= SAME_FIELD))
+    wider = unit(passed.astype(np.float32) @ papers.plain_text + papers.plain(field))
+    typical = _cosines(papers.plain_text, wider) >= SAME_FIELD
+    typical |= papers.plain_text @ wider >= SAME_FIELD_BY_ONE_WORD
+    return np.asarray(np.maximum(firmness, typical | around.query.words_required))
 
 
 def _cosines(text: Matrix, field: Floats) -> Floats:
