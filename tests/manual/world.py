@@ -30,7 +30,7 @@ NAMED = [
     _paper("10.1000/y", "Urchins that graze on coral reefs", BAO),
     _paper("10.1000/z", "Otters among the kelp forests", WEI),
     _paper("10.1000/w", "Counting crabs by night", ADA, BAO),
-    _paper("arxiv:2101.00001", "Seaweed of the rocky shore", BAO),
+    _paper("arxiv:2101.00001", "Seaweed of the rocky shore after storms", BAO),
     _paper("hep-th/9601029", "A black hole in a rock pool", BAO),
 ]
 PAPERS = NAMED + [
