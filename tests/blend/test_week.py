@@ -135,3 +135,9 @@ def test_titles_that_all_name_one_subject_give_a_full_list():
     titles = [f"Coral {a} {b}" for a in ("heat", "growth", "disease", "larvae") for b in "abcde"]
     records = [Record(f"{title}{n}x", f"p{n:02}") for n, title in enumerate(titles)]
     assert len(listed(corpus_of(records).corpus, Query(liked=np.array([0]))).rows) == 10
+
+
+def test_a_title_alone_passes_by_its_venue():
+    venues = ["Kelp Letters", "Kelp Letters", "Old Charters", None]
+    records = [Record(t, f"p{n}", venue=venues[n]) for n, t in enumerate(FOREIGN)]
+    assert listed(corpus_of(records).corpus, Query(liked=np.array([0]))).rows.tolist() == [1]

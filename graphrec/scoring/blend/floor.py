@@ -5,7 +5,7 @@ import numpy as np
 from graphrec.scoring.arithmetic import row_sums
 from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.blend.vectors import row_maxima, spread, strongest, unit
-from graphrec.scoring.corpus import Floats, Matrix
+from graphrec.scoring.corpus import Floats, Mask, Matrix
 
 # The least cosines with the person's field. Papers of other fields seldom reach them.
 SAME_VOCABULARY = 0.2  # by plain counts, as rarity hides what a whole library is about
@@ -31,7 +31,7 @@ def evidence(papers: Papers) -> Floats:
     field = unit(profiles.flat + profiles.cited + unit(spread(profiles.vectors, alike, NEIGHBOURS)))
     tests = [
         FIRM * linked,
-        walked,
+        walked | _title_in_a_known_venue(papers),
         _cosines(papers.plain_text, papers.plain(field)) / SAME_VOCABULARY,
         _cosines(papers.text, field) / SAME_RARE_TERMS,
         papers.keywords @ profiles.keywords / SAME_KEYWORDS,
@@ -44,6 +44,14 @@ def evidence(papers: Papers) -> Floats:
     typical = _cosines(papers.plain_text, wider) >= SAME_FIELD
     typical |= papers.plain_text @ wider >= SAME_FIELD_BY_ONE_WORD
     return np.asarray(np.maximum(firmness, typical | around.query.words_required))
+
+
+def _title_in_a_known_venue(papers: Papers) -> Mask:
+    """A title alone says little, so the venue of a seed, or of what one cites, will do."""
+    corpus, rows, starts = papers.corpus, papers.rows, papers.corpus.title_terms.indptr
+    known = corpus.venues[np.append(papers.around.seeds.rows, papers.around.graph.cited)]
+    title_only = np.diff(papers.text.indptr) == starts[rows + 1] - starts[rows]
+    return np.asarray(title_only & np.isin(corpus.venues[rows], known[known >= 0]))
 
 
 def _cosines(text: Matrix, field: Floats) -> Floats:
