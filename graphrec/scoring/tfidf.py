@@ -51,6 +51,11 @@ def tfidf(corpus: Corpus) -> Matrix:
     return revalued(corpus.terms, term_weights(corpus))
 
 
+def plain_vectors(corpus: Corpus, rows: Rows) -> Matrix:
+    """These rows of `tfidf` without the weighting by rarity, again of unit length."""
+    return weighted_units(tfidf(corpus)[rows], 1 / term_rarity(corpus))
+
+
 def bm25(corpus: Corpus, rows: Rows, stems: Floats) -> Floats:
     """How well these papers answer a search with these counts of stems (Robertson's BM25)."""
     counts = corpus.terms[rows]

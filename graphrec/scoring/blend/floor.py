@@ -29,10 +29,11 @@ def evidence(papers: Papers) -> Floats:
     walks = links.two_steps[rows] + papers.citing(links.onward) + papers.citers @ links.onward
     walked = (walks > 0) & bool(len(around.seeds.rows) or links.ever.any())
     field = unit(profiles.flat + profiles.cited + unit(spread(profiles.vectors, alike, NEIGHBOURS)))
+    plain_field = papers.plain(field)
     tests = [
         FIRM * linked,
         walked | _title_in_a_known_venue(papers),
-        _cosines(papers.plain_text, papers.plain(field)) / SAME_VOCABULARY,
+        _cosines(papers.plain_text, plain_field) / SAME_VOCABULARY,
         _cosines(papers.text, field) / SAME_RARE_TERMS,
         papers.keywords @ profiles.keywords / SAME_KEYWORDS,
         np.sqrt(papers.meanings.to_centre()) / SAME_MEANING,
@@ -40,7 +41,7 @@ def evidence(papers: Papers) -> Floats:
     firmness = np.max(tests, axis=0)
     # A few seeds miss much of their field's vocabulary; the papers that passed so far have it.
     passed = (firmness >= 1) & (np.arange(len(rows)) < papers.pool)
-    wider = unit(passed.astype(np.float32) @ papers.plain_text + papers.plain(field))
+    wider = unit(passed.astype(np.float32) @ papers.plain_text + plain_field)
     typical = _cosines(papers.plain_text, wider) >= SAME_FIELD
     typical |= papers.plain_text @ wider >= SAME_FIELD_BY_ONE_WORD
     return np.asarray(np.maximum(firmness, typical | around.query.words_required))

@@ -17,7 +17,7 @@ from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
 from graphrec.scoring.blend.vectors import relative, row_maxima, spread, strongest, unit
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by
-from graphrec.scoring.tfidf import term_rarity, weighted_units
+from graphrec.scoring.tfidf import plain_vectors, term_rarity
 
 
 class Surroundings:
@@ -34,12 +34,11 @@ class Surroundings:
         self.interests = Interests(self.text.leading, seeds.weights)
 
         self.searched = self.text.search()
-        self.near = relative(self.searched + relative(citations.coupled))  # by text or references
+        coupled = relative(citations.coupled)
+        self.near = relative(self.searched + coupled)  # by text or references
         self.neighbours = self.near * self.near * self.near  # the nearest of those
-        self.alike, self.coupled = (
-            np.square(self.searched) * self.searched,
-            relative(citations.coupled) ** 2,
-        )
+        self.alike = np.square(self.searched) * self.searched
+        self.coupled = coupled**2
         self.lookalikes = seeds.lookalikes.sum(axis=0) if seeds.lookalikes.nnz else None
         self.near_lookalikes = lookalikes(corpus) @ (self.near * self.near)
         self.their_references = citations.cited_by(self.neighbours)
@@ -102,7 +101,7 @@ class Papers:
     @cached_property
     def plain_text(self) -> Matrix:
         """`text` without the weighting by rarity."""
-        return weighted_units(self.text.copy(), 1 / term_rarity(self.corpus))
+        return plain_vectors(self.corpus, self.rows)
 
     def lately_cited(self, papers: Floats) -> Floats:
         """Citations of each paper by the newest of the weighted `papers`."""

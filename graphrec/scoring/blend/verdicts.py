@@ -7,7 +7,7 @@ from graphrec.scoring.blend.signals import prior_values
 from graphrec.scoring.blend.surroundings import Surroundings
 from graphrec.scoring.blend.topics import graph_topics, points_at
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, revalued
-from graphrec.scoring.tfidf import term_rarity, tfidf, weighted_units
+from graphrec.scoring.tfidf import plain_vectors
 
 MOST_MARKS = 400  # of each kind; those closest to the reader's interests
 REFERENCES, TOPICS, KIND = 0.2, 0.04, 0.2  # their parts in two papers' likeness; words have 1
@@ -51,10 +51,8 @@ class Verdicts:
         spread = np.sqrt(usual @ (typical - self._centre) ** 2)
         # Where the network's picks are mostly liked, there is little to correct. And it knows more
         # in a large library than in one search's results, so it takes more misses to outweigh it.
-        misses, half = (
-            counts[1] ** 2 / sum(counts),
-            min(0.4 * len(around.corpus) ** 0.5, LATEST_HALF),
-        )
+        misses = counts[1] ** 2 / sum(counts)
+        half = min(0.4 * len(around.corpus) ** 0.5, LATEST_HALF)
         say = FIRST_SAY + FULL_SAY * misses**2 / (misses**2 + half**2)
         self._gain = say / (spread + 1e-4)
 
@@ -65,7 +63,7 @@ class Verdicts:
 
     def _features(self, rows: Rows) -> tuple[Matrix, Floats]:
         corpus = self._corpus
-        words = weighted_units(tfidf(corpus)[rows], 1 / term_rarity(corpus))
+        words = plain_vectors(corpus, rows)
         cited = corpus.references[rows]
         sizes = np.diff(cited.indptr)
         cited = revalued(cited, np.sqrt(REFERENCES / np.repeat(sizes, sizes), dtype=np.float32))
