@@ -2,7 +2,8 @@
 
 A file passes through these steps:
 
-    sources, textfile, encodings    from a path to text
+    sources, containers,            from a path to the text of a file, a member or a sheet
+      textfile, encodings
     recognition                     which format it is in
     jsonrecords, xmlrecords,        its raw records (objects, elements, tags, rows),
       tagged, tabular               one at a time
@@ -20,10 +21,11 @@ from graphrec.model.records import Source
 
 
 def read(paths: Iterable[Path], encoding: str | None = None) -> Iterator[Source]:
-    """One Source for each file, and for each file in or below a folder.
+    """One Source for each file, for each file in or below a folder, and for each member of a
+    zip archive or sheet of a workbook.
 
     Each file's encoding is detected, unless `encoding` names it.
-    Iterating the items of a file that is of no use raises InputError. In a folder, such a file
+    Iterating the items of a file that is of no use raises InputError. Among several, such a file
     gives one Skipped instead, so that a README does not stop the load.
     """
     from graphrec.loaders import encodings

@@ -16,7 +16,7 @@ class Entries:
     records: tuple[Record, ...]
     faults: tuple[str, ...]  # the entries that could not be read, each with place and cause
     name: str
-    source: Source  # the first, without its items
+    sources: tuple[Source, ...]  # those with records, which are their items; named from `name` on
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -28,12 +28,17 @@ class Entries:
 
 def entries_of(path: Path, encoding: str | None = None) -> Entries:
     """The records of a file or folder. One that holds none, or too many, is refused."""
-    sources = list(loaders.read([path], encoding))
-    items = list(islice((item for source in sources for item in source.items), MAX_ENTRIES + 1))
-    if len(items) > MAX_ENTRIES:
-        raise InputError(f"{path}: over the limit of {MAX_ENTRIES:,} entries")
+    items: list[Record | Skipped] = []
+    sources = []
+    for source in loaders.read([path], encoding):
+        items += (own := list(islice(source.items, MAX_ENTRIES + 1 - len(items))))
+        if len(items) > MAX_ENTRIES:
+            raise InputError(f"{path}: over the limit of {MAX_ENTRIES:,} entries")
+        if sound := tuple(item for item in own if isinstance(item, Record)):
+            name = path.name + source.name.removeprefix(str(path.absolute()))
+            sources.append(replace(source, name=name, items=sound))
     records = tuple(item for item in items if isinstance(item, Record))
     faults = tuple(f"{s.place}: {s.cause}"[:150] for s in items if isinstance(s, Skipped) and s.bad)
     if not records:
         raise InputError(f"{path}, {faults[0]}" if faults else f"{path}: the file holds no papers")
-    return Entries(records, faults, path.name, replace(sources[0], items=()))
+    return Entries(records, faults, path.name, tuple(sources))

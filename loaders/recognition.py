@@ -50,7 +50,7 @@ _JSON_START = re.compile(
 )
 _UNKNOWN = "not in a format that graphrec reads (docs/formats.md lists them)"
 _BINARY = {
-    "PK\x03\x04": "a zip archive or a spreadsheet: unpack it, or save the sheet as CSV",
+    "PK\x03\x04": "a document, or an archive within an archive: only files of records are read",
     "%PDF-": "a PDF: export its record from a reference manager, or list its DOI in a text file",
     "SQLite format": "a database: export the library as BibTeX, RIS or CSL-JSON",
 }

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from graphrec.errors import InputError
 from graphrec.loaders.text import check_decoded
-from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
+from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile, text_files
+from graphrec.model.text import some
 
 Columns = Mapping[str, Iterable[str]]  # a column's name -> its other names
 
@@ -139,13 +140,21 @@ def unguarded(cell: str) -> str:
 def read_table(
     path: Path, required: Columns, optional: Columns | None = None, encoding: str | None = None
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's line number and its value in every asked column, "" where it has none."""
-    file = TextFile(path, encoding)
+    """Each row's line number and its value in every asked column, "" where it has none.
+
+    Of a workbook or an archive, the one sheet or member with the `required` columns is read.
+    """
     spellings = {
         column: [column_key(name) for name in (column, *others)]
         for column, others in {**required, **(optional or {})}.items()
     }
-    header = max(headers(file.head), key=lambda h: len(required.keys() & h.find(spellings)))
+
+    def fit(header: Header) -> int:
+        return len(required.keys() & header.find(spellings))
+
+    tables = [(file, max(headers(file.head), key=fit)) for file in text_files(path, encoding)]
+    _check_single(path, [file for file, header in tables if fit(header) == len(required)])
+    file, header = max(tables, key=lambda table: fit(table[1]))
     keys = header.find(spellings)
     if absent := [column for column in required if column not in keys]:
         raise InputError(
@@ -167,13 +176,20 @@ def read_table(
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each value in a file that has one a line, with its line number."""
-    file = TextFile(path, encoding)
+    file, *_ = files = text_files(path, encoding)
+    _check_single(path, files)
     for number, value in listed(file.lines()):
         try:
             _check_text(value)
         except ValueError as error:
             raise file.error(number, str(error)) from None
         yield number, value
+
+
+def _check_single(path: Path, files: list[TextFile]) -> None:
+    if len(files) > 1:
+        names = some([file.name.removeprefix(f"{path}/") for file in files])
+        raise InputError(f"{path}: it holds several tables ({names}); save the one to read alone")
 
 
 def listed(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -16,11 +16,11 @@ def say_encoding(file: str, encoding: str) -> None:
     say(f"Read {file} as {encoding}{advice}.")
 
 
-def reported_encoding(path: Path, given: str | None) -> str:
+def reported_encoding(path: Path, given: str | None) -> str | None:
     """The encoding to read a list or table in. The user is told of any but UTF-8."""
-    from graphrec.loaders.textfile import TextFile
+    from graphrec.loaders.textfile import text_files
 
-    file = TextFile(path, given)
-    if file.other_encoding:
-        say_encoding(file.name, file.other_encoding)
-    return file.encoding
+    for file in text_files(path, given):
+        if file.other_encoding:
+            say_encoding(file.name, file.other_encoding)
+    return given

@@ -10,7 +10,7 @@ from graphrec.model.text import plural
 from graphrec.web import files
 from graphrec.web.visitor import Visitor
 
-MAX_MEGABYTES = 20
+MAX_MEGABYTES = files.MAX_UNPACKED_MEGABYTES
 MAX_BODY = MAX_MEGABYTES * 1_000_000 + 10_000  # the form around the file takes a little
 _FAULTS_SHOWN = 3
 
@@ -33,10 +33,12 @@ def take(visitor: Visitor, file: UploadFile) -> Upload:
     library, name, records = visitor.library, files.name_of(file), entries.records
     if visitor.may_load:
         # The name is the same each time, so that a second upload updates the first.
-        source = replace(
-            entries.source, name=f"upload:{visitor.person}:{name}", items=records, personal=True
-        )
-        report = library.add([source], train=False)
+        prefix = f"upload:{visitor.person}:{name}"
+        sources = [
+            replace(each, name=prefix + each.name.removeprefix(entries.name), personal=True)
+            for each in entries.sources
+        ]
+        report = library.add(sources, train=False)
         if not report.papers:
             raise InputError(
                 f"{name}: it names {plural(len(records), 'paper')}, but this server has none of "

@@ -39,7 +39,7 @@ for source in loaders.read([sys.argv[1]]):
         ("", "the file is empty"),
         ("Dear reader,\nhello.\n", "not in a format"),
         (b"%PDF-1.7\n\xff\0", "a PDF"),
-        (b"PK\x03\x04\0\0", "save the sheet as CSV"),
+        (b"PK\x03\x04\0\0", "zip archive is cut short or damaged"),
         (b"\x1f\x8bnonsense", "gzip data is cut short or damaged"),
         (bytes(range(256)) * 8, "not a text file"),
         ("<!DOCTYPE html><html><body>Sign in</body></html>", "a web page"),

@@ -67,7 +67,7 @@ def test_useless_files_are_refused_by_name(generated, web, monkeypatch):
         (b"", "empty"),
         (b"%PDF-1.7", "a PDF"),
         (b"Dear diary,\ntoday it rained.", "not in a format"),
-        (gzip.compress(RIS.format("Tides").encode()), "unpack"),
+        (gzip.compress(RIS.format("Tides").encode() + b" " * 5_000_000), "unpack"),
         (RIS.format("Tides") * 3, "limit of 2 entries"),
     ]:
         detail = send(web, content, "mine.bib").json()["detail"]
