@@ -68,11 +68,11 @@ class TextFile:
 
     @contextmanager
     def _bytes(self) -> Iterator[io.BufferedReader]:
-        try:
-            with _bytes(self.part, partial(setattr, self, "damaged", True)) as stream:
+        with _bytes(self.part, partial(setattr, self, "damaged", True)) as stream:
+            try:
                 yield stream
-        except UnicodeError as error:
-            raise InputError(f"{self.name}: not valid {self.encoding} text") from error
+            except UnicodeError as error:
+                raise InputError(f"{self.name}: not valid {self.encoding} text") from error
 
 
 def text_files(path: Path, encoding: str | None = None) -> list[TextFile]:
