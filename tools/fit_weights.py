@@ -18,9 +18,9 @@ from graphrec import loaders
 from graphrec.index.build import corpus_of
 from graphrec.index.embeddings import embed
 from graphrec.model.records import Record
+from graphrec.scoring.arithmetic import one_thread
 from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit, untrained
 from graphrec.scoring.blend.network import Network
-from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SHIPPED, Weights
 from graphrec.scoring.corpus import Corpus, Rows
 from tools import lessons, text_lessons

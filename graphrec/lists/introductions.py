@@ -8,7 +8,6 @@ from graphrec.index import Index
 from graphrec.index.words import spellings
 from graphrec.model.text import plural
 from graphrec.results import Paper
-from graphrec.scoring.blend.vectors import strongest
 from graphrec.scoring.corpus import (
     Floats,
     Mask,
@@ -20,6 +19,7 @@ from graphrec.scoring.corpus import (
     wrote,
 )
 from graphrec.scoring.researchers import Field
+from graphrec.scoring.sparse import strongest, total
 from graphrec.scoring.tfidf import tfidf
 
 PAPERS_SHOWN = 3
@@ -56,10 +56,10 @@ class Introductions:
 
     def _subjects(self, papers: Sequence[Paper]) -> Iterator[str]:
         rows = self._index.papers.found([paper.id for paper in papers])
-        shared = tfidf(self._corpus)[rows].sum(axis=0) * self._field.profile
-        terms = strongest(shared, TERMS_SHOWN)
-        if len(terms):
-            stems = [self._index.stems[term] for term in terms[np.argsort(-shared[terms])].tolist()]
+        used = total(tfidf(self._corpus)[rows])
+        shared = used.revalued(used.values * self._field.profile.at(used.rows)).top(TERMS_SHOWN)
+        if len(terms := shared.rows[np.argsort(-shared.values)]):
+            stems = [self._index.stems[term] for term in terms.tolist()]
             text = " ".join(f"{paper.title} {paper.abstract}" for paper in papers)
             yield f"writes on {', '.join(spellings(stems, text))}"
 

@@ -15,8 +15,8 @@ from typing import Any
 
 from graphrec.errors import ServiceError
 from graphrec.index.files import open_index
+from graphrec.scoring.arithmetic import one_thread
 from graphrec.scoring.base import Query, Ranking, Scorer
-from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.corpus import Corpus
 
 BATCH = 64

@@ -3,7 +3,10 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +15,19 @@ from graphrec.scoring.corpus import Floats, Matrix, Rows
 PIECE = 500_000  # values that one thread handles at a time
 COMMON_COLUMNS = 16_384  # `product_norms` adds these up in dense rows, which is thrice as fast
 THREADS = min(os.cpu_count() or 1, 8)
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep BLAS to one thread: on small products, more are much slower on a busy machine."""
+    limits: AbstractContextManager[Any] = _thread_pools().limit(limits=1, user_api="blas")
+    return limits
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _pieces(costs: Rows | Floats) -> list[slice]:
@@ -38,6 +54,14 @@ def row_sums(matrix: Matrix, values: Floats) -> Floats:
     filled = np.flatnonzero(np.diff(matrix.indptr))
     sums[filled] = np.add.reduceat(values, matrix.indptr[filled])
     return sums
+
+
+def row_maxima(matrix: Matrix, values: Floats) -> Floats:
+    """The largest in each row of `values`, which stand in for its stored ones; 0 without any."""
+    result = np.zeros(len(matrix.indptr) - 1, np.float32)
+    filled = np.flatnonzero(np.diff(matrix.indptr))
+    result[filled] = np.maximum.reduceat(values, matrix.indptr[filled])
+    return result
 
 
 def squared_norms(matrix: Matrix) -> Floats:

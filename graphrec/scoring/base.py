@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -32,7 +33,7 @@ class Neighbourhood:
 
     cited: Rows  # loaded papers that they cite
     citing: Rows  # papers that cite them
-    coauthors: Rows  # authors within as many co-authorships as the method reads
+    coauthors: Rows  # in order: authors within as many co-authorships as the method reads
     distances: Rows  # their minimal distances, from 1
 
 
@@ -75,7 +76,7 @@ class Query:
     words_required: bool = False  # by the filters; what passes them is then above the floor
     among: Rows | None = None  # rank exactly these papers, known or not, by score alone
 
-    @property
+    @cached_property
     def seeds(self) -> Rows:
         return np.setdiff1d(np.union1d(self.own, self.liked), self.disliked)
 

@@ -21,9 +21,10 @@ from graphrec.scoring.corpus import (
     touched,
     wrote,
 )
+from graphrec.scoring.sparse import Vector
 from graphrec.scoring.text_evidence import TextTies
 from graphrec.scoring.tfidf import tfidf
-from graphrec.scoring.tie import Tie, shared_terms, values_of
+from graphrec.scoring.tie import Tie, shared_terms
 
 MEANING_PART = 0.3  # of the embeddings' cosine in closeness, beside that of the terms
 
@@ -57,15 +58,14 @@ class Ties:
     def of(self, row: int) -> list[Tie]:
         """Every tie of one paper, strongest first."""
         corpus = self._corpus
-        text = np.zeros(corpus.terms.shape[1], np.float32)
-        text[row_of(corpus.terms, row)] = values_of(self._all_texts, row)
+        text = Vector.row(self._all_texts, row)
         closeness = self._texts @ text
         closeness += MEANING_PART * (self._meanings @ corpus.embeddings[row])
         closeness[self._models == row] = 0
         # Self-citation is no endorsement.
         if len(endorsers := row_of(cited_by(corpus), row)):
-            theirs = _mask(len(corpus), touched(wrote(corpus), row_of(corpus.bylines, row)))
-            endorsers = endorsers[~theirs[endorsers]]
+            theirs = Vector.summed(touched(wrote(corpus), row_of(corpus.bylines, row)))
+            endorsers = endorsers[theirs.at(endorsers) == 0]
         ties = [
             *self._direct(row, closeness),
             *self._indirect(row, endorsers, closeness),
@@ -104,9 +104,9 @@ class Ties:
             ("co-cited", endorsers, self._citers, self._citing),
         ):
             if len(papers := papers[mask[papers]]):
-                shared = _mask(theirs.shape[1], papers)
-                seed = int((theirs @ shared.astype(np.float32) + closeness.clip(0) / 2).argmax())
-                found = row_of(theirs, seed)[shared[row_of(theirs, seed)]]
+                shared = Vector(papers, np.ones(len(papers), np.float32))
+                seed = int((theirs @ shared + closeness.clip(0) / 2).argmax())
+                found = row_of(theirs, seed)[shared.at(row_of(theirs, seed)) > 0]
                 strength = min(1.5 + np.log(len(found)), 5.9)
                 yield Tie(kind, strength, len(found), found, named=int(self._seeds[seed]))
         for kind, papers, mask in (
@@ -126,10 +126,10 @@ class Ties:
             return
         close = self._coauthors[byline]
         if self._liked_authors is not None and not self._liked[row]:
-            times = self._liked_authors[byline]
-            close = close | (times > 0)
-            if most := int(times.max(initial=0)):
-                yield Tie("by-liked", 4 + np.log(most), most, authors=byline[[times.argmax()]])
+            liked = self._liked_authors.at(byline)
+            close = close | (liked > 0)
+            if most := int(liked.max(initial=0)):
+                yield Tie("by-liked", 4 + np.log(most), most, authors=byline[[liked.argmax()]])
         if len(cited := byline[self._cited_authors[byline] & ~close]) and not self._cited[row]:
             yield Tie("by-cited", 2.5, authors=cited)
         if not len(self._subject.authors):
@@ -164,7 +164,7 @@ class Ties:
                     return np.array(chain)
         return no_rows()
 
-    def _words(self, row: int, text: Floats, closeness: Floats) -> Iterator[Tie]:
+    def _words(self, row: int, text: Vector, closeness: Floats) -> Iterator[Tie]:
         corpus, texts = self._corpus, self._texts
         keywords = row_of(corpus.keywords, row)
         if len(keywords := keywords[self._seed_keywords[keywords]]):
@@ -176,12 +176,11 @@ class Ties:
             yield Tie("closest", strength, 1, paper, columns=terms, named=int(paper[0]))
 
     @cached_property
-    def _liked_authors(self) -> Rows | None:
+    def _liked_authors(self) -> Vector | None:
         """How many liked papers each author wrote."""
-        bylines = self._corpus.bylines
-        if not len(liked := np.flatnonzero(self._liked)):
+        if not len(liked := self._seeds[self._liked[self._seeds]]):
             return None
-        return np.bincount(touched(bylines, liked), minlength=bylines.shape[1]) * ~self._me
+        return Vector.summed(touched(self._corpus.bylines, liked)).without(self._subject.authors)
 
     @cached_property
     def _second_ring(self) -> Mask:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import hstack
 
 from graphrec.scoring import researchers
-from graphrec.scoring.blend.vectors import relative
 from graphrec.scoring.corpus import Floats, Rows, ones, wrote
 from graphrec.scoring.researchers import EXPERTS, Field
+from graphrec.scoring.sparse import relative
 
 POOL = 1_000  # people, the best by their signals, who are put in order
 SLIGHT = 0.2  # of the closest paper's closeness: work that adds up to less hardly counts

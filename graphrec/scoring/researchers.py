@@ -15,17 +15,18 @@ from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Query, best
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.blend.vectors import push, relative, spread, unit
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
     Mask,
+    Matrix,
     Rows,
     cited_by,
     touched,
     wrote,
     years,
 )
+from graphrec.scoring.sparse import Vector, push, relative, spread, total
 from graphrec.scoring.tfidf import tfidf
 
 HOPS = 3  # co-authorship distances that are read
@@ -48,15 +49,16 @@ class Field:
         self.counted[query.own] = self.counted[query.disliked] = False
 
     @cached_property
-    def profile(self) -> Floats:
+    def profile(self) -> Vector:
         """The subject's words."""
         words = push(tfidf(self.corpus), self.seeds.rows, self.seeds.weights)
-        return unit(words + self.seeds.texts.sum(axis=0) if self.seeds.texts.nnz else words)
+        return (words + total(self.seeds.texts)).unit()
 
     @cached_property
     def alike(self) -> Floats:
         """Papers, by their likeness to the subject's words. One close paper outweighs many."""
-        return self._likeness(arrays.searched(self.corpus, self.profile, QUERY_TERMS)) ** 3
+        found = arrays.searched(self.corpus, self.profile, QUERY_TERMS)
+        return self._likeness(found.dense(len(self.corpus))) ** 3
 
     @cached_property
     def cited(self) -> Floats:
@@ -64,18 +66,22 @@ class Field:
         rows, given = self.seeds.rows, self.seeds.outside.references
         shares = arrays.reference_shares(self.corpus)[rows]
         cited = push(self.corpus.references, rows, self.seeds.weights * shares)
-        return cited + reciprocal(np.sqrt(given.sum(axis=1) + 5)) @ given if given.nnz else cited
+        cited += total(given, reciprocal(np.sqrt(given.sum(axis=1) + 5)))
+        return cited.dense(self.corpus.references.shape[1])
 
     @cached_property
     def citing(self) -> Floats:
         """The papers that cite the subject's."""
-        return push(cited_by(self.corpus), self.seeds.rows, self.seeds.weights) * self.counted
+        citing = push(cited_by(self.corpus), self.seeds.rows, self.seeds.weights)
+        return (citing * self.counted).dense(len(self.corpus))
 
     @cached_property
     def coupled(self) -> Floats:
         """Papers, by the references that they share with the subject."""
         corpus = self.corpus
-        shared = spread(cited_by(corpus), self.cited * arrays.reference_rarity(corpus), PAPERS_READ)
+        shared = _spread(
+            cited_by(corpus), self.cited * arrays.reference_rarity(corpus), PAPERS_READ
+        )
         return self._likeness(shared * arrays.reference_shares(corpus)) ** 2
 
     @cached_property
@@ -103,7 +109,7 @@ class Field:
 
     def authors_of(self, papers: Floats) -> Floats:
         """Who wrote the strongest of the weighted papers."""
-        return spread(arrays.authorship(self.corpus), papers, PAPERS_READ)
+        return _spread(arrays.authorship(self.corpus), papers, PAPERS_READ)
 
     def _likeness(self, papers: Floats) -> Floats:
         """Up to 1. A liked paper is as close as the closest other one."""
@@ -115,10 +121,14 @@ class Field:
     def _step(self, people: Floats | Mask) -> Floats:
         corpus = self.corpus
         leaving = people / (arrays.author_activity(corpus) + np.float32(0.1))
-        papers = spread(arrays.papers_by_author(corpus), leaving, PEOPLE_READ)
+        papers = _spread(arrays.papers_by_author(corpus), leaving, PEOPLE_READ)
         reached = self.authors_of(papers * self.fresh)
         reached[self.query.authors] = 0
         return reached
+
+
+def _spread(matrix: Matrix, weights: Floats, count: int) -> Floats:
+    return spread(matrix, Vector.of(weights), count).dense(matrix.shape[1])
 
 
 @dataclass(frozen=True)

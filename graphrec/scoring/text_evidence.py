@@ -8,6 +8,7 @@ from graphrec.model.records import MAX_COAUTHORS
 from graphrec.scoring.base import Outside
 from graphrec.scoring.blend.guesses import lookalikes_of
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, row_of, touched
+from graphrec.scoring.sparse import Vector
 from graphrec.scoring.tfidf import text_vectors
 from graphrec.scoring.tie import Tie, shared_terms
 
@@ -22,7 +23,7 @@ class TextTies:
         self._texts = text_vectors(corpus, outside.terms)
         self._alike = np.unique(lookalikes_of(corpus, outside.terms).indices)
 
-    def of(self, row: int, text: Floats, endorsers: Rows) -> Iterator[Tie]:
+    def of(self, row: int, text: Vector, endorsers: Rows) -> Iterator[Tie]:
         """`text` is the paper's TF-IDF vector, and `endorsers` are others' papers that cite it."""
         corpus, outside = self._corpus, self._outside
         closeness = self._texts @ text

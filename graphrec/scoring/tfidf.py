@@ -5,6 +5,7 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, squared_norms
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, revalued, term_uses, uses
+from graphrec.scoring.sparse import Vector
 
 LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
 POSTING_STEP = np.float32(1 / 255)
@@ -19,6 +20,10 @@ def weighted_units(matrix: Matrix, weights: Floats | None = None) -> Matrix:
     """Weight the columns, by default by rarity, and make each row of unit length, in place."""
     weights = rarity(uses(matrix), matrix.shape[0]) if weights is None else weights
     matrix.data *= weights[matrix.indices]
+    return _units(matrix)
+
+
+def _units(matrix: Matrix) -> Matrix:
     matrix.data /= np.repeat(np.sqrt(squared_norms(matrix)) + 1e-12, np.diff(matrix.indptr))
     return matrix
 
@@ -53,16 +58,18 @@ def tfidf(corpus: Corpus) -> Matrix:
 
 def plain_vectors(corpus: Corpus, rows: Rows) -> Matrix:
     """These rows of `tfidf` without the weighting by rarity, again of unit length."""
-    return weighted_units(tfidf(corpus)[rows], 1 / term_rarity(corpus))
+    text = tfidf(corpus)[rows]
+    text.data /= term_rarity(corpus)[text.indices]
+    return _units(text)
 
 
-def bm25(corpus: Corpus, rows: Rows, stems: Floats) -> Floats:
+def bm25(corpus: Corpus, rows: Rows, stems: Vector) -> Floats:
     """How well these papers answer a search with these counts of stems (Robertson's BM25)."""
     counts = corpus.terms[rows]
     sizes = np.diff(counts.indptr)
     damping = 1.2 * (0.25 + 0.75 * sizes * len(corpus) / max(corpus.terms.nnz, 1))
     counts.data /= counts.data + np.repeat(damping.astype(np.float32), sizes)
-    return np.asarray(counts @ (stems * term_rarity(corpus)))
+    return counts @ (stems * term_rarity(corpus))
 
 
 @derived

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from graphrec.scoring.base import no_rows
-from graphrec.scoring.corpus import Floats, Matrix, Rows, row_of
+from graphrec.scoring.corpus import Matrix, Rows
+from graphrec.scoring.sparse import Vector
 
 SHOWN_TERMS = 3
 
@@ -22,12 +21,9 @@ class Tie:
     text: int | None = None  # or the row of `Query.outside`
 
 
-def shared_terms(texts: Matrix, place: int, text: Floats) -> Rows:
+def shared_terms(texts: Matrix, place: int, text: Vector) -> Rows:
     """The stems that add most to the cosine of one of `texts` and `text`."""
-    terms = row_of(texts, place)
-    terms = terms[(-text[terms] * values_of(texts, place)).argsort(kind="stable")[:SHOWN_TERMS]]
-    return np.asarray(terms[text[terms] > 0])
-
-
-def values_of(matrix: Matrix, row: int) -> Floats:
-    return np.asarray(matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]])
+    other = Vector.row(texts, place)
+    parts = text.at(other.rows) * other.values
+    best = (-parts).argsort(kind="stable")[:SHOWN_TERMS]
+    return other.rows[best[parts[best] > 0]]

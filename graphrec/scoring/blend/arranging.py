@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows
+from graphrec.scoring.sparse import Vector
 
 # What a paper loses, in score, for each entry above it that is…
 SAME_TOPIC = 0.3  # on just its topic; much less for one that is merely close
@@ -35,8 +36,7 @@ class Variety:
     def repetition(self, paper: int) -> Floats:
         """What each paper loses once this one is listed."""
         close = np.maximum(self.topics @ self.topics[paper], 0)
-        mine = np.zeros(self.authors.shape[1], np.float32)
-        mine[self.authors.indices[self.authors.indptr[paper] : self.authors.indptr[paper + 1]]] = 1
+        mine = Vector.row(self.authors, paper)
         circle = SAME_CIRCLE * self.in_circle * self.in_circle[paper]
         return np.asarray(SAME_TOPIC * close**4 + SAME_AUTHOR * (self.authors @ mine > 0) + circle)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from graphrec.scoring.blend.vectors import spread
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -17,8 +16,10 @@ from graphrec.scoring.corpus import (
     wrote,
     years,
 )
+from graphrec.scoring.sparse import PUSH_BUDGET, Vector, spread
 from graphrec.scoring.tfidf import POSTING_STEP, postings, tfidf, weighted_units
 
+SIDE_SEARCH = 30_000  # postings that a search for a few more candidates may read
 OLDEST = 60  # years
 FORTHCOMING = 5  # so many papers may be dated after the present, or 0.5% if that is more
 
@@ -56,9 +57,9 @@ def mean_text(corpus: Corpus) -> Floats:
     return np.asarray(np.full(len(corpus), 1 / max(len(corpus), 1), np.float32) @ tfidf(corpus))
 
 
-def searched(corpus: Corpus, query: Floats, terms: int) -> Floats:
-    """Each paper's likeness in text to the strongest `terms` of the query."""
-    return spread(postings(corpus), query * POSTING_STEP, terms)
+def searched(corpus: Corpus, query: Vector, terms: int, budget: int = PUSH_BUDGET) -> Vector:
+    """Each paper's rough likeness in text to the strongest `terms` of the query."""
+    return spread(postings(corpus), query * POSTING_STEP, terms, budget)
 
 
 @derived

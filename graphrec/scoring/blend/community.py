@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphrec.scoring.base import Query, no_rows
-from graphrec.scoring.blend.vectors import relative
-from graphrec.scoring.corpus import Floats, Matrix, Rows, compact, ones
+from graphrec.scoring.corpus import Floats, Matrix, Rows, compact, ones, positions_in
+from graphrec.scoring.sparse import Vector, relative
 
 FEWEST_READERS = 20  # in a smaller group, even a count can point to a person
 FEWEST_SUPPORTERS = 3
@@ -25,14 +25,17 @@ class Community:
     def __init__(self, likes: Matrix) -> None:
         self._likes = ones(compact(likes))
         self._sizes = np.diff(self._likes.indptr).astype(np.float32)
-        self._fans = compact(self._likes.T)
+        # A row for each paper that anyone liked, and an empty last one for all others.
+        self._papers, columns = np.unique(self._likes.indices, return_inverse=True)
+        shape = len(self._sizes), len(self._papers) + 1
+        self._fans = compact(Matrix((self._likes.data, columns, self._likes.indptr), shape).T)
 
-    def others(self, liked: Rows, neighbours: Floats) -> Floats:
+    def others(self, liked: Rows, neighbours: Vector) -> Floats:
         """3 × readers: everyone but a reader who liked `liked`, in three weightings.
 
         They are: equally; by how they like the weighted `neighbours`; by the likes in common.
         """
-        shared = np.bincount(self._fans[liked].indices, minlength=len(self._sizes))
+        shared = np.bincount(self._fans_of(liked).indices, minlength=len(self._sizes))
         others = (self._sizes > 0) & ((shared < len(liked)) | (self._sizes > len(liked)))
         others &= others.sum() >= FEWEST_READERS
         alike = relative(self._likes @ neighbours / (self._sizes + 3) * others) ** 2
@@ -40,5 +43,8 @@ class Community:
 
     def support(self, rows: Rows, others: Floats) -> Floats:
         """3 × `rows`: the weights of the `others` who liked each paper, if enough of them did."""
-        support = (self._fans[rows] @ others.T).T
+        support = (self._fans_of(rows) @ others.T).T
         return np.asarray(support * (support[0] >= FEWEST_SUPPORTERS))
+
+    def _fans_of(self, rows: Rows) -> Matrix:
+        return self._fans[positions_in(self._papers, rows)]

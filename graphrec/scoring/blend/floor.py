@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from graphrec.scoring.arithmetic import row_sums
+from graphrec.scoring.arithmetic import row_maxima, row_sums
 from graphrec.scoring.blend.surroundings import Papers
-from graphrec.scoring.blend.vectors import row_maxima, spread, strongest, unit
 from graphrec.scoring.corpus import Floats, Mask, Matrix
+from graphrec.scoring.sparse import Vector, spread, total
 
 # The least cosines with the person's field. Papers of other fields seldom reach them.
 SAME_VOCABULARY = 0.2  # by plain counts, as rarity hides what a whole library is about
@@ -22,13 +22,17 @@ def evidence(papers: Papers) -> Floats:
     """How firmly each paper is tied to the person. The floor is 1, and a link gives `FIRM`."""
     links, around, rows, profiles = papers.links, papers.around, papers.rows, papers.profiles
     alike = _surely_alike(papers)
-    linked = links.cited[rows] + papers.citers @ alike + papers.support[2] > 0
+    linked = links.cited.at(rows) + papers.citers @ alike + papers.support[2] > 0
     linked |= around.familiar[rows] | around.citing[rows]
-    linked |= papers.references @ (links.ever > 0) >= SHARED_REFERENCES
+    linked |= papers.references @ links.ever**0 >= SHARED_REFERENCES
     # A walk from a text starts at its lookalikes, and even a foreign text has those.
-    walks = links.two_steps[rows] + papers.citing(links.onward) + papers.citers @ links.onward
-    walked = (walks > 0) & bool(len(around.seeds.rows) or links.ever.any())
-    field = unit(profiles.flat + profiles.cited + unit(spread(profiles.vectors, alike, NEIGHBOURS)))
+    walks = (
+        links.two_steps.at(rows) + papers.references @ links.onward + papers.citers @ links.onward
+    )
+    walked = (walks > 0) & bool(len(around.seeds.rows) or len(links.ever.rows))
+    field = (
+        profiles.flat + profiles.cited + spread(profiles.vectors, alike, NEIGHBOURS).unit()
+    ).unit()
     plain_field = papers.plain(field)
     tests = [
         FIRM * linked,
@@ -41,7 +45,7 @@ def evidence(papers: Papers) -> Floats:
     firmness = np.max(tests, axis=0)
     # A few seeds miss much of their field's vocabulary; the papers that passed so far have it.
     passed = (firmness >= 1) & (np.arange(len(rows)) < papers.pool)
-    wider = unit(passed.astype(np.float32) @ papers.plain_text + plain_field)
+    wider = (total(papers.plain_text, passed.astype(np.float32)) + plain_field).unit()
     typical = _cosines(papers.plain_text, wider) >= SAME_FIELD
     typical |= papers.plain_text @ wider >= SAME_FIELD_BY_ONE_WORD
     return np.asarray(np.maximum(firmness, typical | around.query.words_required))
@@ -55,15 +59,13 @@ def _title_in_a_known_venue(papers: Papers) -> Mask:
     return np.asarray(title_only & np.isin(corpus.venues[rows], known[known >= 0]))
 
 
-def _cosines(text: Matrix, field: Floats) -> Floats:
+def _cosines(text: Matrix, field: Vector) -> Floats:
     """The strongest shared word counts half, as one word may mean something else."""
-    parts = text.data * field[text.indices]
+    parts = text.data * field.at(text.indices)
     return np.asarray(row_sums(text, parts) - row_maxima(text, parts) / 2)
 
 
-def _surely_alike(papers: Papers) -> Floats:
+def _surely_alike(papers: Papers) -> Vector:
     """Weights over papers: those of the seeds' nearest that are close in absolute terms too."""
-    neighbours, profiles = papers.around.neighbours, papers.profiles
-    rows, alike = strongest(neighbours, NEIGHBOURS), np.zeros_like(neighbours)
-    alike[rows] = neighbours[rows] * (profiles.vectors[rows] @ profiles.flat >= SURELY_ALIKE)
-    return alike
+    best = papers.around.neighbours.top(NEIGHBOURS)
+    return best.revalued(best.values * (papers.around.nearby.alert.at(best.rows) >= SURELY_ALIKE))

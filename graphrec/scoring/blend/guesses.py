@@ -8,8 +8,8 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, reciprocal
 from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty, searched
-from graphrec.scoring.blend.vectors import TINY, relative, strongest
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
+from graphrec.scoring.sparse import TINY, Vector, relative
 from graphrec.scoring.tfidf import bm25, text_vectors, tfidf
 
 LOOKALIKES = 30  # papers whose references stand in for the unknown ones
@@ -81,8 +81,10 @@ def references_like(corpus: Corpus, alike: Matrix) -> Matrix:
 def lookalikes_of(corpus: Corpus, counts: Matrix) -> Matrix:
     """Texts × papers: the lookalikes of texts that are not in the corpus, from their stems."""
     found, counts = [], counts[:: counts.shape[0] // MOST_TEXTS + 1]
-    for stems, text in zip(counts.toarray(), text_vectors(corpus, counts).toarray(), strict=True):
-        if len(rows := strongest(searched(corpus, text, 2 * SEARCH_TERMS), 6 * LOOKALIKES)):
+    texts = text_vectors(corpus, counts)
+    for place in range(counts.shape[0]):
+        stems, text = Vector.row(counts, place), Vector.row(texts, place)
+        if len(rows := searched(corpus, text, 2 * SEARCH_TERMS).top(6 * LOOKALIKES).rows):
             likeness = relative(tfidf(corpus)[rows] @ text) + relative(bm25(corpus, rows, stems))
             near = _nearest(likeness[None], sharpness=4)
             found.append(Matrix((near.data, rows[near.indices], near.indptr), (1, len(corpus))))

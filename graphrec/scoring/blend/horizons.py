@@ -9,8 +9,8 @@ from graphrec.scoring.base import Neighbourhood, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.topics import author_topics, graph_topics, points_at
-from graphrec.scoring.blend.vectors import push, spread, strongest, unit
 from graphrec.scoring.corpus import Corpus, Floats, Rows, touched
+from graphrec.scoring.sparse import Vector, distinct, push, spread, strongest, unit
 from graphrec.scoring.tfidf import tfidf
 
 HOPS = 2
@@ -23,13 +23,12 @@ class Horizons:
     """Text profiles, and each author's minimal co-authorship distance (0 if beyond `HOPS`)."""
 
     def __init__(
-        self, corpus: Corpus, query: Query, graph: Neighbourhood, seeds: Seeds, searched: Floats
+        self, corpus: Corpus, query: Query, graph: Neighbourhood, seeds: Seeds, searched: Vector
     ) -> None:
         self._corpus = corpus
         points, weightings = seeds.points(graph_topics(corpus))
         self.centre = unit(weightings[0] @ points)
-        self.distances = np.zeros(corpus.bylines.shape[1], np.float32)
-        self.distances[graph.coauthors] = graph.distances
+        self.distances = Vector(graph.coauthors, graph.distances.astype(np.float32))
 
         people = graph.coauthors
         weights = 1 / ((graph.distances + 1) * (self.likeness(people).clip(0) + 1))  # rcp-plsim
@@ -37,8 +36,8 @@ class Horizons:
         self.network_topic = unit(weights @ points_at(author_topics(corpus), people))
         self.network = self._profile(people[active], weights[active], seeds)
 
-        kindred = touched(corpus.bylines, strongest(searched, KINDRED_PAPERS))
-        kindred = np.setdiff1d(kindred, query.authors)
+        kindred = distinct(touched(corpus.bylines, searched.top(KINDRED_PAPERS).rows))
+        kindred = kindred[~np.isin(kindred, query.authors)]
         likeness = self.likeness(kindred).clip(0)
         least = np.argsort(likeness, kind="stable")[:DISSIMILAR_PEOPLE]
         self.dissimilar = self._profile(kindred[least], 1 / (likeness[least] + 1), seeds)
@@ -47,9 +46,8 @@ class Horizons:
         """The cosine of each author's topics with the person's."""
         return np.asarray(points_at(author_topics(self._corpus), authors) @ self.centre)
 
-    def _profile(self, authors: Rows, weights: Floats, seeds: Seeds) -> Floats:
+    def _profile(self, authors: Rows, weights: Floats, seeds: Seeds) -> Vector:
         corpus = self._corpus
         weights = (weights * arrays.author_rarity(corpus)[authors]).astype(np.float32)
         papers = push(arrays.papers_by_author(corpus), authors, weights) * arrays.freshness(corpus)
-        papers[seeds.rows] = 0
-        return unit(spread(tfidf(corpus), papers, PROFILE_PAPERS))
+        return spread(tfidf(corpus), papers.without(seeds.rows), PROFILE_PAPERS).unit()

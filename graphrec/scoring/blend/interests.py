@@ -7,6 +7,7 @@ import numpy as np
 from graphrec.scoring.blend.arranging import Quota
 from graphrec.scoring.blend.likeness import Exemplars
 from graphrec.scoring.corpus import Floats
+from graphrec.scoring.sparse import Vector
 
 RELATED_LIKENESS = 0.1  # the mean likeness above which papers are on one interest
 LEAST_SHARE = 0.15  # of the seeds' weight
@@ -33,7 +34,7 @@ class Interests:
             left = left - group
         self._groups = groups if len(groups) > 1 else []
 
-    def searches(self) -> Iterator[Floats]:
+    def searches(self) -> Iterator[Vector]:
         """A text search for each interest."""
         return map(self._leading.search, self._groups)
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from graphrec.scoring.blend.arrays import searched
+from graphrec.scoring.blend.arrays import SIDE_SEARCH, searched
 from graphrec.scoring.blend.topics import graph_topics, points_at
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows
+from graphrec.scoring.sparse import Vector, total
 
 TOPIC_PART = 0.3
 
@@ -33,6 +34,6 @@ class Exemplars:
         shared = np.maximum(points_at(topics, self.rows) @ points_at(topics, rows).T, 0)
         return np.asarray(cosines + TOPIC_PART * shared * shared)
 
-    def search(self, weights: Floats) -> Floats:
-        """Each paper's likeness in text to the weighted sum of these."""
-        return searched(self._corpus, weights @ self._text, 30)
+    def search(self, weights: Floats) -> Vector:
+        """Each paper's rough likeness in text to the weighted sum of these."""
+        return searched(self._corpus, total(self._text, weights), 30, SIDE_SEARCH)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from graphrec.scoring.arithmetic import row_maxima
 from graphrec.scoring.blend.arrays import (
     ages,
     author_activity,
@@ -12,7 +13,6 @@ from graphrec.scoring.blend.arrays import (
     reference_shares,
 )
 from graphrec.scoring.blend.guesses import bare_share
-from graphrec.scoring.blend.vectors import TINY, row_maxima, unit
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -24,6 +24,7 @@ from graphrec.scoring.corpus import (
     wrote,
     years,
 )
+from graphrec.scoring.sparse import TINY, unit
 from graphrec.scoring.tfidf import term_weights, tfidf
 
 

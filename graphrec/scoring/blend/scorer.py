@@ -137,7 +137,7 @@ def _wishes(papers: Papers, places: Rows) -> Iterator[Quota]:
     """Places for followed authors, and for each of several unrelated interests."""
     around = papers.around
     if len(around.query.followed):
-        followed = followed_papers(papers.corpus, around.query)[papers.rows[places]] > 0
+        followed = followed_papers(papers.corpus, around.query).at(papers.rows[places]) > 0
         alone = not (len(around.query.seeds) or around.query.has_text)
         yield Quota(followed, 1) if alone else Quota(followed, *FOLLOWED, lead=0.4)
     likeness = around.text.leading.likeness(papers.rows[places], papers.to_seeds[:, places])

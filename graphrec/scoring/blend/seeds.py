@@ -1,6 +1,7 @@
 """The papers that stand for a person, and how much each one counts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,8 +9,8 @@ from graphrec.scoring.base import Outside, Query
 from graphrec.scoring.blend.arrays import ages, papers_by_author
 from graphrec.scoring.blend.guesses import lookalikes_of
 from graphrec.scoring.blend.topics import mixes, points_at
-from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, columns_of
+from graphrec.scoring.sparse import TINY, Vector, total
 from graphrec.scoring.tfidf import text_vectors
 
 MOST_SEEDS = 1_000
@@ -67,12 +68,17 @@ class Seeds:
         weights = np.full((2, len(guessed)), self.lookalike_weight, np.float32)
         return np.vstack([guessed, points]), np.hstack([weights, self.weightings[:2]])
 
+    @cached_property
+    def alike(self) -> Vector:
+        """The `lookalikes` of all texts together."""
+        return total(self.lookalikes)
+
     @property
     def lookalike_weight(self) -> float:
         """How many texts each row of `lookalikes` stands for."""
         return len(self.outside) / max(self.lookalikes.shape[0], 1)
 
-    @property
+    @cached_property
     def weightings(self) -> Floats:
         """3 × seeds: `weights`, `latest`, and 1 for all."""
         return np.array([self.weights, self.latest, np.ones_like(self.weights)])

@@ -16,8 +16,8 @@ from graphrec.scoring.blend.citations import GUESS_SHARE
 from graphrec.scoring.blend.guesses import is_bare, lookalikes
 from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.blend.text import sharpened
-from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Corpus, Floats, derived, ones
+from graphrec.scoring.sparse import TINY, Vector, total
 from graphrec.scoring.tfidf import bm25
 
 
@@ -44,7 +44,7 @@ NETWORK, FIELD = "on the subjects of your co-author network", "by authors in you
 GUESSED = "estimated place in the graph"
 
 
-def _rare(p: Papers, references: Floats) -> Floats:
+def _rare(p: Papers, references: Vector) -> Vector:
     return references * arrays.reference_rarity(p.corpus)
 
 
@@ -66,25 +66,27 @@ def _partners_topic(p: Papers) -> Floats:
 
 
 def _leading_coauthors(p: Papers) -> Floats:
-    return np.asarray(np.pad(p.people.close, (0, 1))[arrays.byline_ends(p.corpus)[p.rows]].sum(1))
+    ends = arrays.byline_ends(p.corpus)[p.rows]
+    return np.asarray((p.people.close.at(ends) * (ends >= 0)).sum(1))
 
 
 def _at_distance(p: Papers, distance: int) -> Floats:
     """How many of a paper's authors are at this minimal co-authorship distance."""
     return row_sums(
-        p.authors, (p.around.horizons.distances[p.authors.indices] == distance).astype(np.float32)
+        p.authors,
+        (p.around.horizons.distances.at(p.authors.indices) == distance).astype(np.float32),
     )
 
 
-def _of_texts(compute: Callable[[Papers, Floats], Floats]) -> Callable[[Papers], Floats]:
+def _of_texts(compute: Callable[[Papers, Vector], Floats]) -> Callable[[Papers], Floats]:
     """A signal from the lookalikes of texts that are not loaded; 0 without any."""
     return lambda p: (
-        np.zeros(len(p.rows)) if p.around.lookalikes is None else compute(p, p.around.lookalikes)
+        compute(p, p.around.seeds.alike) if p.around.seeds.lookalikes.nnz else np.zeros(len(p.rows))
     )
 
 
-def _bm25(p: Papers, _: Floats) -> Floats:
-    return bm25(p.corpus, p.rows, p.around.seeds.outside.terms.sum(axis=0)) ** 3
+def _bm25(p: Papers, _: Vector) -> Floats:
+    return bm25(p.corpus, p.rows, total(p.around.seeds.outside.terms)) ** 3
 
 
 def _venue(p: Papers) -> Floats:
@@ -125,15 +127,17 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
         COUPLED,
         lambda p: p.references @ _rare(p, p.around.their_references) * p.share,
     ),
-    Signal("cites_seeds", "cites your papers", lambda p: p.links.citing[p.rows]),
-    Signal("cited_by_seeds", "cited by your papers", lambda p: p.links.cited[p.rows]),
+    Signal("cites_seeds", "cites your papers", lambda p: p.at(p.links.citing)),
+    Signal("cited_by_seeds", "cited by your papers", lambda p: p.at(p.links.cited)),
     Signal("cited_with_seeds", CO_CITED, lambda p: p.citers @ (p.links.citing * p.freshness)),
-    Signal("cited_by_neighbours", CO_CITED, lambda p: p.around.their_references[p.rows]),
+    Signal("cited_by_neighbours", CO_CITED, lambda p: p.at(p.around.their_references)),
     Signal("cited_by_neighbours_latest", CO_CITED, lambda p: p.lately_cited(p.around.neighbours)),
-    Signal("one_step", WALK, lambda p: p.links.one_step[p.rows]),
-    Signal("two_steps", WALK, lambda p: p.links.two_steps[p.rows]),
-    Signal("two_steps_specific", WALK, lambda p: p.links.onward[p.rows]),
-    Signal("three_steps", WALK, lambda p: p.citing(p.links.onward) + p.citers @ p.links.onward),
+    Signal("one_step", WALK, lambda p: p.at(p.links.one_step)),
+    Signal("two_steps", WALK, lambda p: p.at(p.links.two_steps)),
+    Signal("two_steps_specific", WALK, lambda p: p.at(p.links.onward)),
+    Signal(
+        "three_steps", WALK, lambda p: p.references @ p.links.onward + p.citers @ p.links.onward
+    ),
     Signal("coauthors", CLOSE, lambda p: p.authors @ p.people.close),
     Signal("coauthors_latest", CLOSE, lambda p: p.by_rare(p.people.latest)),
     Signal("coauthors_leading", CLOSE, _leading_coauthors),
@@ -142,7 +146,7 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     Signal(
         "cited_by_circle_share", CIRCLE, lambda p: p.citers @ p.people.circle / (p.citations + 2)
     ),
-    Signal("cites_circle", CIRCLE, lambda p: p.citing(p.people.circle) * p.share * p.share),
+    Signal("cites_circle", CIRCLE, lambda p: p.references @ p.people.circle * p.share * p.share),
     Signal("partners_text", CIRCLE, lambda p: p.like(p.people.partners, 40)),
     Signal("partners_topic", CIRCLE, _partners_topic),
     Signal("cited_authors", CITING_AUTHORS, lambda p: p.by_rare(p.people.cited)),
@@ -180,14 +184,14 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     Signal(
         "authors_cited_by_neighbours",
         FIELD,
-        lambda p: p.authors @ p.people.authors_of(p.around.their_references[: len(p.corpus)]),
+        lambda p: p.authors @ p.people.authors_of(p.around.their_references),
     ),
     Signal(
         "authors_cited_by_partners",
         CIRCLE,
-        lambda p: p.authors @ p.people.authors_of(p.around.partners_references[: len(p.corpus)]),
+        lambda p: p.authors @ p.people.authors_of(p.around.partners_references),
     ),
-    Signal("cited_by_partners", CIRCLE, lambda p: p.around.partners_references[p.rows]),
+    Signal("cited_by_partners", CIRCLE, lambda p: p.at(p.around.partners_references)),
     Signal(
         "coupling_partners",
         CIRCLE,
@@ -217,23 +221,23 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
         lambda p: p.guessed @ _rare(p, p.around.partners_references) * GUESS_SHARE,
         "coupling_partners",
     ),
-    Signal("guessed_steps", GUESSED, lambda p: p.citing(p.links.onward, p.guessed), "three_steps"),
+    Signal("guessed_steps", GUESSED, lambda p: p.guessed @ p.links.onward, "three_steps"),
     Signal("guessed_cites_seeds", GUESSED, lambda p: p.lookalikes @ p.links.citing, "cites_seeds"),
     Signal(
         "guessed_cited",
         GUESSED,
-        lambda p: p.lookalikes @ p.links.cited + p.links.guessed[p.rows],
+        lambda p: p.lookalikes @ p.links.cited + p.at(p.links.guessed),
         "cited_by_seeds",
     ),
     Signal("text_common", TEXT, lambda p: p.plain_text @ p.plain(p.profiles.profile)),
     Signal("topic_latest", TOPIC, lambda p: p.graph_topics.to_latest()),
-    Signal("coauthors_best", CLOSE, lambda p: p.best_author(p.people.latest[p.authors.indices])),
+    Signal("coauthors_best", CLOSE, lambda p: p.best_author(p.people.latest.at(p.authors.indices))),
     Signal("cited_by_alike", CO_CITED, lambda p: p.citers @ p.around.alike),
     Signal(
         "cited_by_alike_share", CO_CITED, lambda p: p.citers @ p.around.alike / (p.citations + 2)
     ),
-    Signal("cited_by_closest", CO_CITED, lambda p: p.citers @ np.square(p.around.alike)),
-    Signal("cites_alike", WALK, lambda p: p.citing(p.around.alike) * p.share),
+    Signal("cited_by_closest", CO_CITED, lambda p: p.citers @ p.around.alike**2),
+    Signal("cites_alike", WALK, lambda p: p.references @ p.around.alike * p.share),
     Signal("cited_by_coupled", CO_CITED, lambda p: p.citers @ p.around.coupled),
     Signal(
         "cited_by_coupled_share",
@@ -244,7 +248,7 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     Signal("two_steps_away", CLOSE, lambda p: _at_distance(p, 2)),
     Signal("cites_yours", "cites your papers", lambda p: p.around.citing[p.rows]),
     Signal("bm25", TEXT, _of_texts(_bm25)),
-    Signal("lookalike", TEXT, _of_texts(lambda p, alike: alike[p.rows])),
+    Signal("lookalike", TEXT, _of_texts(lambda p, alike: p.at(alike))),
     Signal(
         "cited_by_lookalikes",
         CO_CITED,
@@ -253,7 +257,7 @@ EVIDENCE: tuple[Signal[Papers], ...] = (
     Signal(
         "cited_by_many_lookalikes",
         CO_CITED,
-        _of_texts(lambda p, alike: (p.citers @ np.sqrt(alike)) ** 2),
+        _of_texts(lambda p, alike: (p.citers @ alike**0.5) ** 2),
     ),
     Signal("cited_by_new_lookalikes", CO_CITED, _of_texts(lambda p, alike: p.lately_cited(alike))),
     Signal("liked_by_readers", READERS, lambda p: p.support[0]),

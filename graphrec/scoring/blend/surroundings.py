@@ -1,9 +1,11 @@
 """What lies around one query's seeds, and how some papers stand to it."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from graphrec.scoring.arithmetic import row_maxima
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.citations import GUESS_SHARE, Citations
@@ -12,16 +14,28 @@ from graphrec.scoring.blend.guesses import guessed_references, lookalikes
 from graphrec.scoring.blend.horizons import HOPS, Horizons
 from graphrec.scoring.blend.interests import Interests
 from graphrec.scoring.blend.people import People, alerted
+from graphrec.scoring.blend.priors import promise
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
-from graphrec.scoring.blend.vectors import relative, row_maxima, spread, strongest, unit
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, cited_by
+from graphrec.scoring.sparse import Vector, distinct, spread, total, unit
 from graphrec.scoring.tfidf import plain_vectors, term_rarity
+
+NEARBY = 1_000  # papers that one rough search passes on, to be measured exactly
+
+
+@dataclass(frozen=True, eq=False)
+class Nearby:
+    """The same few thousand papers, by three kinds of closeness."""
+
+    searched: Vector  # by text
+    near: Vector  # by text or references
+    alert: Vector  # by the seeds' words alone
 
 
 class Surroundings:
-    """Weights over all papers, terms and authors. Their cost does not depend on a list's length."""
+    """Weights over papers, terms and authors. Their cost depends on neither list nor corpus."""
 
     def __init__(self, corpus: Corpus, query: Query, community: Community | None) -> None:
         self.corpus, self.query = corpus, query
@@ -30,29 +44,38 @@ class Surroundings:
         self.graph = graph = query.neighbourhood(corpus, HOPS)
         self.citations = citations = Citations(corpus, seeds)
         self.people = People(corpus, query, seeds, citations.cited)
-        self.text = Text(corpus, query, seeds, citations.cited * (arrays.freshness(corpus) + 0.2))
+        fresh, cited = arrays.freshness(corpus), citations.cited
+        self.text = Text(corpus, query, seeds, cited * fresh + cited * 0.2)
         self.interests = Interests(self.text.leading, seeds.weights)
 
-        self.searched = self.text.search()
-        coupled = relative(citations.coupled)
-        self.near = relative(self.searched + coupled)  # by text or references
-        self.neighbours = self.near * self.near * self.near  # the nearest of those
-        self.alike = np.square(self.searched) * self.searched
-        self.coupled = coupled**2
-        self.lookalikes = seeds.lookalikes.sum(axis=0) if seeds.lookalikes.nnz else None
-        self.near_lookalikes = lookalikes(corpus) @ (self.near * self.near)
+        self._searches = self.text.searches()
+        self.nearby = self.nearest()
+        self.neighbours, self.alike = self.nearby.near**3, self.nearby.searched**3
+        self.coupled = citations.coupled**2
         self.their_references = citations.cited_by(self.neighbours)
-        self.circle_references = citations.cited_by(self.people.circle)
         self.partners_references = citations.cited_by(self.people.partners)
-        self.horizons = Horizons(corpus, query, graph, seeds, self.searched)
-        self.word_alert = arrays.searched(corpus, self.text.flat, 120)
-        self.network_search = arrays.searched(corpus, self.horizons.network, 30)
-        self.dissimilar_search = arrays.searched(corpus, self.horizons.dissimilar, 20)
-        cited_authors = self.people.cited * arrays.author_rarity(corpus)
-        self.by_cited_authors = spread(arrays.papers_by_author(corpus), cited_authors, 60)
+        self.horizons = Horizons(corpus, query, graph, seeds, self.nearby.searched)
         self.familiar, self.citing = alerted(corpus, query, graph, seeds.outside)
-        citing = (citations.citing + 0.02 * self.citing) * arrays.freshness(corpus)
-        self.citers_text = unit(spread(self.text.vectors, citing, 60))
+        citing = citations.citing + Vector.of(self.citing) * 0.02
+        self.citers_text = spread(self.text.vectors, citing * fresh, 60).unit()
+
+    def nearest(self, allowed: Mask | None = None, depth: int = 1) -> Nearby:
+        """What the rough searches put first among the `allowed` papers; or all, if they are few."""
+        corpus, count = self.corpus, NEARBY * depth
+        if (len(corpus) if allowed is None else np.count_nonzero(allowed)) <= 2 * count:
+            return self.measured(
+                np.arange(len(corpus)) if allowed is None else allowed.nonzero()[0]
+            )
+        found = [*self._searches, self.citations.coupled]
+        words, *others = found if allowed is None else (each * allowed for each in found)
+        best = [words.top(count), *(v.top(count // 2) for v in [words * promise(corpus), *others])]
+        return self.measured(distinct(np.concatenate([each.rows for each in best])))
+
+    def measured(self, rows: Rows) -> Nearby:
+        """`rows` are distinct and in order."""
+        searched, alert = self.text.likeness(rows)
+        near = Vector(rows, searched.values + self.citations.coupled.at(rows))
+        return Nearby(searched, near.relative(), alert)
 
 
 class Papers:
@@ -79,48 +102,46 @@ class Papers:
         self.graph_topics = Space(self, graph_topics(corpus))
         self.meanings = Space(self, corpus.embeddings)
 
-    def citing(self, papers: Floats, references: Matrix | None = None) -> Floats:
-        """The sum, over each paper's references, of a weight that loaded papers have."""
-        stubs = np.zeros(self.references.shape[1] - len(papers), np.float32)
-        references = self.references if references is None else references
-        return np.asarray(references @ np.concatenate([papers, stubs]))
+    def at(self, papers: Vector) -> Floats:
+        """Each paper's own weight."""
+        return papers.at(self.rows)
 
-    def guessed_coupling(self, known: Floats, guessed: Floats) -> Floats:
+    def guessed_coupling(self, known: Vector, guessed: Vector) -> Floats:
         """Shared references of which either side is a guess."""
         mine = self.references @ guessed * self.share
-        return np.asarray(mine + self.guessed @ (known + guessed) * GUESS_SHARE)
+        return np.asarray(mine + (self.guessed @ known + self.guessed @ guessed) * GUESS_SHARE)
 
     def best_author(self, values: Floats) -> Floats:
         """For each paper, the largest of `values`, of which there is one for each byline place."""
         return row_maxima(self.authors, values)
 
-    def plain(self, profile: Floats) -> Floats:
+    def plain(self, profile: Vector) -> Vector:
         """`profile` without the weighting by rarity."""
-        return unit(profile / term_rarity(self.corpus))
+        return profile.revalued(profile.values / term_rarity(self.corpus)[profile.rows]).unit()
 
     @cached_property
     def plain_text(self) -> Matrix:
         """`text` without the weighting by rarity."""
         return plain_vectors(self.corpus, self.rows)
 
-    def lately_cited(self, papers: Floats) -> Floats:
+    def lately_cited(self, papers: Vector) -> Floats:
         """Citations of each paper by the newest of the weighted `papers`."""
-        newest = arrays.novelty(self.corpus) * arrays.reference_shares(self.corpus)
-        return np.asarray(self.citers @ (papers * newest))
+        corpus = self.corpus
+        return self.citers @ (papers * arrays.novelty(corpus) * arrays.reference_shares(corpus))
 
-    def like(self, papers: Floats, count: int) -> Floats:
+    def like(self, papers: Vector, count: int) -> Floats:
         """Each paper's likeness in text to the `count` strongest of the weighted `papers`."""
-        return np.asarray(self.text @ spread(self.profiles.vectors, papers, count))
+        return self.text @ spread(self.profiles.vectors, papers, count)
 
-    def by_rare(self, authors: Floats) -> Floats:
+    def by_rare(self, authors: Vector) -> Floats:
         """The weight of each paper's authors, of whom a prolific one counts less."""
-        return np.asarray(self.authors @ (authors * arrays.author_rarity(self.corpus)))
+        return self.authors @ (authors * arrays.author_rarity(self.corpus))
 
     @cached_property
-    def usual_text(self) -> Floats:
+    def usual_text(self) -> Vector:
         """The pool's mean vector."""
         candidates = (np.arange(len(self.rows)) < self.pool).astype(np.float32)
-        return np.asarray(candidates @ self.text / max(self.pool, 1))
+        return total(self.text, candidates / max(self.pool, 1))
 
     @cached_property
     def support(self) -> Floats:
@@ -153,7 +174,7 @@ class Space:
             sharpened(self.points @ self._seeds[:LEADING].T) @ self._weights[:LEADING]
         )
 
-    def to(self, papers: Floats, count: int) -> Floats:
+    def to(self, papers: Vector, count: int) -> Floats:
         """Its cosine with the centre of the `count` strongest of the weighted `papers`."""
-        rows = strongest(papers, count)
-        return np.asarray(self.points @ unit(papers[rows] @ points_at(self._all, rows)))
+        best = papers.top(count)
+        return np.asarray(self.points @ unit(best.values @ points_at(self._all, best.rows)))

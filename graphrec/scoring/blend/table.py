@@ -12,8 +12,8 @@ from graphrec.scoring.blend.priors import citation_record, traits
 from graphrec.scoring.blend.seeds import MOST_SEEDS
 from graphrec.scoring.blend.signals import EVIDENCE, MEASURES, PRIORS, prior_values
 from graphrec.scoring.blend.surroundings import Papers, Surroundings
-from graphrec.scoring.blend.vectors import TINY
 from graphrec.scoring.corpus import Floats, Rows, positions_in, touched
+from graphrec.scoring.sparse import TINY
 
 
 def _best(name: str) -> Callable[[Papers], float]:
@@ -45,6 +45,11 @@ def _seed_citations(p: Papers) -> float:
     return min(seeds.mean(np.log1p(citation_record(p.corpus)[0, seeds.rows])) / 2, 2.5)
 
 
+def _cited_age(p: Papers) -> float:
+    cited = p.links.cited
+    return float(np.log1p(cited.values @ ages(p.corpus)[cited.rows] / (cited.values.sum() + TINY)))
+
+
 def _candidates_cited(p: Papers) -> float:
     return min(float(np.log1p(p.citations[: p.pool]).sum()) / max(p.pool, 1), 3)
 
@@ -64,8 +69,8 @@ SETTING: dict[str, Callable[[Papers], float]] = {
     "idle_years": lambda p: np.log1p(_idle(p)),
     "seed_span": lambda p: np.log1p(max(_mean_age(p) - _idle(p), 0)),
     "seed_citations": _seed_citations,
-    "cited_count": lambda p: np.log1p(min(int(np.count_nonzero(p.links.cited > 0)), 500)) / 2 - 1.5,
-    "cited_age": lambda p: np.log1p(p.links.cited @ ages(p.corpus) / (p.links.cited.sum() + TINY)),
+    "cited_count": lambda p: np.log1p(min(len(p.links.cited.rows), 500)) / 2 - 1.5,
+    "cited_age": _cited_age,
     "coherence": _coherence,
     "author_focus": _author_focus,
     "bare_seeds": lambda p: p.around.seeds.mean(

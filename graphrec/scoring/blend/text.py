@@ -6,11 +6,12 @@ from graphrec.scoring.base import Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.likeness import Exemplars
 from graphrec.scoring.blend.seeds import LEADING, Seeds
-from graphrec.scoring.blend.vectors import TINY, combine, push, relative, spread, unit
-from graphrec.scoring.corpus import Corpus, Floats, touched
+from graphrec.scoring.corpus import Corpus, Floats, Rows, touched
+from graphrec.scoring.sparse import TINY, Vector, combine, push, spread, total
 from graphrec.scoring.tfidf import tfidf
 
 QUERY_TERMS = 80
+SEARCH = 150_000  # postings that are read for them
 TAG_WEIGHT = 0.5  # that of each of four keywords on a paper
 MOST_EMBEDDINGS_SEARCHED = 100_000  # in a larger corpus they score candidates but find none
 
@@ -18,47 +19,57 @@ MOST_EMBEDDINGS_SEARCHED = 100_000  # in a larger corpus they score candidates b
 class Text:
     """One person's text profiles. `cited` weighs the papers that the seeds cite."""
 
-    def __init__(self, corpus: Corpus, query: Query, seeds: Seeds, cited: Floats) -> None:
+    def __init__(self, corpus: Corpus, query: Query, seeds: Seeds, cited: Vector) -> None:
         self._corpus, self._seeds = corpus, seeds
         self.vectors = tfidf(corpus)
         sums = combine(self.vectors, seeds.rows, seeds.weightings)
-        if seeds.texts.nnz:
-            sums += seeds.texts.sum(axis=0)
-        weighted, latest, flat = sums
-        self._mean = weighted / (seeds.weights.sum() + len(seeds.outside) + TINY)
-        self.profile, self.latest, self.flat = unit(weighted), unit(latest), unit(flat)
-        self.cited = unit(spread(self.vectors, cited, 80))
+        weighted, latest, flat = (
+            (each + total(seeds.texts) for each in sums) if seeds.texts.nnz else sums
+        )
+        self._mean: Vector = weighted * (1 / (seeds.weights.sum() + len(seeds.outside) + TINY))
+        self.profile, self.latest, self.flat = weighted.unit(), latest.unit(), flat.unit()
+        self.cited = spread(self.vectors, cited, 80).unit()
         self.leading = Exemplars(corpus, seeds.rows[:LEADING], self.vectors[seeds.rows[:LEADING]])
         keywords = push(arrays.keyword_vectors(corpus), seeds.rows, seeds.weights)
-        np.add.at(keywords, query.tags, TAG_WEIGHT)
-        self.keywords = unit(keywords)
+        self.keywords = (keywords + Vector.summed(query.tags, TAG_WEIGHT)).unit()
+        self._sought = (self.profile + self.flat * 0.5 + self.cited * 0.5).top(QUERY_TERMS)
+        points, (weights, _) = seeds.points(corpus.embeddings)
+        self._meaning = weights @ points
 
-    def search(self) -> Floats:
-        """Each paper's likeness to the profile, from its strongest terms. 0 for the seeds."""
-        corpus, seeds = self._corpus, self._seeds
-        query = self.profile + 0.5 * self.flat + 0.5 * self.cited
-        found = arrays.searched(corpus, query, QUERY_TERMS)
-        if self.keywords.any():
-            found += 0.3 * spread(arrays.keyword_postings(corpus), self.keywords, 40)
-        found[seeds.rows] = 0
+    def searches(self) -> list[Vector]:
+        """Papers by their rough likeness to the profile: in words, keywords and meaning."""
+        corpus = self._corpus
+        found = [
+            arrays.searched(corpus, self._sought, QUERY_TERMS, SEARCH),
+            spread(arrays.keyword_postings(corpus), self.keywords, 40, arrays.SIDE_SEARCH),
+        ]
         if corpus.embeddings.size and len(corpus) <= MOST_EMBEDDINGS_SEARCHED:
-            points, (weights, _) = seeds.points(corpus.embeddings)
-            close = sharpened(corpus.embeddings @ (weights @ points))
-            close[seeds.rows] = 0
-            found = relative(found) + 0.7 * relative(close)
-        return relative(found)
+            found.append(Vector.of(corpus.embeddings @ self._meaning))
+        return found
 
-    def telling_terms(self, usual: Floats) -> Floats:
+    def likeness(self, rows: Rows) -> tuple[Vector, Vector]:
+        """These papers' exact likeness to the profile, up to 1; and to the seeds' words alone."""
+        corpus, seeds, text = self._corpus, self._seeds.rows, self.vectors[rows]
+        found = text @ self._sought
+        if len(self.keywords.rows):
+            found += 0.3 * (arrays.keyword_vectors(corpus)[rows] @ self.keywords)
+        likeness = Vector(rows, found).without(seeds).relative()
+        if corpus.embeddings.size:
+            close = Vector(rows, sharpened(corpus.embeddings[rows] @ self._meaning))
+            likeness = (likeness + close.without(seeds).relative() * 0.7).relative()
+        return likeness, Vector(rows, text @ self.flat)
+
+    def telling_terms(self, usual: Vector) -> Vector:
         """The seeds' terms, weighted by how far they exceed their `usual` weight."""
-        return np.asarray(self._mean * self._mean / (self._mean + 4 * usual + TINY))
+        mean = self._mean.values
+        return self._mean.revalued(mean * mean / (mean + 4 * usual.at(self._mean.rows) + TINY))
 
-    def rare_terms(self) -> Floats:
+    def rare_terms(self) -> Vector:
         """The seeds' terms, weighted by how much likelier a seed is to use them than any paper."""
         used = np.append(touched(self.vectors, self._seeds.rows), self._seeds.texts.indices)
-        terms, uses = np.unique(used, return_counts=True)
-        usual, rare = arrays.mean_text(self._corpus)[terms], np.zeros_like(self._mean)
-        rare[terms] = np.log1p(self._mean[terms] / (3 * usual + 1e-5)) * np.sqrt(uses)
-        return np.asarray(rare)
+        mean, uses = self._mean, Vector.summed(used).values
+        usual = arrays.mean_text(self._corpus)[mean.rows]
+        return mean.revalued(np.log1p(mean.values / (3 * usual + 1e-5)) * np.sqrt(uses))
 
     def ridge(self) -> Floats:
         """Weights for the leading seeds under which near copies count as one."""

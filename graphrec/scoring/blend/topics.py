@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from graphrec.scoring.arithmetic import for_pieces
+from graphrec.scoring.arithmetic import for_pieces, one_thread
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.guesses import lookalikes
-from graphrec.scoring.blend.vectors import TINY, one_thread
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -19,6 +18,7 @@ from graphrec.scoring.corpus import (
     revalued,
     uses,
 )
+from graphrec.scoring.sparse import TINY
 from graphrec.scoring.tfidf import rarity, tfidf, weighted_units
 
 TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48

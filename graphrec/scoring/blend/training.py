@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from graphrec.model.progress import Progress, silent
+from graphrec.scoring.arithmetic import one_thread
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend.arrays import links
 from graphrec.scoring.blend.community import Community, likes_of
 from graphrec.scoring.blend.fitting import BATCH, Example, Schedule, fit
 from graphrec.scoring.blend.guesses import bare_share
 from graphrec.scoring.blend.network import Network
-from graphrec.scoring.blend.vectors import one_thread
 from graphrec.scoring.blend.weights import SITUATIONS, Weights
 from graphrec.scoring.corpus import Corpus, Rows, columns_of
 from graphrec.scoring.splits import (

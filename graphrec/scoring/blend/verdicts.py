@@ -7,6 +7,7 @@ from graphrec.scoring.blend.signals import prior_values
 from graphrec.scoring.blend.surroundings import Surroundings
 from graphrec.scoring.blend.topics import graph_topics, points_at
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, revalued
+from graphrec.scoring.sparse import total
 from graphrec.scoring.tfidf import plain_vectors
 
 MOST_MARKS = 400  # of each kind; those closest to the reader's interests
@@ -28,23 +29,27 @@ class Verdicts:
     """Reads words, references, topics and the kind of paper. `scale` are typical candidates."""
 
     def __init__(self, around: Surroundings, scale: Rows) -> None:
-        self._corpus, query, near = around.corpus, around.query, around.near
+        self._corpus, query, near = around.corpus, around.query, around.nearby.near
         liked, disliked = (
-            rows[np.argsort(-near[rows], kind="stable")[:MOST_MARKS]]
+            rows[np.argsort(-near.at(rows), kind="stable")[:MOST_MARKS]]
             for rows in (query.seeds, query.disliked)
         )
         counts = len(liked), len(disliked)
         words, rest = self._features(np.concatenate([liked, disliked]))
         usual_words, usual_rest = self._features(scale)
         usual = np.full(len(scale), 1 / max(len(scale), 1), np.float32)
-        mean, rest = usual @ usual_words, rest - usual @ usual_rest
+        mean, rest = total(usual_words, usual), rest - usual @ usual_rest
         offsets = words @ mean
-        gram = (words @ words.T).toarray() - offsets - offsets[:, None] + mean @ mean
+        used, columns = np.unique(words.indices, return_inverse=True)
+        narrow = Matrix((words.data, columns, words.indptr), (sum(counts), len(used)))
+        gram = (
+            (narrow @ narrow.T).toarray() - offsets - offsets[:, None] + mean.values @ mean.values
+        )
         # Many rejections together weigh no more than the likes.
         slack = RIDGE * np.repeat([1, max(counts[1] / max(counts[0], 1), 1)], counts)
         gram += rest @ rest.T + 0.1 + np.diag(slack)
         shares = np.linalg.solve(gram, np.repeat(np.array([1, REJECTED], np.float32), counts))
-        self._words, self._rest = shares @ words - shares.sum() * mean, shares @ rest
+        self._words, self._rest = total(words, shares) + mean * -shares.sum(), shares @ rest
 
         typical = usual_words @ self._words + usual_rest @ self._rest
         self._centre = float(usual @ typical)

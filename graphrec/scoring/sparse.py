@@ -1,0 +1,209 @@
+"""Weights on a few of very many papers, terms or authors.
+
+Their cost follows how many are set. SciPy's sparse vectors would do, but each of their products
+takes time in proportion to the corpus.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows, cells_of
+
+TINY = np.float32(1e-12)
+PUSH_BUDGET = 200_000  # stored values that one step may read
+FEW_VALUES = 6_000  # below this, setting up a SciPy matrix costs more than the sum
+SCAN = 30  # so many columns can be scanned in the time that one value takes to sort
+
+_local = threading.local()
+
+
+class Vector:
+    """`values` at the distinct, ascending `rows`, and 0 elsewhere. Never changed in place.
+
+    `matrix @ vector` gives a number for each row of the matrix.
+    """
+
+    __slots__ = ("rows", "values")
+    __array_ufunc__ = None  # NumPy leaves products with it to this class
+
+    def __init__(self, rows: Rows, values: Floats) -> None:
+        self.rows, self.values = rows, values
+
+    @classmethod
+    def of(cls, dense: Floats | Mask) -> Vector:
+        rows = (dense != 0).nonzero()[0]
+        return cls(rows, dense[rows].astype(np.float32, copy=False))
+
+    @classmethod
+    def row(cls, matrix: Matrix, row: int) -> Vector:
+        cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        return cls(matrix.indices[cells], matrix.data[cells])
+
+    @classmethod
+    def summed(cls, rows: Rows, values: Floats | float = 1.0) -> Vector:
+        """From rows in any order; the values of one row add up."""
+        return _sums(rows, values)[0]
+
+    def dense(self, size: int) -> Floats:
+        values = np.zeros(size, np.float32)
+        values[self.rows] = self.values
+        return values
+
+    def at(self, rows: Rows) -> Floats:
+        return self._laid_out(0, lambda dense: dense.take(rows, mode="clip"))
+
+    def __rmatmul__(self, matrix: Matrix) -> Floats:
+        size = matrix.shape[1]
+        return self._laid_out(size, lambda dense: matrix @ dense[:size])
+
+    def __mul__(self, factors: Floats | Mask | np.floating[Any] | float) -> Vector:
+        """By one number, or by an array with a number for every possible row."""
+        if isinstance(factors, np.ndarray):
+            return self.revalued(self.values * factors.take(self.rows))
+        return self.revalued(self.values * factors)
+
+    def __add__(self, other: Vector) -> Vector:
+        if other.rows is self.rows:
+            return self.revalued(self.values + other.values)
+        if not (len(self.rows) and len(other.rows)):
+            return self if len(self.rows) else other
+        rows, values = (self.rows, other.rows), (self.values, other.values)
+        return Vector.summed(np.concatenate(rows), np.concatenate(values))
+
+    def __pow__(self, power: float) -> Vector:
+        return self.revalued(self.values**power)
+
+    def revalued(self, values: Floats) -> Vector:
+        return Vector(self.rows, values)
+
+    def relative(self) -> Vector:
+        return self.revalued(relative(self.values))
+
+    def unit(self) -> Vector:
+        return self.revalued(unit(self.values))
+
+    def top(self, count: int) -> Vector:
+        """The `count` largest positive values."""
+        return self._part(strongest(self.values, count))
+
+    def before(self, end: int) -> Vector:
+        return self._part(slice(self.rows.searchsorted(end)))
+
+    def without(self, rows: Rows) -> Vector:
+        """With 0 at these rows."""
+        if not len(self.rows):
+            return self
+        places, values = self.rows.searchsorted(rows), self.values.copy()
+        values[places[self.rows.take(places, mode="clip") == rows]] = 0
+        return self.revalued(values)
+
+    def _part(self, places: Rows | slice) -> Vector:
+        return Vector(self.rows[places], self.values[places])
+
+    def _laid_out(self, size: int, read: Callable[[Floats], Any]) -> Floats:
+        dense = _zeros(max(size, self.rows[-1] + 1 if len(self.rows) else 0))
+        try:
+            dense[self.rows] = self.values
+            result: Floats = read(dense)
+            return result
+        finally:
+            dense[self.rows] = 0
+
+
+NOTHING = Vector(np.empty(0, np.intp), np.empty(0, np.float32))
+
+
+def _zeros(size: int) -> Floats:
+    """This thread's array of more than `size` zeros. Whoever writes to it clears it again."""
+    if len(zeros := getattr(_local, "zeros", NOTHING.values)) <= size:
+        zeros = _local.zeros = np.zeros(size + size // 8 + 1, np.float32)
+    return zeros
+
+
+def distinct(rows: Rows) -> Rows:
+    """As `np.unique`, which takes several times as long on a few thousand integers."""
+    rows = np.sort(rows)
+    first = np.ones(len(rows), bool)
+    np.not_equal(rows[1:], rows[:-1], out=first[1:])
+    return rows[first].astype(np.intp, copy=False)
+
+
+def _sums(rows: Rows, *weightings: Floats | float) -> list[Vector]:
+    found, sums = distinct(rows), []
+    dense = _zeros(found[-1] + 1 if len(found) else 0)
+    for values in weightings:
+        try:
+            np.add.at(dense, rows, np.asarray(values, np.float32))
+            sums.append(Vector(found, dense.take(found)))
+        finally:
+            dense[found] = 0
+    return sums
+
+
+def combine(matrix: Matrix, rows: Rows, weightings: Floats) -> list[Vector]:
+    """`weightings @ matrix[rows]`: several weighted sums of the same few rows."""
+    cells, lengths = cells_of(matrix, rows)
+    values = matrix.data.take(cells)
+    return _sums(matrix.indices.take(cells), *(values * w.repeat(lengths) for w in weightings))
+
+
+def push(matrix: Matrix, rows: Rows, weights: Floats, budget: int = PUSH_BUDGET) -> Vector:
+    """The weighted sum of `rows`. Past the budget, long and light rows are left out."""
+    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    if (read := int(lengths.sum())) > budget:
+        order = np.argsort(-weights / np.sqrt(lengths + 1), kind="stable")
+        keep = order[: max(1, np.searchsorted(lengths[order].cumsum(), budget))]
+        rows, weights, read = rows[keep], weights[keep], budget
+    if _few(read, matrix):
+        return combine(matrix, rows, weights[None])[0]
+    return Vector.of(weights @ matrix[rows])
+
+
+def spread(matrix: Matrix, vector: Vector, count: int, budget: int = PUSH_BUDGET) -> Vector:
+    """`vector @ matrix`, from the vector's `count` strongest entries."""
+    best = vector.top(count)
+    return push(matrix, best.rows, best.values, budget)
+
+
+def total(matrix: Matrix, weights: Floats | None = None) -> Vector:
+    """The sum of all rows of a small matrix, weighted if weights are given."""
+    if weights is None:
+        return Vector.summed(matrix.indices, matrix.data)
+    if _few(matrix.nnz, matrix):
+        return Vector.summed(matrix.indices, matrix.data * weights.repeat(np.diff(matrix.indptr)))
+    return Vector.of(weights @ matrix)
+
+
+def _few(values: int, matrix: Matrix) -> bool:
+    return values < max(FEW_VALUES, matrix.shape[1] // SCAN)
+
+
+def strongest(values: Floats, count: int) -> Rows:
+    """The positions, ascending, of the `count` largest positive values. Ties go to the first."""
+    bar = 0
+    if len(values) > 8 * count + 2_000:
+        # A sample gives a bar that about three times as many pass; only those need sorting.
+        bar = max(np.sort(values[:: count // 4 + 1])[-12], 0)
+    rows = (values > bar).nonzero()[0]
+    if bar and len(rows) < count:
+        rows = (values > 0).nonzero()[0]
+    if len(rows) <= count:
+        return rows
+    values = values[rows]
+    least = np.partition(values, -count)[-count]
+    keep = values >= least
+    if extra := np.count_nonzero(keep) - count:
+        keep[(values == least).nonzero()[0][-extra:]] = False
+    return np.asarray(rows[keep])
+
+
+def relative(values: Floats) -> Floats:
+    """Scaled so that the largest is 1."""
+    return np.asarray(values / values.max(initial=TINY))
+
+
+def unit(values: Floats) -> Floats:
+    return np.asarray(values / (np.sqrt(values @ values) + TINY))
