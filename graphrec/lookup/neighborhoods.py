@@ -6,7 +6,7 @@ from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.papers import columns_for
 from graphrec.scoring.base import Neighbourhood, no_rows
-from graphrec.scoring.corpus import Rows
+from graphrec.scoring.corpus import Rows, distinct
 
 
 def papers_of(home: Home, index: Index, authors: Rows) -> Rows:
@@ -19,14 +19,14 @@ def coauthors_of(home: Home, index: Index, authors: Rows, hops: int) -> tuple[Ro
     """Everyone within `hops` of any of these authors, by row, and their minimal distances."""
     if not hops or not len(authors):
         return no_rows(), no_rows()
-    nearest = np.full(len(index.authors), hops + 1, np.int32)
+    nearest = np.full(len(index.authors), hops + 1, np.int8)
     for author in authors.tolist():
         for ring in home.store.read("coauthor_distances", hops=hops, id=index.authors[author]):
             rows = index.authors.found(ring["ids"])
             nearest[rows] = np.minimum(nearest[rows], ring["distance"])
     nearest[authors] = hops + 1
     reached = np.flatnonzero(nearest <= hops)
-    return reached, nearest[reached]
+    return reached, nearest[reached].astype(np.int32)
 
 
 def citations_around(home: Home, index: Index, rows: Rows) -> tuple[Rows, Rows]:
@@ -45,6 +45,6 @@ def neighbourhood_of(home: Home, index: Index, authors: Rows, hops: int) -> Neig
     for author in authors.tolist():
         for side in home.store.read("author_neighbourhood", id=index.authors[author]):
             sides[side["side"]] += side["ids"] or ()
-    cited, citing = (np.unique(index.papers.ids.find_all(ids)) for ids in sides.values())
+    cited, citing = (index.papers.ids.find_all(ids) for ids in sides.values())
     people = coauthors_of(home, index, authors, hops)
-    return Neighbourhood(cited[cited >= 0], citing[citing >= 0], *people)
+    return Neighbourhood(distinct(cited[cited >= 0]), distinct(citing[citing >= 0]), *people)

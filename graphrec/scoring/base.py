@@ -18,6 +18,7 @@ from graphrec.scoring.corpus import (
     coauthor_distances,
     columns_of,
     compact,
+    distinct,
     ones,
     touched,
 )
@@ -78,7 +79,7 @@ class Query:
 
     @cached_property
     def seeds(self) -> Rows:
-        return np.setdiff1d(np.union1d(self.own, self.liked), self.disliked)
+        return np.setdiff1d(distinct(self.own, self.liked), self.disliked, assume_unique=True)
 
     @property
     def has_start(self) -> bool:
@@ -102,7 +103,7 @@ class Query:
         """Papers that the subject wrote, cites, marked or hid."""
         cited = touched(corpus.references, self.own)
         cited = cited[cited < len(corpus)]
-        return np.unique(np.concatenate([self.own, cited, self.liked, self.disliked, self.hidden]))
+        return distinct(self.own, cited, self.liked, self.disliked, self.hidden)
 
     def eligible(self, corpus: Corpus) -> Mask:
         """Papers that may be listed."""

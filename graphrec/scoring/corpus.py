@@ -131,9 +131,21 @@ def cells_of(matrix: Matrix, rows: Rows) -> tuple[Rows, Rows]:
     return cells, lengths
 
 
+def distinct(*parts: Rows) -> Rows:
+    """All the rows, once each and in order. `np.unique` takes ten times as long."""
+    rows = np.concatenate(parts) if len(parts) > 1 else parts[0]
+    if len(rows) > 1_000 and (size := rows.max() + 1) < 16 * len(rows):
+        found = np.zeros(size, bool)
+        found[rows] = True
+        return found.nonzero()[0]
+    rows, first = np.sort(rows), np.ones(len(rows), bool)
+    np.not_equal(rows[1:], rows[:-1], out=first[1:])
+    return rows[first].astype(np.intp, copy=False)
+
+
 def columns_of(matrix: Matrix, rows: Rows) -> Rows:
     """The columns, in order, in which any of `rows` has a value."""
-    return np.unique(touched(matrix, rows))
+    return distinct(touched(matrix, rows))
 
 
 @derived

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows, cells_of
+from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows, cells_of, distinct
 
 TINY = np.float32(1e-12)
 PUSH_BUDGET = 200_000  # stored values that one step may read
@@ -123,15 +123,8 @@ def _zeros(size: int) -> Floats:
     return zeros
 
 
-def distinct(rows: Rows) -> Rows:
-    """As `np.unique`, which takes several times as long on a few thousand integers."""
-    rows = np.sort(rows)
-    first = np.ones(len(rows), bool)
-    np.not_equal(rows[1:], rows[:-1], out=first[1:])
-    return rows[first].astype(np.intp, copy=False)
-
-
 def _sums(rows: Rows, *weightings: Floats | float) -> list[Vector]:
+    rows = rows.astype(np.intp, copy=False)  # or each use as an index would convert it
     found, sums = distinct(rows), []
     dense = _zeros(found[-1] + 1 if len(found) else 0)
     for values in weightings:

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphrec.scoring.blend import Weights, fitting, vectors
+from graphrec.scoring import sparse
+from graphrec.scoring.blend import Weights, fitting
 from graphrec.scoring.blend.arranging import Quota, Variety, arrange
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.table import INPUTS
@@ -20,21 +21,21 @@ SEEDS = st.integers(0, 10_000)
 def test_strongest_is_the_head_of_a_stable_sort(seed, size, count, levels):
     values = np.random.default_rng(seed).integers(-1, levels, size).astype(np.float32)
     head = np.argsort(-values, kind="stable")[:count]
-    assert vectors.strongest(values, count).tolist() == sorted(head[values[head] > 0])
+    assert sparse.strongest(values, count).tolist() == sorted(head[values[head] > 0])
 
 
 @pytest.mark.parametrize("count", [0, 5, 1000])
 def test_push_is_a_weighted_sum_of_rows(corpus, count):
     rows, weights = np.arange(count), np.linspace(1, 2, count, dtype=np.float32)
     expected = weights @ corpus.terms[rows].toarray()
-    assert vectors.push(corpus.terms, rows, weights) == pytest.approx(expected, rel=1e-4)
+    found = sparse.push(corpus.terms, rows, weights).dense(len(expected))
+    assert found == pytest.approx(expected, rel=1e-4)
 
 
-def test_push_past_its_budget_keeps_the_heavy_rows(corpus, monkeypatch):
-    monkeypatch.setattr(vectors, "PUSH_BUDGET", 20_000)
+def test_push_past_its_budget_keeps_the_heavy_rows(corpus):
     weights = np.where(np.arange(1000) % 10, 1e-6, 1).astype(np.float32)
     expected = weights @ corpus.terms[:1000]
-    found = vectors.push(corpus.terms, np.arange(1000), weights)
+    found = sparse.push(corpus.terms, np.arange(1000), weights, budget=20_000).dense(len(expected))
     assert found == pytest.approx(expected, abs=0.01)
     assert np.count_nonzero(found) < np.count_nonzero(expected)
 

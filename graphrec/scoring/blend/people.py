@@ -6,8 +6,8 @@ from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Neighbourhood, Outside, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.corpus import Corpus, Mask, cited_by, cites, touched
-from graphrec.scoring.sparse import Vector, combine, distinct, push, spread, total
+from graphrec.scoring.corpus import distinct, Corpus, Mask, cited_by, cites, touched
+from graphrec.scoring.sparse import Vector, combine, push, spread, total
 
 
 def followed_papers(corpus: Corpus, query: Query) -> Vector:
@@ -60,7 +60,7 @@ def alerted(
     ]
     papers = np.concatenate(read)
     authors = touched(corpus.bylines, papers[papers < len(corpus)])
-    authors = distinct(np.concatenate([authors, query.followed, outside.bylines.indices]))
+    authors = distinct(authors, query.followed, outside.bylines.indices)
     by_author, by_citation = np.zeros((2, len(corpus)), bool)
     by_author[touched(arrays.papers_by_author(corpus), authors)] = True
     by_citation[np.append(graph.citing, touched(cited_by(corpus), query.liked))] = True

@@ -16,8 +16,8 @@ from graphrec.scoring.blend.guesses import lookalikes
 from graphrec.scoring.blend.people import followed_papers
 from graphrec.scoring.blend.priors import promise
 from graphrec.scoring.blend.surroundings import Nearby, Papers, Surroundings
-from graphrec.scoring.corpus import Mask, Rows
-from graphrec.scoring.sparse import TINY, Vector, distinct, spread, strongest
+from graphrec.scoring.corpus import distinct, Mask, Rows
+from graphrec.scoring.sparse import TINY, Vector, spread, strongest
 
 ALL_ARE_CANDIDATES = 400  # with no more eligible papers than this
 BARELY_FILTERED = 0.95  # if this share of the candidates passes the filters, they will do
@@ -65,9 +65,9 @@ def _retrieve(
         scores.top(count * depth).rows
         for scores, count in _sources(around, nearby, allowed).values()
     ]
-    rows = distinct(np.concatenate(found))
+    rows = distinct(*found)
     if len(rows) < FEWEST * depth:  # little is tied to the person
-        rows = np.union1d(rows, strongest(promise(around.corpus) * allowed, FEWEST * depth))
+        rows = distinct(rows, strongest(promise(around.corpus) * allowed, FEWEST * depth))
     return rows
 
 

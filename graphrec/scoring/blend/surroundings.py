@@ -18,8 +18,8 @@ from graphrec.scoring.blend.priors import promise
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
-from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, cited_by
-from graphrec.scoring.sparse import Vector, distinct, spread, total, unit
+from graphrec.scoring.corpus import distinct, Corpus, Floats, Mask, Matrix, Rows, cited_by
+from graphrec.scoring.sparse import Vector, spread, total, unit
 from graphrec.scoring.tfidf import plain_vectors, term_rarity
 
 NEARBY = 1_000  # papers that one rough search passes on, to be measured exactly
@@ -69,7 +69,7 @@ class Surroundings:
         found = [*self._searches, self.citations.coupled]
         words, *others = found if allowed is None else (each * allowed for each in found)
         best = [words.top(count), *(v.top(count // 2) for v in [words * promise(corpus), *others])]
-        return self.measured(distinct(np.concatenate([each.rows for each in best])))
+        return self.measured(distinct(*(each.rows for each in best)))
 
     def measured(self, rows: Rows) -> Nearby:
         """`rows` are distinct and in order."""

@@ -1,6 +1,9 @@
 """Low-rank models, in which papers can be close without sharing a word or a reference."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, one_thread
@@ -25,25 +28,28 @@ TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48
 MOST_VALUES = 48_000_000  # in one model; a larger corpus gets a lower rank
 SAMPLE = 40_000  # papers that the axes are fitted on
 POWER_STEPS = 2
+STEPS = 127  # in which a coordinate from 0 to 1 is stored
+
+Points = NDArray[Any]
 
 
 @derived
-def text_topics(corpus: Corpus) -> Floats:
+def text_topics(corpus: Corpus) -> Points:
     """Papers × topics: latent semantic analysis, each paper mixed with those it is linked to."""
     topics = _embed([tfidf(corpus)], TEXT_RANK)
     shares = np.sqrt(arrays.link_shares(corpus))[:, None]
     links, shared = arrays.links(corpus), topics * shares
-    mixed = np.empty(topics.shape, np.float16)
+    mixed = np.empty(topics.shape, np.int8)
 
     def mix(rows: slice) -> None:
-        mixed[rows] = _unit_rows(links[rows] @ shared * (1.5 * shares[rows]) + topics[rows])
+        mixed[rows] = _stored(_unit_rows(links[rows] @ shared * (1.5 * shares[rows]) + topics[rows]))
 
     for_pieces(mix, np.diff(links.indptr) + 1)
     return _amid_lookalikes(corpus, mixed)
 
 
 @derived
-def graph_topics(corpus: Corpus) -> Floats:
+def graph_topics(corpus: Corpus) -> Points:
     """Papers × topics, from text, references, citing papers, keywords and authors together."""
     itself = sparse.eye_array(*corpus.references.shape, dtype=np.float32, format="csr")
     ends = [corpus.references + itself, cited_by(corpus)[: len(corpus)]]
@@ -55,36 +61,42 @@ def graph_topics(corpus: Corpus) -> Floats:
         0.5 * arrays.keyword_vectors(corpus),
         0.4 * weighted_units(ones(corpus.bylines)),
     ]
-    return _amid_lookalikes(corpus, _embed(blocks, GRAPH_RANK).astype(np.float16))
+    return _amid_lookalikes(corpus, _stored(_embed(blocks, GRAPH_RANK)))
 
 
 @derived
-def author_topics(corpus: Corpus) -> Floats:
+def author_topics(corpus: Corpus) -> Points:
     """Authors × topics: the direction of their papers' `graph_topics`, mostly the recent ones."""
     papers, topics = arrays.papers_by_author(corpus), graph_topics(corpus)
     weights = revalued(papers, papers.data * arrays.freshness(corpus)[papers.indices])
-    points = np.empty((papers.shape[0], topics.shape[1]), np.float16)
+    points = np.empty((papers.shape[0], topics.shape[1]), np.int8)
 
     def average(rows: slice) -> None:
-        points[rows] = mixes(weights[rows], topics)
+        points[rows] = _stored(mixes(weights[rows], topics))
 
     for_pieces(average, 8 * np.diff(papers.indptr) + 1)
     return points
 
 
-def points_at(space: Floats, rows: Rows) -> Floats:
-    """Some papers' vectors. Topics are stored in half precision, which is slow to multiply."""
-    return space[rows].astype(np.float32, copy=False)
+def points_at(space: Points, rows: Rows) -> Floats:
+    """Some papers' vectors. Topics are stored as a byte each, and embeddings as they are."""
+    points = space.take(rows, axis=0)
+    return points * np.float32(1 / STEPS) if points.dtype == np.int8 else points
 
 
-def _amid_lookalikes(corpus: Corpus, points: Floats) -> Floats:
+def _stored(points: Floats) -> Points:
+    return np.rint(points * STEPS).astype(np.int8)
+
+
+def _amid_lookalikes(corpus: Corpus, points: Points) -> Points:
     """Move papers without references towards where their links would have put them."""
     rows = np.flatnonzero(np.diff(lookalikes(corpus).indptr))
-    points[rows] = _unit_rows(points_at(points, rows) + mixes(lookalikes(corpus)[rows], points))
+    moved = points_at(points, rows) + mixes(lookalikes(corpus)[rows], points)
+    points[rows] = _stored(_unit_rows(moved))
     return points
 
 
-def mixes(weights: Matrix, points: Floats) -> Floats:
+def mixes(weights: Matrix, points: Points) -> Floats:
     """`weights @ points`, in rows of unit length; only the points in use are read."""
     cells = weights.data, np.arange(weights.nnz), weights.indptr
     return _unit_rows(
