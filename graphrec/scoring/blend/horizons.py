@@ -9,7 +9,7 @@ from graphrec.scoring.base import Neighbourhood, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.topics import author_topics, graph_topics, points_at
-from graphrec.scoring.corpus import distinct, Corpus, Floats, Rows, touched
+from graphrec.scoring.corpus import Corpus, Floats, Rows, distinct, touched
 from graphrec.scoring.sparse import Vector, push, spread, strongest, unit
 from graphrec.scoring.tfidf import tfidf
 

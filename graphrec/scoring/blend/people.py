@@ -6,7 +6,7 @@ from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Neighbourhood, Outside, Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
-from graphrec.scoring.corpus import distinct, Corpus, Mask, cited_by, cites, touched
+from graphrec.scoring.corpus import Corpus, Mask, cited_by, cites, distinct, touched
 from graphrec.scoring.sparse import Vector, combine, push, spread, total
 
 

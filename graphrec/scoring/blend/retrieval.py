@@ -16,7 +16,7 @@ from graphrec.scoring.blend.guesses import lookalikes
 from graphrec.scoring.blend.people import followed_papers
 from graphrec.scoring.blend.priors import promise
 from graphrec.scoring.blend.surroundings import Nearby, Papers, Surroundings
-from graphrec.scoring.corpus import distinct, Mask, Rows
+from graphrec.scoring.corpus import Mask, Rows, distinct
 from graphrec.scoring.sparse import TINY, Vector, spread, strongest
 
 ALL_ARE_CANDIDATES = 400  # with no more eligible papers than this

@@ -18,7 +18,7 @@ from graphrec.scoring.blend.priors import promise
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
-from graphrec.scoring.corpus import distinct, Corpus, Floats, Mask, Matrix, Rows, cited_by
+from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, cited_by, distinct
 from graphrec.scoring.sparse import Vector, spread, total, unit
 from graphrec.scoring.tfidf import plain_vectors, term_rarity
 

@@ -99,7 +99,10 @@ class Table:
     @classmethod
     def of(cls, around: Surroundings, scale: Rows, wanted: Rows) -> Table:
         """The papers that set the `scale`, then the other `wanted`, on which no input depends."""
-        rows, pool = np.concatenate([scale, np.sort(wanted[positions_in(scale, wanted) < 0])]), len(scale)
+        rows, pool = (
+            np.concatenate([scale, np.sort(wanted[positions_in(scale, wanted) < 0])]),
+            len(scale),
+        )
         papers = Papers(around, rows, pool)
         evidence = np.array([signal.compute(papers) for signal in EVIDENCE], np.float32)
         best = evidence[:, :pool].max(axis=1, initial=0)

@@ -42,7 +42,9 @@ def text_topics(corpus: Corpus) -> Points:
     mixed = np.empty(topics.shape, np.int8)
 
     def mix(rows: slice) -> None:
-        mixed[rows] = _stored(_unit_rows(links[rows] @ shared * (1.5 * shares[rows]) + topics[rows]))
+        mixed[rows] = _stored(
+            _unit_rows(links[rows] @ shared * (1.5 * shares[rows]) + topics[rows])
+        )
 
     for_pieces(mix, np.diff(links.indptr) + 1)
     return _amid_lookalikes(corpus, mixed)
