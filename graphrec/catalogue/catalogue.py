@@ -14,6 +14,7 @@ from graphrec.system.files import DamageError, code_stamp
 
 if TYPE_CHECKING:
     from graphrec.catalogue.contents import Contents
+    from graphrec.model.changes import Changes
     from graphrec.model.tables import Tables
 
 
@@ -69,6 +70,10 @@ class Catalogue:
 
     def tables(self) -> Tables:
         return self.contents().merged.tables
+
+    def changes(self, since: str) -> Changes | None:
+        """What this object's commits did to the graph of that revision; None if it cannot say."""
+        return self.contents().changes(since)
 
     def add(
         self,

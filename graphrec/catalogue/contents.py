@@ -11,6 +11,7 @@ from graphrec.catalogue import storage
 from graphrec.catalogue.manifest import Corrections, Manifest, Reading
 from graphrec.catalogue.merge import Merged, merge
 from graphrec.catalogue.schema import RECORDS
+from graphrec.model.changes import Changes
 from graphrec.system.files import code_stamp
 
 
@@ -20,6 +21,7 @@ class Contents:
         self._on_change = on_change
         self.manifest = manifest
         self.records, self.issued = storage.read(folder, manifest)
+        self._first = manifest, self.records, self.issued
 
     @cached_property
     def merged(self) -> Merged:
@@ -29,6 +31,16 @@ class Contents:
         # Polars may hash differently after an upgrade, though the graph is the same.
         revision = self.manifest.revision or merged.tables.revision
         return replace(merged, tables=replace(merged.tables, revision=revision))
+
+    def changes(self, since: str) -> Changes | None:
+        first, records, issued = self._first
+        if first.revision != since or first.merged_by != code_stamp():
+            return None
+        before = merge(records, first.corrections, issued).tables
+        changes = Changes.between(before, self.merged.tables)
+        return (
+            changes if (changes.base, changes.revision) == (since, self.manifest.revision) else None
+        )
 
     @property
     def removed(self) -> pl.DataFrame:

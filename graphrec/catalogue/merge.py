@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
-import xxhash
 
 from graphrec.catalogue import (
     authors,
@@ -17,6 +15,7 @@ from graphrec.catalogue import (
 )
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.schema import FLAGS
+from graphrec.model.changes import revision_of
 from graphrec.model.details import CITED_AS
 from graphrec.model.records import MAX_COAUTHORS
 from graphrec.model.tables import SCHEMAS, Tables
@@ -68,7 +67,7 @@ def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame)
         for name, frame in frames.items()
     }
     return Merged(
-        Tables(_revision(frames), **frames),
+        Tables(revision_of(frames), **frames),
         handles,
         people.wrote,
         pl.concat([found.issued, people.issued]),
@@ -96,12 +95,3 @@ def _coauthored(wrote: pl.DataFrame, years: pl.Series) -> pl.DataFrame:
     pairs = pairs.filter(pl.col("source") < pl.col("target"))
     edges = pairs.group_by("source", "target").agg(papers=pl.len(), last_year=pl.max("year"))
     return columns.streamed(edges.sort("source", "target"))
-
-
-def _revision(frames: dict[str, pl.DataFrame]) -> str:
-    checksum = xxhash.xxh3_128()
-    for name, frame in frames.items():
-        checksum.update(f"{name} {frame.height}".encode())
-        texts = frame.with_columns(pl.col(pl.List(pl.String)).list.join("\n"))
-        checksum.update(np.ascontiguousarray(texts.hash_rows().to_numpy()).data)
-    return checksum.hexdigest()

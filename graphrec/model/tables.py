@@ -17,6 +17,12 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "has_keyword": {"paper": ROW, "keyword": ROW},
     "coauthored": {"source": ROW, "target": ROW, "papers": pl.Int64(), "last_year": pl.Int64()},
 }
+ENDS = {  # of each edge table: the node table that each of its first two columns refers to
+    "cites": {"source": "papers", "target": "papers"},
+    "wrote": {"paper": "papers", "author": "authors"},
+    "has_keyword": {"paper": "papers", "keyword": "keywords"},
+    "coauthored": {"source": "authors", "target": "authors"},
+}
 
 
 @dataclass(frozen=True)
