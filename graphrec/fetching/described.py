@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import hypot, log
 
 from graphrec.fetching import finding
 from graphrec.fetching.download import Download
-from graphrec.index.words import stems
+from graphrec.index.words import stems, stems_of_each
 from graphrec.loaders.services.openalex import OpenAlex, WorksQuery
 from graphrec.model.records import Record
 
@@ -30,7 +30,8 @@ def closest_works(download: Download, client: OpenAlex, text: str) -> list[Recor
 
 def telling_words(text: str) -> list[str]:
     """The text's words but for stop words: the most repeated first, then the longest."""
-    counts = Counter(word for clause in _clauses(text) for word in clause if stems(word))
+    words = [word for clause in _clauses(text) for word in clause]
+    counts = Counter(compress(words, stems_of_each(words)))
     return sorted(counts, key=lambda word: (-counts[word], -len(word)))
 
 

@@ -12,7 +12,7 @@ from graphrec.errors import ServiceError, UsageError
 from graphrec.fetching import finding
 from graphrec.fetching.described import closest_works
 from graphrec.fetching.download import Download
-from graphrec.index.words import STOP_WORDS
+from graphrec.index.languages import STOP_WORDS
 from graphrec.loaders.services.http import LimitError
 from graphrec.loaders.services.openalex import (
     NEWEST_FIRST,

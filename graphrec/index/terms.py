@@ -2,6 +2,7 @@
 
 Arrow splits the texts at spaces and numbers the distinct tokens, so that Python analyses each
 token once. The counts are then a product: (texts × tokens) · (tokens × stems).
+Another product counts the cues to each text's language, whose stop words are then taken off.
 """
 
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphrec.index import Index
+from graphrec.index.languages import CASES, case_of, cues
 from graphrec.index.splicing import spliced
 from graphrec.index.words import analyse
 from graphrec.scoring.corpus import Matrix, Rows, compact, uses
@@ -29,15 +31,18 @@ class TermCounter:
 
     def __init__(self, previous: Index | None = None) -> None:
         self._columns = {stem: i for i, stem in enumerate(previous.stems if previous else ())}
-        self._tokens: dict[str, tuple[int, ...]] = {}
+        self._tokens: dict[str, tuple[tuple[int, ...], tuple[int, ...]]] = {}
+        self._cue_columns = np.full(len(cues().stops), -1, np.int32)  # of those met, with a stem
         self._titles = [previous.corpus.title_terms] if previous else []
         self._wholes = [previous.corpus.terms] if previous else []
 
     def add(self, titles: pa.ChunkedArray, abstracts: pa.ChunkedArray) -> None:
-        titles = titles.fill_null("").combine_chunks()
-        wholes = pc.binary_join_element_wise(titles, abstracts.fill_null("").combine_chunks(), "\n")
-        self._titles.append(self._count(titles))
-        self._wholes.append(self._count(wholes))
+        in_titles, in_abstracts = (
+            self._count(texts.fill_null("").combine_chunks()) for texts in (titles, abstracts)
+        )
+        widened = Matrix((in_titles.data, in_titles.indices, in_titles.indptr), in_abstracts.shape)
+        self._titles.append(in_titles)
+        self._wholes.append(Matrix(widened + in_abstracts))
 
     def finish(self, order: Rows) -> Counts:
         """Row i is the `order[i]`-th paper added. The columns are the stems in use, sorted."""
@@ -60,19 +65,49 @@ class TermCounter:
     def _count(self, texts: pa.Array) -> Matrix:
         split = pc.ascii_split_whitespace(texts)
         tokens = split.flatten().dictionary_encode()
-        columns = [self._columns_of(token) for token in tokens.dictionary.to_pylist()]
-        starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-        flat = np.fromiter(chain.from_iterable(columns), np.int32)
-        occurrences = _incidence(tokens.indices.to_numpy(), split.offsets.to_numpy(), len(columns))
-        return Matrix(occurrences @ _incidence(flat, starts, len(self._columns)))
+        analysed = [self._analysed(token) for token in tokens.dictionary.to_pylist()]
+        occurrences = _incidence(tokens.indices.to_numpy(), split.offsets.to_numpy(), len(analysed))
+        counts = occurrences @ _listed([each[0] for each in analysed], len(self._columns))
+        token_cues = _listed([each[1] for each in analysed], len(self._cue_columns))
+        stop_words = self._stop_words(texts, occurrences, token_cues)
+        return Matrix(counts - stop_words if stop_words.nnz else counts)
 
-    def _columns_of(self, token: str) -> tuple[int, ...]:
-        columns = self._tokens.get(token)
-        if columns is None:
-            number = self._columns.setdefault
-            columns = tuple(number(stem, len(self._columns)) for _, stem in analyse(token))
-            self._tokens[token] = columns
-        return columns
+    def _stop_words(self, texts: pa.Array, occurrences: Matrix, token_cues: Matrix) -> Matrix:
+        """Texts × stems: the counts that come from stop words of each text's language."""
+        known = cues()
+        suspects = np.flatnonzero(occurrences @ (token_cues @ known.telling.any(axis=1)))
+        cases = np.fromiter(map(case_of, texts.take(suspects).to_pylist()), int)
+        found = []
+        for case in CASES:
+            rows = suspects[cases == case]
+            used = Matrix(occurrences[rows] @ token_cues)
+            languages = known.languages(used, case)
+            foreign = languages.any(axis=1)
+            cells = used[np.flatnonzero(foreign)].tocoo()
+            columns = self._cue_columns[cells.col]
+            drop = known.dropped(cells.col, languages[foreign][cells.row], case) & (columns >= 0)
+            found.append((cells.data[drop], rows[foreign][cells.row[drop]], columns[drop]))
+        times, rows, columns = map(np.concatenate, zip(*found, strict=True))
+        return compact(Matrix((times, (rows, columns)), (len(texts), len(self._columns))))
+
+    def _analysed(self, token: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The columns of the token's stems, and its cues."""
+        found = self._tokens.get(token)
+        if found is None:
+            columns, its_cues = [], []
+            for _, stem, cue in analyse(token):
+                if stem:
+                    columns.append(self._columns.setdefault(stem, len(self._columns)))
+                if cue >= 0:
+                    its_cues.append(cue)
+                    self._cue_columns[cue] = columns[-1] if stem else -1
+            found = self._tokens[token] = tuple(columns), tuple(its_cues)
+        return found
+
+
+def _listed(rows: list[tuple[int, ...]], width: int) -> Matrix:
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return _incidence(np.fromiter(chain.from_iterable(rows), np.int32), starts, width)
 
 
 def _incidence(columns: Rows, starts: Rows, width: int) -> Matrix:

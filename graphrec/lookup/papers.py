@@ -9,7 +9,7 @@ from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.graph.store import Row
 from graphrec.home.home import Home
 from graphrec.index import Index
-from graphrec.index.words import stems
+from graphrec.index.words import certain_stems, possible_stems, stems, stems_of_each
 from graphrec.lookup.links import best_link, resolver_link
 from graphrec.lookup.people import LISTED, author_at, called
 from graphrec.lookup.words import respellings, title_lengths, title_letters, titled, using
@@ -71,8 +71,7 @@ def find_papers(index: Index, text: str, limit: int) -> Rows:
     corpus = index.corpus
     if (row := index.papers.row(text)) >= 0:
         return np.array([row])
-    tokens = [t for t in dict.fromkeys(text.split()[:MAX_SEARCH_WORDS]) if stems(t)]
-    sought = {stem: token for token in tokens for stem in stems(token)}
+    sought = _sought(text.split()[:MAX_SEARCH_WORDS])
     matched, score = np.zeros(len(corpus), np.uint16), np.zeros(len(corpus))
     for stem, token in sought.items():
         rows, strengths = _matches(index, index.stems.find(stem), token)
@@ -85,6 +84,15 @@ def find_papers(index: Index, text: str, limit: int) -> Rows:
     starts = cited_by(corpus).indptr
     score = score[rows] * (1 + 0.03 * np.log1p(starts[rows + 1] - starts[rows]))
     return rows[best(matched[rows] + score / (score + 1), np.ones(len(rows), bool), limit)]
+
+
+def _sought(tokens: list[str]) -> dict[str, str]:
+    """The token of each stem. Unless it opens a title, "Das" is a name and no stop word."""
+    kept = stems_of_each(tokens)
+    for place, token in enumerate(tokens):
+        if token.istitle() and (place or len(tokens) <= 2):
+            kept[place] = tuple(possible_stems(token))
+    return {stem: token for token, each in zip(tokens, kept, strict=True) for stem in each}
 
 
 def _matches(index: Index, stem: int, token: str) -> tuple[Rows, Floats]:
@@ -107,15 +115,16 @@ def with_title(home: Home, index: Index, title: str) -> list[Paper]:
 
 def _same_stems(index: Index, title: str) -> Rows:
     """The papers whose titles have just the stems of this one, in one of its spellings."""
-    return np.unique(np.concatenate([_with_stems(index, stems(t)) for t in respellings(title)]))
+    return np.unique(np.concatenate([_with_stems(index, t) for t in respellings(title)]))
 
 
-def _with_stems(index: Index, sought: list[str]) -> Rows:
-    columns = np.unique(index.stems.find_all(sought))
+def _with_stems(index: Index, title: str) -> Rows:
+    # In another case, or without its accents, a title may keep other stop words.
+    columns = np.unique(index.stems.find_all(certain_stems(title) or stems(title)))
     if not len(columns) or columns[0] < 0:
         return no_rows()
     rarest, *others = sorted((titled(index, column) for column in columns.tolist()), key=len)
-    rows = rarest[title_lengths(index, rarest) == len(columns)]
+    rows = rarest[title_lengths(index, rarest) <= len(set(possible_stems(title)))]
     for holding in others:
         rows = rows[holding[np.searchsorted(holding, rows) % len(holding)] == rows]
     return np.asarray(rows)

@@ -7,7 +7,7 @@ import numpy as np
 
 from graphrec.home.home import Home
 from graphrec.index import Index
-from graphrec.index.words import stems
+from graphrec.index.words import possible_stems
 from graphrec.loaders.references import ids_in
 from graphrec.lookup.outside import counted
 from graphrec.lookup.papers import as_record, columns_for, describe
@@ -61,7 +61,9 @@ def _titles_within(index: Index, texts: list[str]) -> list[list[int]]:
     if not texts:
         return []
     titles = index.corpus.title_terms
-    words = ones(counted([index.stems.find_all(stems(text)) for text in texts], titles.shape[1]))
+    words = ones(
+        counted([index.stems.find_all(possible_stems(text)) for text in texts], titles.shape[1])
+    )
     foreign = np.ones(titles.shape[1], np.float32)
     foreign[words.indices] = 0
     rows = np.flatnonzero(titles @ foreign == 0)

@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from graphrec.index import Index
-from graphrec.index.words import analyse
+from graphrec.index.words import stems_of_each
 from graphrec.results import Paper
 from graphrec.scoring.corpus import Rows
 from graphrec.scoring.tfidf import term_rarity
@@ -97,14 +97,14 @@ def _read(papers: Sequence[Paper]) -> tuple[dict[Stems, _Phrase], dict[str, str]
 
 def _runs(text: str) -> Iterator[tuple[tuple[str, ...], tuple[Stems, ...]]]:
     """Runs of words, and their stems, with no stop word, formula or punctuation among them."""
-    words = ((word, _stems(word)) for word in _WORD_OR_BREAK.findall(text[:MOST_TEXT]))
+    tokens = _WORD_OR_BREAK.findall(text[:MOST_TEXT])
+    stemmed = zip(tokens, stems_of_each(tokens), strict=True)
+    words = ((word, stems if _may_name(word) else ()) for word, stems in stemmed)
     for has_stems, run in groupby(words, lambda word: bool(word[1])):
         if has_stems:
             written, stems = zip(*run, strict=True)
             yield written, stems
 
 
-def _stems(word: str) -> Stems:
-    if not word[0].isalnum() or len(word) > LONGEST or word.lower() in _FILLERS:
-        return ()
-    return tuple(stem for _, stem in analyse(word))
+def _may_name(word: str) -> bool:
+    return word[0].isalnum() and len(word) <= LONGEST and word.lower() not in _FILLERS

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphrec.errors import UsageError
 from graphrec.index import Index
-from graphrec.index.words import stems
+from graphrec.index.words import phrase_stems
 from graphrec.lookup.words import using
 from graphrec.model.readers import Filters
 from graphrec.readers import periods
@@ -31,7 +31,7 @@ def checked(filters: Filters) -> Filters:
         for value in (filters.words, filters.without, filters.venues)
     )
     for phrase in words + without:
-        if not stems(phrase):
+        if not phrase_stems(phrase):
             raise UsageError(f"cannot filter on {phrase!r}: it is too short or too common")
     if not isinstance(filters.without_coauthors, bool):
         raise UsageError(f"without_coauthors is true or false; got {filters.without_coauthors!r}")
@@ -73,7 +73,7 @@ def by_coauthors(corpus: Corpus, query: Query) -> Mask:
 
 def _mentioning(index: Index, phrases: tuple[str, ...]) -> Mask:
     def holding(phrase: str) -> Mask:
-        columns = np.unique(index.stems.find_all(stems(phrase)))
+        columns = np.unique(index.stems.find_all(phrase_stems(phrase)))
         if columns[0] < 0:
             return np.zeros(len(index.corpus), bool)
         return reduce(np.logical_and, (using(index, column) for column in columns.tolist()))

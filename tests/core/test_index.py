@@ -16,7 +16,33 @@ from graphrec.scoring.corpus import DERIVATIONS
 from tests.core.conftest import ids
 from tests.support import paper, write_jsonl
 
-TEXTS = st.lists(st.tuples(st.text(max_size=30), st.text("ab é東京-\n", max_size=30)), max_size=8)
+WORDS = [
+    "die",
+    "Die",
+    "DIE",
+    "war",
+    "und",
+    "DER",
+    "MIT",
+    "the",
+    "of",
+    "de",
+    "la",
+    "l'été",
+    "für",
+    "и",
+    "pest",
+    "\xa0",
+    "su(2)",
+    "y",
+    "é",
+]
+TEXT = st.one_of(
+    st.text(max_size=30),
+    st.text("ab é東京-\n", max_size=30),
+    st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join),
+)
+TEXTS = st.lists(st.tuples(TEXT, TEXT), max_size=8)
 
 
 @pytest.mark.parametrize(
@@ -42,11 +68,12 @@ def test_counts_equal_a_plain_count_whatever_is_reused(old, new):
     order = [*range(0, len(old), 2), *range(len(old), len(old + new))]
     texts = [(old + new)[row] for row in order]
     counts = counter.finish(np.array(order[::-1], int))
-    assert counts.stems == sorted({stem for pair in texts for stem in stems(" ".join(pair))})
+    assert counts.stems == sorted({stem for pair in texts for text in pair for stem in stems(text)})
     for row, (title, abstract) in enumerate(reversed(texts)):
-        for matrix, text in ((counts.terms, f"{title} {abstract}"), (counts.title_terms, title)):
+        whole = stems(title) + stems(abstract)
+        for matrix, expected in ((counts.terms, whole), (counts.title_terms, stems(title))):
             found = dict(zip(counts.stems, matrix.toarray()[row], strict=True))
-            assert +Counter(found) == Counter(stems(text))
+            assert +Counter(found) == Counter(expected)
 
 
 @given(st.sets(st.text()), st.text())
