@@ -25,6 +25,10 @@ class AmbiguousError(GraphrecError):
     """Several things go by that name; the text lists them."""
 
 
+class LimitError(GraphrecError):
+    """It has been asked for too often; the text says when to try again."""
+
+
 class StoreError(GraphrecError):
     """The graph store or the home cannot be reached, read or written."""
 

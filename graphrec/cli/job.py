@@ -143,9 +143,32 @@ def history(name: str | None, limit: int, format_: str) -> None:
 
 @job.command()
 @click.argument("reader")
+@click.argument("name", metavar="JOB")
+@click.option("--address", help="Where to. It is mailed a link, with which to confirm it.")
+@file_option
+@example("graphrec job subscribe ada weekly --address ada@example.org")
+def subscribe(reader: str, name: str, address: str | None, file: Path | None) -> None:
+    """Subscribe a reader to an open job, as they can on the app's Digests page."""
+    jobs = open_library().jobs
+    jobs.read(file).job(name)  # its errors say more than readers are told
+    say(f"{jobs.subscribe(reader, name, address, file).summary()}.")
+
+
+@job.command()
+@click.argument("reader")
+@click.argument("name", metavar="JOB")
+@example("graphrec job leave ada weekly")
+def leave(reader: str, name: str) -> None:
+    """End a reader's subscription to an open job."""
+    open_library().jobs.leave(reader, name)
+    say(f"{reader} has left {name}.")
+
+
+@job.command()
+@click.argument("reader")
 @example("graphrec job unsubscribe ada")
 def unsubscribe(reader: str) -> None:
-    """Stop a reader's mails and webhooks. Feeds and files go on."""
+    """Stop a reader's mails and webhooks. Their digests go on in the app, feeds and files."""
     open_library().jobs.unsubscribe(reader)
     say(f"{reader} gets no more mails or webhook messages.")
 
@@ -156,7 +179,7 @@ def unsubscribe(reader: str) -> None:
 def resubscribe(reader: str) -> None:
     """Start a reader's mails and webhooks again."""
     open_library().jobs.resubscribe(reader)
-    say(f"{reader} gets mails and webhook messages again.")
+    say(f"Mails and webhook messages to {reader} are no longer stopped.")
 
 
 def print_jobs(jobs: Iterable[JobStatus]) -> None:

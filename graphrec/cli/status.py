@@ -7,7 +7,7 @@ import click
 from graphrec.cli import common
 from graphrec.cli.common import example
 from graphrec.cli.job import file_option, print_jobs
-from graphrec.cli.tables import facts, plain, show
+from graphrec.cli.tables import facts, plain, show, table
 
 
 @click.command()
@@ -15,7 +15,7 @@ from graphrec.cli.tables import facts, plain, show
 @common.format_option("json")
 @example("graphrec status")
 def status(file: Path | None, format_: str) -> None:
-    """Check the home's files, the store and the jobs. Exits 1 if something needs attention."""
+    """Check the home, the jobs and who gets nothing. Exits 1 if something needs attention."""
     library = common.open_library()
     found = library.jobs.status(file)
     if format_ == "json":
@@ -28,6 +28,9 @@ def status(file: Path | None, format_: str) -> None:
         if found.jobs:
             print_jobs(found.jobs)
             show("")
+        if found.unserved:
+            rows = ((group.cause, ", ".join(group.people)) for group in found.unserved)
+            show(table(["no papers are sent, as", "to"], rows), "")
         problems = [plain(f"Needs attention: {problem}", "red") for problem in found.problems]
         show(*problems or [plain("Nothing needs attention.", "green")])
     if found.problems:

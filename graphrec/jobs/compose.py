@@ -81,9 +81,9 @@ class Composer:
                 whos, top=self.job.top, within=within, today=today, **self.job.choices()
             )
             found = dict(zip(listed, lists, strict=True))
-        return [self._digest(reader, found.get(reader)) for reader in readers]
+        return [self._digest(reader, found.get(reader), first_run) for reader in readers]
 
-    def _digest(self, reader: str, found: Recommendations | None) -> Digest:
+    def _digest(self, reader: str, found: Recommendations | None, first_run: int) -> Digest:
         entries, withheld = ((), 0) if found is None else (found.entries, found.withheld)
         if entries:
             short = f"No other {'new ' * self.job.only_new}paper is close to your work."
@@ -92,22 +92,23 @@ class Composer:
                 " ".join(filter(None, [short * bool(withheld), self._outage()])) or None,
             )
         else:
-            empty, note = self._why_empty(reader, withheld)
+            empty, note = self._why_empty(reader, withheld, first_run)
         run = self.run
         return Digest(
             0, run.job, run.id, reader, run.started, self.job.method, entries, empty, note
         )
 
-    def _why_empty(self, reader: str, withheld: int) -> tuple[str, str]:
+    def _why_empty(self, reader: str, withheld: int, first_run: int) -> tuple[str, str]:
         services = self.services
         query = reader_query(services.home, self.arrivals.index, services.readers.get(reader))
         if not query.has_start:
             return "no-profile", "There is nothing to start from: mark a few papers as relevant."
         if outage := self._outage():
             return "source-failed", outage
-        new = self.arrivals.count(self._pasts[reader].any + 1)
+        last = self._pasts[reader].any
+        new = self.arrivals.count(last + 1 if last else first_run)
         if self.job.only_new and not new:
-            return "nothing-new", "Nothing new has reached the library."
+            return "nothing-new", self._nothing_new(last)
         if withheld and not self.job.only_new:
             return "unrelated", "No paper that is left to send is close to your work."
         if withheld:
@@ -117,6 +118,19 @@ class Composer:
         return "filtered", (
             f"Nothing is left of {papers} after your filters, and without what you already "
             "know or were sent, or what has no tie to your interests."
+        )
+
+    def _nothing_new(self, last_run: int) -> str:
+        """The note when no recent paper has come. `last_run` is 0 for a reader's first digest."""
+        held = len(self.arrivals.index.papers)
+        if not last_run:
+            return f"The library has {plural(held, 'paper')}, and none is new enough for a digest."
+        before = self.services.history.report(last_run).held
+        if before is None or held <= before:
+            return "No recent paper has reached the library since your last digest."
+        return (
+            f"The library has gained {plural(held - before, 'older paper')} since your last "
+            f"digest, which takes only those dated within {plural(self.job.late_days, 'day')}."
         )
 
     def _outage(self) -> str | None:

@@ -6,8 +6,6 @@ import re
 import tomllib
 from dataclasses import fields
 from datetime import UTC, date, datetime, tzinfo
-from email.headerregistry import Address
-from email.policy import SMTP
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
@@ -19,6 +17,7 @@ from msgspec import Meta, Struct
 
 from graphrec.errors import InputError, NotFoundError, UsageError
 from graphrec.fetching.specs import Spec
+from graphrec.jobs.mailboxes import mailbox
 from graphrec.model.readers import FILTERS, Filters
 from graphrec.model.settings import checked_url
 from graphrec.readers.filters import checked
@@ -46,7 +45,7 @@ class Smtp(Struct, forbid_unknown_fields=True, frozen=True):
     host: _Text
     sender: _Text
     reply_to: _Text | None = None
-    security: Literal["starttls", "tls", "none"] = "starttls"
+    security: Literal["starttls", "tls", "none"] | None = None
     port: Annotated[int, Meta(ge=1, le=65_535)] | None = None
     username: _Text | None = None
     password_env: str | None = None
@@ -55,12 +54,22 @@ class Smtp(Struct, forbid_unknown_fields=True, frozen=True):
     def __post_init__(self) -> None:
         mailbox(self.sender)
         mailbox(self.reply_to or self.sender)
+        if self.port == PORTS["tls"] and self.security not in (None, "tls"):
+            raise ValueError(
+                f'port {self.port} speaks TLS from the start; drop security = "{self.security}"'
+            )
         if (self.username is None) != (self.password_env is None):
             raise ValueError("username and password_env go together")
         if self.password_env is not None:
             _check_variable(self.password_env, "password_env")
             if self.security == "none":
                 raise ValueError('a password is never sent with security = "none"')
+
+    @property
+    def connection(self) -> tuple[str, int]:
+        """The security and the port. Either implies the other."""
+        security = self.security or ("tls" if self.port == PORTS["tls"] else "starttls")
+        return security, self.port or PORTS[security]
 
 
 class Job(Struct, forbid_unknown_fields=True, frozen=True):
@@ -77,6 +86,7 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
     send_empty: bool = True
     train: bool = True
     sources: tuple[Spec, ...] = ()
+    open: bool = False  # readers may subscribe, and rosters subscribe them
     email: dict[str, _Text] = {}  # reader → address
     webhook: dict[str, str] = {}  # reader → the variable that holds the URL
     atom: _Text | None = None  # folders
@@ -86,8 +96,8 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
     def __post_init__(self) -> None:
         self.next_time(datetime.now(UTC))
         self.choices()
-        if not (self.email or self.webhook or self.folders):
-            raise ValueError("give a delivery: email, webhook, atom, html or markdown")
+        if not (self.mails or self.webhook or self.folders):
+            raise ValueError("give a delivery: open, email, webhook, atom, html or markdown")
         if self.late_days < self.new_days:
             raise ValueError(f"late_days ({self.late_days}) is less than new_days")
         if self.webhook and self.top > MAX_WEBHOOK_TOP:
@@ -96,6 +106,10 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
             mailbox(address)
         for reader, variable in self.webhook.items():
             _check_variable(variable, f"webhook.{reader}")
+
+    @property
+    def mails(self) -> bool:
+        return self.open or bool(self.email)
 
     @property
     def folders(self) -> dict[str, str]:
@@ -117,7 +131,7 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
         if self.schedule is None:
             return None
         try:
-            times = CronSim(_SHORTHANDS.get(self.schedule, self.schedule), local)
+            times = _cron(self.schedule, local)
             if len(self.schedule.split()) > 5:
                 raise CronSimError("Wrong number of fields")
             # In the hour that autumn repeats, the first answer may lie in the past.
@@ -127,6 +141,12 @@ class Job(Struct, forbid_unknown_fields=True, frozen=True):
                 f"schedule: {str(error).lower() or 'no such day'} in {self.schedule!r}; the five "
                 'fields are minute, hour, day, month and weekday, as in "0 7 * * mon"'
             ) from None
+
+    def when(self) -> str | None:
+        """The schedule in words: "At 07:00 on Monday (Europe/Paris)"."""
+        return (
+            self.schedule and f"{_cron(self.schedule, datetime.now(UTC)).explain()} ({self.zone})"
+        )
 
     def choices(self) -> dict[str, Any]:
         """The method, its parameters and the filters, for `Library.recommend_many`."""
@@ -168,7 +188,7 @@ class Config(Struct, frozen=True):
 
     def variables(self, job: Job) -> list[str]:
         """The environment variables that hold the job's secrets."""
-        password = self.smtp.password_env if self.smtp and job.email else None
+        password = self.smtp.password_env if self.smtp and job.mails else None
         return list(dict.fromkeys(filter(None, [password, *job.webhook.values()])))
 
 
@@ -179,11 +199,11 @@ def read(path: Path) -> Config:
         if len(data) > MAX_BYTES:
             raise ValueError(f"a jobs file holds at most {MAX_BYTES // 2**20} MB")
         top = _convert(tomllib.loads(data.decode("utf-8-sig")), _File, "")
+        app_url = top.app_url or os.environ.get("GRAPHREC_WEB_URL")
+        top.app_url = checked_url(app_url) if app_url else None
         jobs = {name: _job(name, table, top) for name, table in top.jobs.items()}
         if not jobs:
             raise ValueError("there is no job; each is a table such as [jobs.weekly]")
-        app_url = top.app_url or os.environ.get("GRAPHREC_WEB_URL")
-        app_url = checked_url(app_url) if app_url else None
     except FileNotFoundError:
         raise NotFoundError(f"there is no {path}; write one with `graphrec job init`") from None
     except OSError as error:
@@ -194,19 +214,7 @@ def read(path: Path) -> Config:
         raise InputError(f"{path}: values are nested too deeply") from None
     except (ValueError, UsageError) as error:
         raise InputError(f"{path}: {error}") from None
-    return Config(path, datetime.fromtimestamp(saved, UTC), jobs, top.smtp, app_url)
-
-
-def mailbox(text: str) -> Address:
-    """One address, with or without a name."""
-    try:
-        header = SMTP.header_factory("To", text)
-        (address,) = header.addresses
-        if not header.defects and address.username and address.domain:
-            return address  # type: ignore[no-any-return]
-    except ValueError, IndexError, AttributeError, TypeError:  # all seen from the parser
-        pass
-    raise ValueError(f'{text!r} is not one e-mail address, like "Ada <ada@example.org>"')
+    return Config(path, datetime.fromtimestamp(saved, UTC), jobs, top.smtp, top.app_url)
 
 
 def _job(name: str, table: object, top: _File) -> Job:
@@ -215,7 +223,13 @@ def _job(name: str, table: object, top: _File) -> Job:
     job = _convert(table, Job, f".jobs.{name}")
     if job.email and not top.smtp:
         raise ValueError(f"jobs.{name}.email needs an [smtp] table")
+    if job.open and not (top.smtp and top.app_url):
+        raise ValueError(f"jobs.{name}.open needs an [smtp] table and app_url")
     return job
+
+
+def _cron(schedule: str, start: datetime) -> CronSim:
+    return CronSim(_SHORTHANDS.get(schedule, schedule), start)
 
 
 def _convert[T](table: object, shape: type[T], place: str) -> T:

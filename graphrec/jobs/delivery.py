@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 
 from graphrec.jobs import render
-from graphrec.jobs.audience import PUBLISH, Audience
+from graphrec.jobs.audience import MESSAGES, PUBLISH, Audience
 from graphrec.jobs.channel import DownError, Send
 from graphrec.jobs.config import Config
 from graphrec.jobs.services import Services
@@ -16,7 +16,6 @@ from graphrec.state.job_records import Digest, Run
 from graphrec.state.ledger import Ledger, Owed
 from graphrec.system.files import replacing
 
-MESSAGES = ("email", "webhook")  # sending these twice would show, unlike writing a file twice
 BATCH = 200
 _SUFFIXES = {"html": ".html", "markdown": ".md"}
 
@@ -39,7 +38,9 @@ class Courier:
 
     def deliver(self) -> None:
         routes, owed = self.audience.routes, self.ledger.owed(self.run.job)
-        self.ledger.cancel(o for o in owed if o.channel not in routes.get(o.reader, ()))
+        unwanted = [o for o in owed if o.channel not in routes.get(o.reader, ())]
+        self.ledger.waive(o for o in unwanted if o.reader in self.audience.stopped)
+        self.ledger.cancel(o for o in unwanted if o.reader not in self.audience.stopped)
         owed = [o for o in owed if o.channel in routes.get(o.reader, ())]
         slugs = self.ledger.slugs({o.reader for o in owed})
         for name in dict.fromkeys(o.channel for o in owed):
@@ -96,6 +97,9 @@ class Courier:
                     continue
                 if self.services.access.is_revoked(reader):  # since this run began to deliver
                     self.ledger.cancel([delivery])
+                    continue
+                if name in MESSAGES and self.services.subscriptions.is_stopped(reader):
+                    self.ledger.waive([delivery])
                     continue
                 try:
                     local = replace(digest, time=digest.time.astimezone(zone))

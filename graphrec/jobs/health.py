@@ -2,55 +2,46 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
-from pathlib import Path
 
 from graphrec.errors import GraphrecError
 from graphrec.fetching.bookmarks import read_bookmarks
-from graphrec.jobs import config as jobs_file
 from graphrec.jobs.config import Config
-from graphrec.jobs.schedule import retry_time, scheduled_time
+from graphrec.jobs.files import File, known_jobs
+from graphrec.jobs.schedule import job_status, scheduled_time
 from graphrec.jobs.services import Services
+from graphrec.jobs.unserved import unserved_people
 from graphrec.lists import training
-from graphrec.state.job_records import JobStatus, Status
+from graphrec.model.text import some
+from graphrec.state.job_records import JobStatus, Status, Unserved
 
 GRACE = timedelta(hours=1)  # before a run that is due counts as missed
 LONGEST_RUN = timedelta(hours=6)
 ERRORS_SHOWN = 3
+_UNAVAILABLE = "unavailable"
 
 
-def status_of(services: Services, file: Path, required: bool, now: datetime) -> Status:
-    """`file` must exist if `required`. The other files that jobs last ran from are read too."""
+def status_of(services: Services, file: File, now: datetime, people: bool) -> Status:
     problems = _damage(services)
-    graph = _graph(services, now, problems)
-    jobs: dict[str, JobStatus] = {}
+    store, index, papers, newest = _graph(services, now, problems)
+    jobs, unserved = [], list[Unserved]()
     try:
-        ran = services.history.files()
+        configs, faults = known_jobs(services, file)
+        problems += faults
+        for name, config in configs.items():
+            jobs.append(job_status(services, config, name, now))
+            problems += (f"job {name}: {p}" for p in _job_problems(services, config, jobs[-1], now))
+        if (
+            people and not faults and index != _UNAVAILABLE
+        ):  # else the cause is not with any one person
+            unserved = unserved_people(services, configs, now)
     except GraphrecError as error:
-        return Status(*graph, (), tuple(dict.fromkeys([*problems, str(error)])))
-    for path in dict.fromkeys([file, *ran.values()]):
-        if path.exists() or (required and path == file):
-            try:
-                config = jobs_file.read(path)
-                for name in config.jobs:
-                    if name not in jobs:
-                        jobs[name] = job_status(services, config, name, now)
-                        found = _job_problems(services, config, jobs[name], now)
-                        problems += (f"job {name}: {problem}" for problem in found)
-            except GraphrecError as error:
-                problems.append(str(error))
-    return Status(*graph, tuple(jobs.values()), tuple(dict.fromkeys(problems)))
-
-
-def job_status(services: Services, config: Config, name: str, now: datetime) -> JobStatus:
-    job, round_ = config.jobs[name], services.history.last_round(name)
-    times = [scheduled_time(config, name, round_, now), job.schedule and retry_time(round_)]
-    return JobStatus(
-        name,
-        job.schedule and f"{job.schedule} ({job.zone})",
-        round_[-1] if round_ else None,
-        min((time.astimezone(job.zone) for time in times if time), default=None),
-        len(services.ledger().owed(name)),
-    )
+        problems.append(str(error))
+    if wanting := [
+        person for group in unserved if group.needs_attention for person in group.people
+    ]:
+        problems.append(f"no papers are sent to {some(wanting)}")
+    found = tuple(jobs), tuple(dict.fromkeys(problems)), tuple(unserved)
+    return Status(store, index, papers, newest, *found)
 
 
 def _damage(services: Services) -> list[str]:
@@ -68,7 +59,7 @@ def _damage(services: Services) -> list[str]:
 def _graph(
     services: Services, now: datetime, problems: list[str]
 ) -> tuple[str, str, int, str | None]:
-    home, store, state = services.home, "unavailable", "unavailable"
+    home, store, state = services.home, _UNAVAILABLE, _UNAVAILABLE
     index = None
     try:
         store = home.store.describe()

@@ -1,9 +1,8 @@
 """`library.jobs`: digests on a schedule."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
 from threading import Event
@@ -16,13 +15,13 @@ from graphrec.jobs.channel import secret
 from graphrec.jobs.compose import Composer
 from graphrec.jobs.config import Config
 from graphrec.jobs.delivery import newest_file
+from graphrec.jobs.files import File, path_of
 from graphrec.jobs.runner import Runner, described
-from graphrec.jobs.schedule import keep, retry_time, scheduled_time
+from graphrec.jobs.schedule import job_status, keep, retry_time, scheduled_time, utc
 from graphrec.jobs.services import Services
+from graphrec.jobs.subscribing import Subscribing
 from graphrec.state.history import BusyError
 from graphrec.state.job_records import Destination, Digest, JobStatus, Report, Run, Status
-
-File = str | Path | None  # by default GRAPHREC_JOBS, or else jobs.toml in the home
 
 
 class Jobs:
@@ -31,12 +30,18 @@ class Jobs:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._history = services.history
+        subscribing = Subscribing(services)
+        self.subscription, self.subscribe = subscribing.subscription, subscribing.subscribe
+        self.leave, self.set_address = subscribing.leave, subscribing.set_address
+        self.confirmation, self.confirm = subscribing.confirmation, subscribing.confirm
+        self.unsubscribe, self.resubscribe = subscribing.unsubscribe, subscribing.resubscribe
+        self.is_subscribed = subscribing.is_subscribed
 
     # The file
 
     def init(self, file: File = None) -> Path:
         """Write a commented jobs file, unless one is there."""
-        path = self._path(file)
+        path = path_of(self._services, file)
         if path.exists():
             raise GraphrecError(f"{path} exists already; it was left as it is")
         self._services.home.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -45,7 +50,7 @@ class Jobs:
         return path
 
     def read(self, file: File = None) -> Config:
-        return config.read(self._path(file))
+        return config.read(path_of(self._services, file))
 
     def check(self, file: File = None, *, connect: bool = False) -> list[str]:
         """What a run would stumble on here. With `connect`, sign in to the mail server too."""
@@ -63,7 +68,9 @@ class Jobs:
         for name, job in found.jobs.items():
             # Before its first run, a Zotero source may still have its reader to create.
             if self.history(name, 1) or not any(isinstance(s, Zotero) for s in job.sources):
-                faults += (f"jobs.{name}: {f}" for f in audience_of(self._services, job).faults)
+                faults += (
+                    f"jobs.{name}: {f}" for f in audience_of(self._services, name, job).faults
+                )
             for variable in found.variables(job):
                 read = address if variable in job.webhook.values() else secret
                 attempt(f"jobs.{name}", read, variable)
@@ -74,13 +81,13 @@ class Jobs:
 
     def all(self, file: File = None) -> list[JobStatus]:
         found = self.read(file)
-        return [health.job_status(self._services, found, name, _utc(None)) for name in found.jobs]
+        return [job_status(self._services, found, name, utc(None)) for name in found.jobs]
 
     def destinations(self, job: str, file: File = None) -> list[Destination]:
         """Each reader's addresses and files."""
         found = self.read(file)
         folders = found.job(job).folders
-        routes = audience_of(self._services, found.job(job)).routes
+        routes = audience_of(self._services, job, found.job(job)).routes
         slugs = self._services.ledger().slugs(routes)
         return [
             Destination(
@@ -122,9 +129,9 @@ class Jobs:
     def preview(self, job: str, file: File = None, *, now: datetime | None = None) -> list[Digest]:
         """The digests that the papers loaded now would give. Nothing is fetched or recorded."""
         services, settings = self._services, self.read(file).job(job)
-        audience = audience_of(services, settings)
+        audience = audience_of(services, job, settings)
         id_ = 1 + max((run.id for run in self.history(limit=1)), default=0)
-        run = Run(id_, job, id_, _utc(now), "running", Report())
+        run = Run(id_, job, id_, utc(now), "running", Report())
         found = arrivals.look(services.home, settings, run, record=False)
 
         def failed(what: str, error: Exception) -> None:
@@ -138,7 +145,7 @@ class Jobs:
 
         Unless `file` is given, it waits for a file that is not written yet.
         """
-        good = self.read(file) if file or self._path(file).exists() else None
+        good = self.read(file) if file or path_of(self._services, file).exists() else None
         told: list[str] = []
 
         def run_due() -> None:
@@ -163,9 +170,11 @@ class Jobs:
         """Runs, newest first."""
         return self._history.runs(job, _positive(limit))
 
-    def status(self, file: File = None, *, now: datetime | None = None) -> Status:
-        """The store, the index and the jobs, and what needs attention."""
-        return health.status_of(self._services, self._path(file), file is not None, _utc(now))
+    def status(
+        self, file: File = None, *, now: datetime | None = None, people: bool = True
+    ) -> Status:
+        """The store, the index, the jobs and what needs attention. `people` adds `unserved`."""
+        return health.status_of(self._services, file, utc(now), people)
 
     def digests(self, reader: str, limit: int = 20) -> list[Digest]:
         """A reader's digests from all jobs, newest first."""
@@ -177,34 +186,13 @@ class Jobs:
         slug = self._services.ledger().slugs([name])[name]
         return render.feed(name, slug, self.digests(name, render.FEED_DIGESTS))
 
-    # Subscriptions
-
-    def unsubscribe(self, reader: str) -> None:
-        """Stop the reader's mails and webhooks from every job. Feeds and files go on."""
-        self._services.ledger().set_stopped(reader, True)
-
-    def resubscribe(self, reader: str) -> None:
-        found = self._services.readers.get(reader)
-        if self._services.access.is_revoked(found.name):
-            raise GraphrecError(
-                f"the access of {found.person!r} was revoked; `graphrec access add` gives it back"
-            )
-        self._services.ledger().set_stopped(reader, False)
-
-    def is_subscribed(self, reader: str) -> bool:
-        return self._services.readers.get(reader).name not in self._services.ledger().stopped()
-
-    def _path(self, file: File) -> Path:
-        default = os.environ.get("GRAPHREC_JOBS") or self._services.home.path / "jobs.toml"
-        return Path(file or default).expanduser().absolute()
-
     def _tend(self, found: Config, stop: Event, log: Callable[[Run], None]) -> Iterator[str]:
         """Run what is due, and say of each job when it runs next or why it cannot."""
         for name in found.jobs:
             try:
                 if not stop.is_set() and (run := self._run(found, name, "due", None, stop)):
                     log(run)
-                due = health.job_status(self._services, found, name, _utc(None)).next
+                due = job_status(self._services, found, name, utc(None)).next
                 yield f"{name}: next run {due:%Y-%m-%d %H:%M %Z}" if due else f"{name}: no schedule"
             except Exception as error:  # such as a full disk, which may pass
                 yield f"{name}: {described(error, found)}"
@@ -215,7 +203,7 @@ class Jobs:
         found.job(name)
         passed_over = [BusyError] if when == "due" else []  # a job that is running is not due
         with suppress(*passed_over), self._history.alone(name):
-            now, earlier = _utc(now), self._history.last_round(name)
+            now, earlier = utc(now), self._history.last_round(name)
             scheduled, retry = scheduled_time(found, name, earlier, now), retry_time(earlier)
             if when == "fresh" or (when == "due" and scheduled and scheduled <= now):
                 earlier = []
@@ -223,10 +211,6 @@ class Jobs:
                 return None
             return Runner(self._services, found, name, now, earlier, stop or Event()).run()
         return None
-
-
-def _utc(now: datetime | None) -> datetime:
-    return (now or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)
 
 
 def _positive(limit: int) -> int:

@@ -1,4 +1,4 @@
-"""Digests by e-mail, over one SMTP connection."""
+"""Digests and letters by e-mail, over one SMTP connection."""
 
 import smtplib
 import socket
@@ -8,13 +8,14 @@ from datetime import UTC, datetime
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import format_datetime
+from email.utils import format_datetime, make_msgid
 from urllib.parse import quote
 
 from graphrec.errors import ServiceError
 from graphrec.jobs import render
 from graphrec.jobs.channel import MAX_SILENCES, TIMEOUT_SECONDS, DownError, secret
-from graphrec.jobs.config import PORTS, Config, mailbox
+from graphrec.jobs.config import Config
+from graphrec.jobs.mailboxes import mailbox
 from graphrec.jobs.services import Services
 from graphrec.readers.links import mail_links
 from graphrec.state.job_records import Digest
@@ -34,8 +35,25 @@ class Mailer:
         self._silences = 0
 
     def send(self, digest: Digest, place: str, slug: str) -> None:
-        recipient = mailbox(place)
-        message = self._message(digest, recipient, slug).as_bytes()
+        app_url = self._config.app_url
+        links = mail_links(self._services.access, app_url, digest.reader) if app_url else None
+        by_mail = f"mailto:{quote(self._reply_to.addr_spec, '@')}?subject="
+        by_mail += quote(f"unsubscribe {digest.reader}"[:60])
+        id_ = render.identifier(slug, digest.id, digest.time.timestamp())
+        headers = {
+            "Message-ID": f"<{id_}@{self._sender.domain}>",
+            "List-Unsubscribe": f"<{links.unsubscribe() if links else by_mail}>",
+        }
+        if links and links.base_url.startswith("https:"):  # RFC 8058, 3.1 allows no other
+            headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+        self._post(mailbox(place), render.mail(digest, links), headers)
+
+    def send_letter(self, place: str, letter: render.Mail) -> None:
+        """A mail that is no digest. It raises as `send` does."""
+        self._post(mailbox(place), letter, {"Message-ID": make_msgid(domain=self._sender.domain)})
+
+    def _post(self, recipient: Address, mail: render.Mail, headers: dict[str, str]) -> None:
+        message = self._message(recipient, mail, headers).as_bytes()
         while True:
             reused = self._connection is not None
             connection = self.connect()
@@ -61,9 +79,9 @@ class Mailer:
     def connect(self) -> smtplib.SMTP:
         """The connection, secured and signed in."""
         if self._connection is None:
-            host, port = self._smtp.host, self._smtp.port or PORTS[self._smtp.security]
+            host, (security, port) = self._smtp.host, self._smtp.connection
             try:
-                self._connection = self._open(host, port)
+                self._connection = self._open(host, port, security)
             except UnicodeError:
                 raise DownError("the SMTP host, username and password must be ASCII") from None
             except (OSError, ServiceError) as error:
@@ -76,7 +94,7 @@ class Mailer:
                 self._connection.quit()
             self._connection.close()
 
-    def _open(self, host: str, port: int) -> smtplib.SMTP:
+    def _open(self, host: str, port: int, security: str) -> smtplib.SMTP:
         smtp = self._smtp
         password = secret(smtp.password_env) if smtp.password_env else ""
         ca_file = self._config.locate(smtp.ca_file) if smtp.ca_file else None
@@ -86,11 +104,11 @@ class Mailer:
         with ExitStack() as on_failure:
             connection = (
                 smtplib.SMTP_SSL(host, port, timeout=TIMEOUT_SECONDS, context=tls)
-                if smtp.security == "tls"
+                if security == "tls"
                 else smtplib.SMTP(host, port, timeout=TIMEOUT_SECONDS)
             )
             on_failure.callback(connection.close)
-            if smtp.security == "starttls":
+            if security == "starttls":
                 connection.starttls(context=tls)
             if smtp.username:
                 connection.login(smtp.username, password)
@@ -99,29 +117,19 @@ class Mailer:
             on_failure.pop_all()
         return connection
 
-    def _message(self, digest: Digest, recipient: Address, slug: str) -> EmailMessage:
-        app_url = self._config.app_url
-        links = mail_links(self._services.access, app_url, digest.reader) if app_url else None
+    def _message(
+        self, recipient: Address, mail: render.Mail, headers: dict[str, str]
+    ) -> EmailMessage:
         message = EmailMessage(_POLICY)
-        message["Subject"] = render.subject(digest).replace("=?", "= ?")  # no encoded word
+        message["Subject"] = mail.subject.replace("=?", "= ?")  # no encoded word
         message["From"], message["To"] = self._sender, recipient
         if self._smtp.reply_to:
             message["Reply-To"] = self._reply_to
-        by_mail = f"mailto:{quote(self._reply_to.addr_spec, '@')}?subject="
-        by_mail += quote(f"unsubscribe {digest.reader}"[:60])
-        id_ = render.identifier(slug, digest.id, digest.time.timestamp())
-        for name, value in {
-            "Date": format_datetime(datetime.now(UTC)),
-            "Message-ID": f"<{id_}@{self._sender.domain}>",
-            "Auto-Submitted": "auto-generated",
-            "List-Unsubscribe": f"<{links.unsubscribe() if links else by_mail}>",
-        }.items():
+        usual = {"Date": format_datetime(datetime.now(UTC)), "Auto-Submitted": "auto-generated"}
+        for name, value in (usual | headers).items():
             message.set_raw(name, value)
-        if links and links.base_url.startswith("https:"):  # RFC 8058, 3.1 allows no other
-            message.set_raw("List-Unsubscribe-Post", "List-Unsubscribe=One-Click")
-        plain, html = render.mail_bodies(digest, links)
-        message.set_content(plain, cte="quoted-printable")
-        message.add_alternative(html, subtype="html", cte="quoted-printable")
+        message.set_content(mail.text, cte="quoted-printable")
+        message.add_alternative(mail.html, subtype="html", cte="quoted-printable")
         return message
 
 

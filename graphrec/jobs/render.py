@@ -2,9 +2,9 @@
 
 import html
 import re
-import shlex
 import uuid
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import quote
 
@@ -22,6 +22,13 @@ CHAT_CHARACTERS = 39_000  # Slack cuts a message at 40,000
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
+@dataclass(frozen=True)
+class Mail:
+    subject: str
+    text: str
+    html: str
+
+
 def subject(digest: Digest) -> str:
     if digest.empty:
         return f"No papers for {digest.reader}: {EMPTY[digest.empty]}"
@@ -37,11 +44,14 @@ def page(digest: Digest) -> str:
     return _render("digest.html", digest=digest, mail=False, links=None)
 
 
-def mail_bodies(digest: Digest, links: MailLinks | None) -> tuple[str, str]:
-    """Text and HTML."""
-    command = f"graphrec job unsubscribe {shlex.quote(digest.reader)}"
-    values = {"digest": digest, "mail": True, "links": links, "stop_command": command}
-    return _render("digest.txt", **values), _render("digest.html", **values)
+def mail(digest: Digest, links: MailLinks | None) -> Mail:
+    return _mail(subject(digest), "digest", digest=digest, mail=True, links=links)
+
+
+def letter(title: str, opening: str, button: str, link: str, closing: str) -> Mail:
+    """A mail that asks to open one link."""
+    parts = {"opening": opening, "button": button, "link": link, "closing": closing}
+    return _mail(title, "letter", title=title, **parts)
 
 
 def markdown(digest: Digest) -> str:
@@ -91,6 +101,10 @@ def _line(value: str) -> str:
 
 def _url(url: str) -> str:
     return quote(url, safe=":/?#&=%+@,;~()")
+
+
+def _mail(subject: str, template: str, /, **values: object) -> Mail:
+    return Mail(subject, *(_render(f"{template}.{kind}", **values) for kind in ("txt", "html")))
 
 
 def _render(template: str, **values: object) -> str:

@@ -12,12 +12,12 @@ from filelock import FileLock
 from graphrec.errors import GraphrecError, ServiceError
 from graphrec.fetching.specs import Spec
 from graphrec.jobs import arrivals
-from graphrec.jobs.audience import PUBLISH, Audience, audience_of
+from graphrec.jobs.audience import MESSAGES, PUBLISH, Audience, audience_of
 from graphrec.jobs.compose import Composer
 from graphrec.jobs.config import Config
-from graphrec.jobs.delivery import MESSAGES, Courier
+from graphrec.jobs.delivery import Courier
 from graphrec.jobs.services import Services
-from graphrec.model.text import plural, printable
+from graphrec.model.text import printable
 from graphrec.state.job_records import Digest, Fetched, Run
 
 MAX_ERRORS = 50  # kept for one run
@@ -80,7 +80,7 @@ class Runner:
         with self._guard("listing"):
             self._compose(self._audience())
         self._checkpoint()
-        audience = audience_of(services, job)  # someone may have unsubscribed meanwhile
+        audience = audience_of(services, self._run.job, job)  # it may have changed meanwhile
         Courier(
             services, self._ledger, self._config, self._run, audience, self._stop, self._failed
         ).deliver()
@@ -111,22 +111,18 @@ class Runner:
         self._report.sources.append(counts)
 
     def _audience(self) -> Audience:
-        audience = audience_of(self._services, self._job)
+        audience = audience_of(self._services, self._run.job, self._job)
         for fault in audience.faults:
             self._failed("readers", GraphrecError(fault))
-        if audience.stopped:
-            self._report.notes.append(f"{plural(audience.stopped, 'reader')} unsubscribed")
-        if audience.revoked:
-            readers = plural(audience.revoked, "reader")
-            self._report.notes.append(f"{readers} left out, as access was revoked")
-        if not (audience.routes or audience.faults or audience.stopped or audience.revoked):
+        self._report.notes += (notes := audience.notes())
+        if not (audience.routes or audience.faults or notes or self._job.open):
             self._failed("readers", GraphrecError("there are none; see `graphrec reader add`"))
         return audience
 
     def _compose(self, audience: Audience) -> None:
         home, report = self._services.home, self._report
         found = arrivals.look(home, self._job, self._run)
-        report.arrived = found.count(self._run.id)
+        report.held, report.arrived = len(found.index.papers), found.count(self._run.id)
         composer = Composer(self._services, self._ledger, self._job, self._run, found, self._failed)
         # One job lists at a time, or two could give a reader the same paper.
         with FileLock(home.path / "locks" / "ledger.lock"):

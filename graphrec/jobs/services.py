@@ -10,8 +10,10 @@ from graphrec.lists.lists import Lists
 from graphrec.lookup.lookup import Lookup
 from graphrec.readers.registry import Readers
 from graphrec.state.access import Access
+from graphrec.state.addresses import Addresses
 from graphrec.state.history import History
 from graphrec.state.ledger import Ledger
+from graphrec.state.subscriptions import Subscriptions
 
 if TYPE_CHECKING:
     from graphrec.fetching.fetcher import Fetcher
@@ -30,6 +32,14 @@ class Services:
     @property
     def history(self) -> History:
         return History(self.home.state)
+
+    @property
+    def subscriptions(self) -> Subscriptions:
+        return Subscriptions(self.home.state)
+
+    @property
+    def addresses(self) -> Addresses:
+        return Addresses(self.home.state)
 
     def ledger(self) -> Ledger:
         return Ledger(self.home.state, self.lookup.papers_by_id)

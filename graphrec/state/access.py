@@ -52,7 +52,7 @@ class Access:
         """Those of the tokens that sign someone in to this home."""
         query = "SELECT * FROM sign_in_links WHERE digest = ?"
         with self._state.reading() as db:
-            return {t: _sign_in(row) for t in tokens for row in db.execute(query, (_hashed(t),))}
+            return {t: _sign_in(row) for t in tokens for row in db.execute(query, (hashed(t),))}
 
     def listed(self) -> list[SignIn]:
         """People's sign-ins, without the owner's."""
@@ -104,7 +104,7 @@ def _insert(db: Connection, person: str, loads: bool) -> tuple[SignIn, str]:
     sign_in = SignIn(person, loads, datetime.now(UTC).isoformat(timespec="seconds"))
     db.execute(
         "INSERT INTO sign_in_links (person, digest, loads, issued, token) VALUES (?, ?, ?, ?, ?)",
-        (person, _hashed(token), loads, sign_in.issued, token if sign_in.is_owner else None),
+        (person, hashed(token), loads, sign_in.issued, token if sign_in.is_owner else None),
     )
     return sign_in, token
 
@@ -126,7 +126,8 @@ def _as_known(db: Connection, person: str) -> str:
     return next((other for other in known if other.lower() == person.lower()), person)
 
 
-def _hashed(token: str) -> bytes:
+def hashed(token: str) -> bytes:
+    """What is stored in place of a token."""
     return hashlib.sha256(token.encode()).digest()
 
 

@@ -13,7 +13,7 @@ from graphrec.errors import InputError, StoreError
 from graphrec.state.database import MIGRATIONS, State, migrate
 from graphrec.system.files import NoSpaceError, out_of_space
 
-_CREDENTIALS = ("link_keys", "sign_in_links")  # tables of state.db that no backup holds
+_CREDENTIALS = ("confirmations", "link_keys", "sign_in_links")  # tables that no backup holds
 
 
 def write_tables(state: State, folder: Path) -> int:

@@ -63,6 +63,10 @@ class History:
         first = "SELECT max(id) FROM runs WHERE job = ?1 AND round IS NULL"
         return self._select(f"WHERE job = ?1 AND id >= ({first}) ORDER BY id", job)
 
+    def report(self, run: int) -> Report:
+        """The counts of a run; all zero if there is no such run."""
+        return next((found.report for found in self._select("WHERE id = ?", run)), Report())
+
     def files(self) -> dict[str, Path]:
         """The file that each job was last run from."""
         rows = self._state.read("SELECT job, file, max(id) FROM runs GROUP BY job")

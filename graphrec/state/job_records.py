@@ -44,6 +44,7 @@ class Report:
     """A run's counts, stage by stage."""
 
     sources: list[Fetched] = field(default_factory=list)
+    held: int | None = None  # papers in the library, however old, when lists were made
     arrived: int = 0  # recent papers that the job saw for the first time
     candidates: int = 0  # papers that were new enough to list
     digests: int = 0  # with papers
@@ -99,6 +100,49 @@ class JobStatus:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """A job, as one reader sees it."""
+
+    job: str
+    when: str | None  # the schedule in words, with its time zone
+    next: datetime | None
+    may_subscribe: bool  # the reader can join and leave it; else the jobs file decides
+    subscribed: bool  # it makes the reader digests, or will once their address is confirmed
+    address: str | None  # where it mails them, unless mails are stopped
+    webhook: bool
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """Where a reader's digests go, and when."""
+
+    jobs: tuple[Offer, ...]  # those that serve the reader, or are open to them
+    address: str | None  # the person's, for open jobs
+    unconfirmed: str | None  # takes its place once the person confirms it
+    stopped: bool  # no mail or webhook is sent
+
+    @property
+    def messaged(self) -> bool:
+        """Whether any job has an address or a webhook for the reader."""
+        return any(offer.address or offer.webhook for offer in self.jobs)
+
+    def summary(self) -> str:
+        """What comes next, after a subscription or a new address."""
+        if self.unconfirmed:
+            return f"Open the link that was mailed to {self.unconfirmed} to confirm that address"
+        return f"Subscriptions go to {self.address}"
+
+
+@dataclass(frozen=True)
+class Unserved:
+    """The people who get no papers by mail or webhook for one cause."""
+
+    cause: str
+    people: tuple[str, ...]
+    needs_attention: bool  # false if someone chose this
+
+
+@dataclass(frozen=True)
 class Status:
     store: str
     index: str
@@ -106,3 +150,4 @@ class Status:
     newest: str | None  # the date of the newest paper
     jobs: tuple[JobStatus, ...]
     problems: tuple[str, ...]  # what needs attention; these name readers and paths
+    unserved: tuple[Unserved, ...] = ()

@@ -1,5 +1,6 @@
 """The ledger: what each reader was listed, and which deliveries of it are still owed."""
 
+import json
 import re
 import secrets
 import sqlite3
@@ -30,6 +31,16 @@ class Past:
 
 
 @dataclass(frozen=True)
+class Drought:
+    """The empty digests since a reader's last paper."""
+
+    job: str  # of the first
+    had_papers: bool  # before them
+    since: datetime
+    causes: set[str]
+
+
+@dataclass(frozen=True)
 class Owed:
     digest: int
     reader: str
@@ -55,6 +66,20 @@ class Ledger:
             job,
         )
         return {name: Past(*runs) for name, *runs in rows}
+
+    def droughts(self) -> dict[str, Drought]:
+        """The readers whose newest digest of any job is empty."""
+        rows = self._state.read(
+            """WITH last AS (
+                SELECT reader, max(id * (empty IS NULL)) AS fed FROM digests GROUP BY reader)
+            SELECT name, job, fed, min(started) AS since, json_group_array(DISTINCT empty) AS causes
+            FROM last JOIN digests USING (reader) JOIN runs ON runs.id = run
+            JOIN readers ON readers.id = reader WHERE digests.id > fed GROUP BY reader"""
+        )
+        return {
+            name: Drought(job, bool(fed), datetime.fromisoformat(since), set(json.loads(causes)))
+            for name, job, fed, since, causes in rows
+        }
 
     def listed(self, readers: Iterable[str]) -> dict[str, list[str]]:
         """The papers in each reader's digests of any job, by the ids that they had then."""
@@ -102,6 +127,11 @@ class Ledger:
                 [(owed.digest, owed.channel) for owed in delivered],
             )
 
+    def waive(self, deliveries: Iterable[Owed]) -> None:
+        """Give these up, and keep their digests for the app and its feed."""
+        with self._state.writing() as db:
+            db.executemany(_DROP, [(owed.digest, owed.channel) for owed in deliveries])
+
     def cancel(self, deliveries: Iterable[Owed]) -> None:
         """Give these up. The papers of a digest that reached no one may be listed again."""
         with self._state.writing() as db:
@@ -113,22 +143,13 @@ class Ledger:
                     (owed.digest,),
                 )
 
-    # Subscriptions
+    # Files
 
     def slugs(self, readers: Iterable[str]) -> dict[str, str]:
         """What each reader's files are called. It outlives a change of the reader's name."""
         with self._state.writing() as db:
             rows = {name: find(db, name) for name in readers}
-            return {name: _subscription(db, row)["slug"] for name, row in rows.items() if row}
-
-    def set_stopped(self, reader: str, stopped: bool) -> None:
-        with self._state.writing() as db:
-            id_ = _subscription(db, get(db, reader))["reader"]
-            db.execute("UPDATE subscriptions SET stopped = ? WHERE reader = ?", (stopped, id_))
-
-    def stopped(self) -> set[str]:
-        query = "SELECT name FROM subscriptions JOIN readers ON id = reader WHERE stopped"
-        return {row[0] for row in self._state.read(query)}
+            return {name: _slug(db, row) for name, row in rows.items() if row}
 
     def _insert(
         self, db: sqlite3.Connection, reader: int, digest: Digest, channels: Iterable[str]
@@ -191,11 +212,9 @@ class Ledger:
         return self._papers
 
 
-def _subscription(db: sqlite3.Connection, reader: sqlite3.Row) -> sqlite3.Row:
+def _slug(db: sqlite3.Connection, reader: sqlite3.Row) -> str:
     words = re.findall("[a-z0-9]+", anyascii(reader["name"]).lower())
     slug = f"{'-'.join(words)[:40] or 'reader'}-{secrets.token_hex(10)}"
-    db.execute("INSERT OR IGNORE INTO subscriptions VALUES (?, ?, 0)", (reader["id"], slug))
-    row: sqlite3.Row = db.execute(
-        "SELECT * FROM subscriptions WHERE reader = ?", (reader["id"],)
-    ).fetchone()
-    return row
+    db.execute("INSERT OR IGNORE INTO subscriptions VALUES (?, ?)", (reader["id"], slug))
+    query = "SELECT slug FROM subscriptions WHERE reader = ?"
+    return str(db.execute(query, (reader["id"],)).fetchone()["slug"])

@@ -12,7 +12,15 @@ from graphrec.maps.results import DEFAULT_SIZE, Map
 from graphrec.model.readers import MAX_ABOUT, MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
 from graphrec.state.job_records import Digest
-from graphrec.web import ask_pages, map_pages, people_pages, private_pages, review_pages, uploads
+from graphrec.web import (
+    ask_pages,
+    digest_pages,
+    map_pages,
+    people_pages,
+    private_pages,
+    review_pages,
+    uploads,
+)
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
 from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to
 from graphrec.web.map_pages import MapChoices, Mapping, Size
@@ -80,6 +88,7 @@ router.include_router(review_pages.api)
 router.include_router(ask_pages.api)
 router.include_router(map_pages.api)
 router.include_router(private_pages.api)
+router.include_router(digest_pages.api)
 
 
 @router.get("/readers")

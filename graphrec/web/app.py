@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.responses import PlainTextResponse, Response
 
-from graphrec.errors import GraphrecError, NotFoundError, StoreError
+from graphrec.errors import GraphrecError, LimitError, NotFoundError, StoreError
 from graphrec.library import Library
 from graphrec.loaders import manuscripts
 from graphrec.web import (
@@ -81,7 +81,10 @@ async def _alive(_: Request) -> Response:
 
 
 def _expected(request: Request, error: GraphrecError) -> Response:
-    return failure(request, 404 if isinstance(error, NotFoundError) else 400, str(error))
+    status = {NotFoundError: 404, LimitError: 429}
+    return failure(
+        request, next((status[k] for k in status if isinstance(error, k)), 400), str(error)
+    )
 
 
 def _invalid(request: Request, error: RequestValidationError) -> Response:

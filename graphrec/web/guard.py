@@ -16,8 +16,8 @@ HEALTH = "/healthz"
 _WITHOUT_SIGN_IN = ("/static/", "/sign-in/", "/mail/", "/feed/")  # public, or signed themselves
 _PAGE_ADVICE = (
     "Open your sign-in link.\n"
-    "If you run this server, `graphrec serve` printed yours.\n"
-    "If not, ask for one; `graphrec access add NAME` makes it."
+    "If you have none, ask whoever runs this server.\n"
+    "If that is you, the server printed yours when it started."
 )
 _API_ADVICE = (
     "Send the last part of your sign-in link as `Authorization: Bearer TOKEN`. "

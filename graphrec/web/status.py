@@ -1,8 +1,9 @@
-"""The state of the papers and the jobs, without what names paths, servers or other people."""
+"""The state of the papers and the jobs, without what names paths or servers."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
+from graphrec.state.job_records import Unserved
 from graphrec.web.visitor import Visitor
 
 _RUNS = 20
@@ -31,11 +32,12 @@ class ServerStatus:
     newest: str | None  # the date of the newest paper
     jobs: tuple[Job, ...]
     runs: tuple[JobRun, ...]  # newest first
+    unserved: tuple[Unserved, ...]  # for the owner alone
 
 
 def status_for(visitor: Visitor) -> ServerStatus:
     jobs = visitor.library.jobs
-    status = jobs.status()
+    status = jobs.status(people=visitor.sign_in.is_owner)
     return ServerStatus(
         len(status.problems),
         status.papers,
@@ -44,4 +46,5 @@ def status_for(visitor: Visitor) -> ServerStatus:
             Job(j.name, j.schedule, j.next, j.last.outcome if j.last else None) for j in status.jobs
         ),
         tuple(JobRun(r.job, r.started, r.outcome, r.summary()) for r in jobs.history(limit=_RUNS)),
+        status.unserved,
     )

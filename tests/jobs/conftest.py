@@ -73,3 +73,13 @@ def configure(home):
         return write_jobs(home / "jobs.toml", **tables | dict(top_level))
 
     return write
+
+
+@pytest.fixture
+def open_job(configure, smtp):
+    """Write "weekly" as an open job, with no address in the file unless `email` is given."""
+
+    def write(app_url="https://papers.example.org", **job):
+        return configure(smtp, {"app_url": app_url}, **{"open": True, "email": None} | job)
+
+    return write

@@ -52,3 +52,10 @@ def linked(mail):
 
 def ids(digest):
     return sorted(entry.paper.id for entry in digest.entries)
+
+
+def token_in(mail):
+    """The last part of the one link in a letter."""
+    (token,) = re.findall(r"/(?:mail/confirm|sign-in)/(\S+)", body(mail))
+    assert token in body(mail, "html")
+    return token

@@ -96,7 +96,7 @@ def test_every_form_labels_a_discovery():
     for write in (
         render.page,
         render.markdown,
-        lambda d: render.mail_bodies(d, None)[0],
+        lambda d: render.mail(d, None).text,
         lambda d: render.feed("ada", "slug", [d]),
         lambda d: render.chat(d)["text"],
     ):
@@ -112,7 +112,7 @@ def test_the_longest_list_fits_a_slack_message():
 
 def test_a_page_fits_a_phone(chromium):
     page = chromium.new_page(viewport={"width": 320, "height": 600})
-    page.set_content(render.mail_bodies(digest_of(MARKUP + "unbroken" * 40, 3), None)[1])
+    page.set_content(render.mail(digest_of(MARKUP + "unbroken" * 40, 3), None).html)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     assert "<script>alert(1)</script>" in page.inner_text("h2")
 

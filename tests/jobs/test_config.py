@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from graphrec.errors import InputError
 from graphrec.jobs import config
 from graphrec.jobs.config import Job
+from graphrec.jobs.mailboxes import bare_address, mailbox
 
 SMTP = {"host": "127.0.0.1", "sender": "papers@example.org"}
 
@@ -60,6 +61,8 @@ def test_every_commented_setting_of_the_first_file_works(library):
         ({"top_level": {"app_url": "papers.example.org"}}, "the app's address is http(s)://NAME"),
         ({"top_level": {"jobs": {"../x": {}}}}, "job name"),
         ({"top_level": {"jobs": {}}}, "there is no job"),
+        ({"open": True, "top_level": {"smtp": SMTP}}, "open needs an [smtp] table and app_url"),
+        ({"top_level": {"smtp": SMTP | {"port": 465, "security": "starttls"}}}, "465 speaks TLS"),
         ({"top_level": {"smtp": {"host": "h"}}}, "smtp: there is no `sender`"),
         ({"top_level": {"smtp": SMTP | {"username": "u"}}}, "go together"),
     ],
@@ -119,10 +122,24 @@ def test_check_finds_missing_readers_addresses_and_secrets(
         assert any(fault in line for line in faults)
 
 
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({}, ("starttls", 587)),
+        ({"port": 465}, ("tls", 465)),
+        ({"security": "tls"}, ("tls", 465)),
+        ({"port": 2525}, ("starttls", 2525)),
+    ],
+)
+def test_the_port_and_the_security_imply_each_other(given, expected):
+    assert config.Smtp(**SMTP, **given).connection == expected
+
+
 @given(st.text('ab@.<>",;:()[]\\ =?é', max_size=12))
 def test_any_text_is_an_address_or_refused(text):
     try:
-        assert "@" in config.mailbox(text).addr_spec
+        assert "@" in mailbox(text).addr_spec
+        assert bare_address(bare := bare_address(f"{text}.org")) == bare and bare.isascii()
     except ValueError as error:
         assert "not one e-mail address" in str(error)
 

@@ -43,6 +43,17 @@ def test_late_and_undated_papers_are_new_but_old_references_are_not(small, confi
     assert ids(newest(small)) == ["late", "undated"]
 
 
+def test_an_empty_digest_tells_of_older_papers(small, configure, load):
+    configure()
+    small.jobs.run("weekly", now=day(100))
+    assert newest(small).note == "The library has 8 papers, and none is new enough for a digest."
+    load(reef("ancient", "1999-01-01"), star("older", "1998-01-01"))
+    small.jobs.run("weekly", now=day(107))
+    assert "gained 2 older papers since your last digest" in newest(small).note
+    small.jobs.run("weekly", now=day(114))
+    assert newest(small).note.startswith("No recent paper has reached the library")
+
+
 def test_a_placeholder_date_does_not_make_an_old_paper_new(small, configure, load):
     configure()
     load(reef("placeholder", "2099-01-01"))

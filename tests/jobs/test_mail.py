@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from graphrec.jobs.config import PORTS
 from graphrec.readers.links import grant_of
 from tests.jobs.servers import PASSWORD, MailServer
 from tests.jobs.support import MONDAY, body, day, linked, reef, write_jobs
@@ -21,7 +22,7 @@ def test_each_reader_gets_their_own_mail(small, configure, tmp_path, security):
     for text in (body(mail), body(mail, "html")):
         for entry in small.jobs.digests("ada")[0].entries:
             assert all(part in text for part in (entry.paper.title, entry.paper.link, entry.reason))
-        assert "graphrec job unsubscribe ada" in text
+        assert "reply and say so" in text and "graphrec job" not in text
         assert "bob" not in text
     assert len(smtp.connections) == 1
 
@@ -71,6 +72,13 @@ def test_nothing_goes_to_an_unverified_server(small, configure, tmp_path, securi
         (error,) = small.jobs.run("weekly", now=MONDAY).report.errors
     assert "certificate cannot be verified" in error
     assert not smtp.raw
+
+
+def test_the_tls_port_needs_no_other_setting(small, configure, tmp_path, monkeypatch):
+    with MailServer(tmp_path, "tls") as smtp:
+        monkeypatch.setitem(PORTS, "tls", smtp.port)  # a test may not bind 465
+        configure(smtp, {"smtp": {k: v for k, v in smtp.settings.items() if k != "security"}})
+        assert small.jobs.run("weekly", now=MONDAY).report.sent == {"email": 2}
 
 
 def test_there_is_no_fallback_to_plain_text(small, configure, tmp_path):
@@ -124,21 +132,6 @@ def test_a_server_that_limits_a_connection_gets_another(small, smtp, configure):
     smtp.on_recipient = lambda _: next(replies)
     assert small.jobs.run("weekly", now=MONDAY).outcome == "ok"
     assert (len(smtp.raw), len(smtp.connections)) == (2, 2)
-
-
-def test_unsubscribing_stops_mail_even_if_it_waits_and_loses_no_paper(cli, small, smtp, configure):
-    configure(smtp)
-    smtp.stop()
-    small.jobs.run("weekly", now=MONDAY)
-    smtp.start()
-    cli("job", "unsubscribe", "ADA")
-    assert not small.jobs.is_subscribed("ada")
-    run = small.jobs.run("weekly", now=day(7))
-    assert (run.outcome, run.report.notes) == ("ok", ["1 reader unsubscribed"])
-    assert not smtp.mails("ada@example.org")
-    cli("job", "resubscribe", "ada")
-    small.jobs.run("weekly", now=day(14))
-    assert sorted(linked(*smtp.mails("ada@example.org"))) == ["r1", "r2", "r3"]
 
 
 def test_renaming_a_job_strands_no_waiting_paper(small, smtp, configure, home):

@@ -100,7 +100,7 @@ def test_marks_digests_and_status(generated, web, digest):
     assert (
         sent.entries[0].paper.title in web.get(re.search(r'value="(http.*?)"', page.text)[1]).text
     )
-    assert "Subscribe again" in web.post("/subscription", data={"on": 0}).text
+    assert "Start the mails again" in web.post("/subscription", data={"on": 0}).text
     assert not generated.jobs.is_subscribed("ada")
     assert generated.jobs.history()[0].summary() in texts(web.get("/status"), "//td")
 
