@@ -1,13 +1,14 @@
-"""Precision and recall of the matchers on the vis corpus, with its ids hidden.
+"""Precision and recall of the matchers.
 
-Authors are scored by pairs of mentions, and by B-cubed, which weighs every mention alike.
-Papers are scored by loading the corpus beside a copy that is thinned as a bare .bib file is.
+Authors are scored on the vis corpus with its ids hidden: by pairs of mentions, and by B-cubed,
+which weighs every mention alike. Papers are scored on searches whose duplicates are labelled.
 """
 
 import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from math import comb
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -16,6 +17,8 @@ from graphrec import loaders
 from graphrec.catalogue import Catalogue
 from graphrec.model.records import Person, Record, Source
 from graphrec.model.tables import Tables
+
+SEARCHES = "haematology", "stroke"
 
 
 def merged(*files: Iterable[Record]) -> Tables:
@@ -56,22 +59,29 @@ def score_authors(what: str, papers: list[Record], spell: Callable[[Record, str]
     report("  baseline: equal names are one person", by_name)
 
 
-def score_papers(papers: list[Record], rng: random.Random) -> None:
-    def thinned(paper: Record) -> Record:
-        return Record(
-            title=rng.choice([str.lower, str.title, str.upper])(paper.title) + ".",
-            year=paper.year and paper.year + (rng.random() < 0.2),
-            authors=tuple(Person(initials(a.name)) for a in paper.authors[:3]),
-            keywords=(f"copy of {paper.id}",),  # a tracer; matching never looks at keywords
-        )
+def count_duplicates(search: Path) -> tuple[int, int, int]:
+    """Duplicates rightly removed, papers wrongly removed, and duplicates left."""
+    [source] = loaders.read([search])
+    tables = merged(item for item in source.items if isinstance(item, Record))
+    labels = search.with_name(search.name.replace(".ris.gz", ".same.txt")).read_text()
+    truth = {key: line for line in labels.splitlines() for key in line.split()}
+    keys = tables.keywords["name"].gather(tables.has_keyword["keyword"])
+    found = zip(keys, tables.has_keyword["paper"], strict=True)
+    pairs = {(truth.get(key, key), paper) for key, paper in found}
+    true, nodes = (len(set(side)) for side in zip(*pairs, strict=True))
+    return len(keys) - len(pairs), len(pairs) - nodes, len(pairs) - true
 
-    tables = merged(papers, map(thinned, papers))
-    ids, words = tables.papers["id"].to_list(), tables.keywords["name"].to_list()
-    labels: list[tuple[Hashable, Hashable]] = [(paper.id, paper.id) for paper in papers]
-    for row, keyword in tables.has_keyword.rows():
-        if words[keyword].startswith("copy of "):
-            labels.append((words[keyword].removeprefix("copy of "), ids[row]))
-    report("papers: beside a copy without ids", labels)
+
+def score_papers() -> None:
+    print(f"\n{'duplicates':<44}{'removed':>10}{'wrong':>8}{'missed':>10}{'recall':>8}")
+    rows = {
+        name: count_duplicates(harness.data_file(f"duplicates/{name}.ris.gz")) for name in SEARCHES
+    }
+    for name, (right, wrong, missed) in [
+        *rows.items(),
+        ("all", map(sum, zip(*rows.values(), strict=True))),
+    ]:
+        print(f"{name:<44}{right:>10}{wrong:>8}{missed:>10}{right / (right + missed):>8.3f}")
 
 
 def main() -> None:
@@ -87,7 +97,7 @@ def main() -> None:
         lambda paper, name: initials(name) if paper.id in shortened else name,
     )
     score_authors("authors: initials only", papers, lambda _, name: initials(name))
-    score_papers(papers, rng)
+    score_papers()
 
 
 if __name__ == "__main__":

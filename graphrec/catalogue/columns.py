@@ -52,6 +52,12 @@ def stable_hash(text: str) -> str:
     return xxhash.xxh3_64_hexdigest(text.encode())
 
 
+def clue(*parts: str) -> pl.Expr:
+    """A hash of these columns and their names, to join on; null if any of them is."""
+    seed = int(stable_hash(" ".join(parts))[:8], 16)
+    return pl.when(pl.all_horizontal(pl.col(parts).is_not_null())).then(pl.struct(parts).hash(seed))
+
+
 def mapped(values: pl.Series, function: Callable[[str], str | None]) -> pl.Series:
     """`function` of each value, called once for each distinct one."""
     distinct = values.drop_nulls().unique()

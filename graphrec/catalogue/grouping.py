@@ -8,10 +8,9 @@ from itertools import pairwise, product
 import polars as pl
 
 from graphrec.catalogue import columns, matching
+from graphrec.catalogue.blocking import NEIGHBOURS
 from graphrec.catalogue.descriptions import Description
 from graphrec.catalogue.manifest import Corrections
-
-_NEIGHBOURS = 12  # among many records with one title or id, each is compared with so many others
 
 
 class _Link(IntEnum):
@@ -21,6 +20,7 @@ class _Link(IntEnum):
     CORRECTION = 1
     ID = 2
     TITLE = 3
+    NEAR = 4
 
 
 def _excluded(a: Description, b: Description, link: _Link) -> bool:
@@ -37,12 +37,12 @@ def _excluded(a: Description, b: Description, link: _Link) -> bool:
 def _near_pairs(groups: Mapping[str, list[int]]) -> Iterator[tuple[int, int]]:
     for members in groups.values():
         for place, one in enumerate(members):
-            for other in members[place + 1 : place + 1 + _NEIGHBOURS]:
+            for other in members[place + 1 : place + 1 + NEIGHBOURS]:
                 yield one, other
 
 
 def _links(
-    items: list[Description], corrections: Corrections
+    items: list[Description], near: pl.DataFrame, corrections: Corrections
 ) -> Iterator[tuple[_Link, int, int, int]]:
     """(reason, doubt, one, other) for each pair that may be one paper."""
     by_key, by_title = defaultdict(list), defaultdict(list)
@@ -72,11 +72,15 @@ def _links(
             a, b = items[one], items[other]
             if same(a, b):
                 yield link, matching.doubt(a, b), one, other
+    for one, other in near.iter_rows():
+        if matching.same_though_retitled(items[one], items[other]):
+            yield _Link.NEAR, matching.doubt(items[one], items[other]), one, other
 
 
-def settle(items: list[Description], corrections: Corrections) -> pl.DataFrame:
+def settle(items: list[Description], near: pl.DataFrame, corrections: Corrections) -> pl.DataFrame:
     """The pairs (a, b) of `items`, which are sorted by handle, that join them into papers.
 
+    `near` has the pairs that are worth comparing though they share no title or id.
     Links are taken strongest first, and dropped if they would bring together two records that
     exclude each other. So a record that resembles two different papers joins only one.
     """
@@ -94,8 +98,8 @@ def settle(items: list[Description], corrections: Corrections) -> pl.DataFrame:
         return link > _Link.CORRECTION and _excluded(a, b, link)
 
     def accept(smaller: list[int], larger: list[int], link: _Link) -> bool:
-        compared = product(smaller[:_NEIGHBOURS], larger[:100])
+        compared = product(smaller[:NEIGHBOURS], larger[:100])
         return not any(apart(items[a], items[b], link) for a, b in compared)
 
-    links = sorted(_links(items, corrections))
+    links = sorted(_links(items, near, corrections))
     return columns.joined_in_turn(((a, b, link) for link, _, a, b in links), accept)

@@ -25,6 +25,8 @@ def same_paper(a: Description, b: Description) -> bool:
     if a.title_key == b.title_key:
         only_a_title = not (a.families or a.year or a.stock) and len(a.title_key) > _TELLING
         return only_a_title or same_by_title(a, b)
+    if same_by_place(a, b):
+        return True
     shortened = a.year == b.year and titles.same_but_for_subtitle(a.title, b.title)
     near = shortened or _same_but_for_slips(a, b)
     return near and bool(authors_agree(a, b)) and "abstract" not in _differences(a, b)
@@ -56,7 +58,12 @@ def doubt(a: Description, b: Description) -> int:
 def same_by_title(a: Description, b: Description) -> bool:
     """For two records with one title: whether the rest says that they are one paper."""
     agree = authors_agree(a, b)
-    if agree is False or _different_editions(a, b):
+    if _different_editions(a, b):
+        return False
+    if same_by_place(a, b):
+        return True
+    # A note such as "[Abstract]" may be all that tells a talk from its article.
+    if agree is False or (a.noted != b.noted and not _same_venue(a, b)):
         return False
     same_year = a.year is not None and a.year == b.year
     same_place = bool(a.page) and (a.volume, a.page) == (b.volume, b.page)
@@ -70,6 +77,35 @@ def same_by_title(a: Description, b: Description) -> bool:
         return True
     same_venue = not (a.venue and b.venue) or titles.related(a.venue, b.venue)
     return same_year and (same_venue or (len(a.families) > 1 and len(a.title_key) > _TELLING))
+
+
+def same_though_retitled(a: Description, b: Description) -> bool:
+    """For two records whose titles differ: whether the rest is enough to merge them."""
+    if same_by_place(a, b):
+        return True
+    allowed = {"year", "venue", "place", "ids"} if a.preprint != b.preprint else {"year"}
+    telling = a.distinctive and b.distinctive and bool(authors_agree(a, b))
+    return telling and _same_but_for_slips(a, b) and _differences(a, b) <= allowed
+
+
+def same_by_place(a: Description, b: Description) -> bool:
+    """Whether they are printed in one place, and are not two items that share a page.
+
+    Abstracts and letters do, often by one team, so their titles must agree word for word.
+    """
+    if not _same_place(a, b) or a.stock or b.stock or a.answer != b.answer:
+        return False
+    agree = authors_agree(a, b)
+    same_people = agree or _name_reversed(a, b)
+    whole = (a.page, a.last_page) == (b.page, b.last_page) and _is_full_paper(a)
+    if titles.covers(a.title, b.title):
+        telling = a.distinctive and b.distinctive and _same_venue(a, b)
+        return same_people or (telling and (agree is None or whole))
+    if not (same_people and _same_venue(a, b)) or titles.other_part(a.title, b.title):
+        return False
+    # Other words need a reason, as a columnist has the same pages in many issues of a volume.
+    translated = a.translated or b.translated or a.foreign != b.foreign
+    return (whole and translated) or ((whole or a.answer) and titles.related(a.title, b.title))
 
 
 def same_by_id(a: Description, b: Description) -> bool:
@@ -166,7 +202,7 @@ def _by_namesakes(a: Description, b: Description) -> bool:
 
 
 def _same_but_for_slips(a: Description, b: Description) -> bool:
-    same_place = bool(a.volume and a.page) and (a.volume, a.page) == (b.volume, b.page)
+    same_place = bool(a.volume) and (a.volume, a.page) == (b.volume, b.page)
     corroborated = same_place or _abstracts(a, b) >= _SAME_ABSTRACT
     return titles.same_but_for_slips(a.title, b.title, any_letter=corroborated)
 
@@ -197,6 +233,14 @@ def authors_agree(a: Description, b: Description) -> bool | None:
     )
 
 
+def _name_reversed(a: Description, b: Description) -> bool:
+    """Whether a source has taken the first author's family name for a given name."""
+    if not (a.authors and b.authors):
+        return False
+    x, y = a.authors[0], b.authors[0]
+    return x.family in y.given or y.family in x.given
+
+
 def _different_editions(a: Description, b: Description) -> bool:
     """Such as a thesis and its article, a column's issues, or a conference and a journal paper."""
     gap = abs(a.year - b.year) if a.year and b.year else 0
@@ -207,7 +251,45 @@ def _different_editions(a: Description, b: Description) -> bool:
         return gap > _PREPRINT_YEARS
     if len(kinds) == 2 and (kinds & _STANDALONE or (gap and kinds == {"article", "conference"})):
         return True
-    return gap > 1 or _differ(a.volume, b.volume) or _other_pages(a, b)
+    return gap > 1 or _differ(a.volume, b.volume) or (_other_pages(a, b) and not _announced(a, b))
+
+
+def _announced(a: Description, b: Description) -> bool:
+    """Whether one is the other's abstract: a single page, earlier in the same journal and year.
+
+    A later page may be an erratum or a reply, and a lone author's may be a column.
+    """
+    first = min(a, b, key=lambda one: (len(one.page), one.page))
+    team = min(len(a.families), len(b.families)) > 1 or bool(a.volume) != bool(b.volume)
+    same_run = (a.year, a.numbering.lower()) == (b.year, b.numbering.lower())
+    return (
+        not first.last_page
+        and team
+        and same_run
+        and a.distinctive
+        and a.title_key == b.title_key
+        and a.families[:1] == b.families[:1]
+        and bool(a.venue and b.venue)
+        and _same_venue(a, b)
+    )
+
+
+def _same_place(a: Description, b: Description) -> bool:
+    """Whether they begin or end on one page of one volume, or else of one venue's year."""
+    if not ((a.page and a.page == b.page) or _end_together(a, b)):
+        return False
+    if a.volume and b.volume and (a.page != "1" or _same_venue(a, b)):
+        return a.volume == b.volume
+    return a.page != "1" and a.year == b.year and bool(a.venue and b.venue) and _same_venue(a, b)
+
+
+def _end_together(a: Description, b: Description) -> bool:
+    return bool(a.volume and a.last_page) and (a.volume, a.last_page) == (b.volume, b.last_page)
+
+
+def _is_full_paper(one: Description) -> bool:
+    """Whether it has three pages or more, which are not merely counted from 1."""
+    return bool(one.last_page) and 1 < int(one.page[:9]) < int(one.last_page[:9]) - 1
 
 
 def _differ(one: str, other: str) -> bool:
@@ -216,9 +298,8 @@ def _differ(one: str, other: str) -> bool:
 
 def _other_pages(a: Description, b: Description) -> bool:
     """Sources number from 1 the pages of a paper that has an article number, or no issue yet."""
-    return _differ(a.page, b.page) and (
-        (a.paginated and b.paginated) or "1" not in (a.page, b.page)
-    )
+    numbered = (a.paginated and b.paginated) or "1" not in (a.page, b.page)
+    return _differ(a.page, b.page) and numbered and not _end_together(a, b)
 
 
 def _clashes(a: Description, b: Description) -> set[str]:

@@ -7,6 +7,7 @@ import polars as pl
 from graphrec.catalogue import (
     authors,
     columns,
+    descriptions,
     name_evidence,
     papers,
     references,
@@ -30,7 +31,7 @@ class Merged:
 
 
 def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Merged:
-    folded = versions.fold(retractions.with_retractions(records))
+    folded = versions.fold(descriptions.rekeyed(records))
     found = papers.identify(folded, corrections, issued)
     cited = references.resolve(found, corrections)
     stubs = cited.stubs.with_columns(doi=pl.when(columns.is_doi(pl.col("id"))).then("id"))

@@ -1,10 +1,11 @@
 """From reference lists to citations. What no record describes becomes a stub."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.catalogue import columns, people
+from graphrec.catalogue import columns, notes, people
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.papers import Papers
 
@@ -32,6 +33,9 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     strings, described = _described(papers)
     by_text = strings.select("source", "key")
     known = papers.keys
+    with_ids = columns.flat(papers.records, "described").unnest("described").unnest("work")
+    with_ids = with_ids.rename({"id": "key"}).join(known, on="key", how="anti")
+    described = pl.concat([described, _lacking_doi(with_ids, papers)])
     same = {key: group[0] for group in corrections.same_papers for key in group}
     # Stubs that a user merged all lead to the paper that one of them turns out to be.
     found = dict(described.filter(pl.col("key").is_in(list(same))).sort("key").iter_rows())
@@ -49,14 +53,13 @@ def resolve(papers: Papers, corrections: Corrections) -> Citations:
     stubs = stubs.join(numbers, on="id").select("key", "paper")
     pairs = pl.concat([wanted.drop_nulls("paper"), missing.join(stubs, on="key")])
     aliases = pl.concat([described, stubs.filter(pl.col("key").is_in(list(same)))])
-    numbers = numbers.join(_told(papers, strings, stubs), "paper", "left", maintain_order="left")
+    numbers = numbers.join(_told(with_ids, strings, stubs), "paper", "left", maintain_order="left")
     return Citations(pairs.select("source", target="paper"), numbers, aliases)
 
 
-def _told(papers: Papers, strings: pl.DataFrame, stubs: pl.DataFrame) -> pl.DataFrame:
+def _told(with_ids: pl.DataFrame, strings: pl.DataFrame, stubs: pl.DataFrame) -> pl.DataFrame:
     """What reference strings say of each stub: the fullest, and of those the commonest."""
-    with_ids = columns.flat(papers.records, "described").unnest("described").unnest("work")
-    told = pl.concat([with_ids.rename({"id": "key"}), strings], how="diagonal")
+    told = pl.concat([with_ids, strings], how="diagonal")
     told = told.join(stubs, on="key").select("paper", **_TOLD).group_by("paper", *_TOLD).len()
     filled = pl.sum_horizontal(pl.col(*_TOLD).is_not_null())
     told = told.sort(pl.col("cited_title").is_not_null(), filled, "len", *_TOLD)
@@ -91,8 +94,36 @@ def _described(papers: Papers) -> tuple[pl.DataFrame, pl.DataFrame]:
     return cited.select("source", "key", *_TOLD.values()), _matches(cited, papers)
 
 
+def _lacking_doi(with_ids: pl.DataFrame, papers: Papers) -> pl.DataFrame:
+    """(key, paper) for each cited DOI whose reference fits, in all it says, a paper without one."""
+    lacking = papers.details.filter(pl.col("doi").is_null(), pl.col("title").is_not_null())
+    cited = with_ids.filter(columns.is_doi(pl.col("key")), pl.col("year").is_not_null())
+    if lacking.is_empty() or cited.is_empty():
+        return papers.keys.clear()
+    cited = cited.unique().with_columns(title_key=columns.folded(pl.col("title")))
+    ours = lacking.select("paper", "title", "venue", "volume", page="pages")
+    pairs = cited.join(_matches(cited, papers), on="key").join(ours, on="paper", suffix="_ours")
+
+    def agree(part: Callable[[str], pl.Expr], name: str) -> pl.Expr:
+        theirs, ours = part(name), part(f"{name}_ours")
+        return (theirs == ours).fill_null(True)
+
+    def start(length: int) -> Callable[[str], pl.Expr]:
+        return lambda name: columns.folded(pl.col(name).str.replace("(?i)^the ", "")).str.head(
+            length
+        )
+
+    # Venues are abbreviated at will, so they count only where no title does.
+    venue = agree(start(1), "venue") | pl.col("title").is_not_null()
+    fitting = (
+        agree(_number, "volume") & agree(_number, "page") & agree(start(_SHORT_TITLE), "title")
+    )
+    return pairs.filter(fitting & venue).select("key", "paper").unique()
+
+
 def _matches(cited: pl.DataFrame, papers: Papers) -> pl.DataFrame:
     """For each key, the one paper that its strongest clue fits."""
+    cited = notes.rekeyed(cited)
     records = papers.records.select(
         "paper",
         "title_key",
@@ -101,10 +132,8 @@ def _matches(cited: pl.DataFrame, papers: Papers) -> pl.DataFrame:
         page="pages",
         author=pl.col("authors").list.first().struct["name"],
     )
-    plausible = pl.col("title_key").is_in(cited["title_key"].implode()) | _number("page").is_in(
-        cited["page"].implode()
-    )
-    records = _clues(records.filter(plausible))
+    records = _clues(_plausible(records, cited))
+    cited = _clues(_plausible(cited, records))
 
     def fits(*clues: str, only: pl.Expr | bool = True) -> pl.DataFrame:
         """A clue that fits two papers names neither."""
@@ -124,6 +153,16 @@ def _matches(cited: pl.DataFrame, papers: Papers) -> pl.DataFrame:
         fits("family", "title_key", only=near & long),
     ]
     return pl.concat(attempts).unique("key", keep="first")
+
+
+def _plausible(works: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """The `works` that have the title or the place of one of the `others`."""
+    place = pl.concat_str("year", _number("volume"), _number("page"), separator="|")
+    shared = (
+        clue.is_in(others.select(clue).to_series().implode())
+        for clue in (pl.col("title_key"), place)
+    )
+    return works.filter(pl.any_horizontal(shared))
 
 
 def _clues(works: pl.DataFrame) -> pl.DataFrame:

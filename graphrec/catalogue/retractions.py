@@ -35,6 +35,7 @@ _NOTICES = (
     rf"(?:{_BREAK}\s*{_ERRATUM}|[\[(]{_ERRATUM}[\])])\.?$",
     r"""["”]: (?:correction|retraction)\b""",  # APA
     r"\((?:(?:retraction|expression of concern) of )?vol\.? \d+, (?:pg|art)\b[^()]*\)$",  # WoS
+    r"\([^()]+ \(\d{4}\) \d+\b[^()]*\([^()]*\d\)\)$",  # Embase
 )
 
 
@@ -56,7 +57,12 @@ def with_retractions(records: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def is_notice() -> pl.Expr:
+    """Whether a `title` is that of an erratum, a retraction note or the like."""
+    return _matches("title", *_NOTICES)
+
+
 def with_notices(papers: pl.DataFrame) -> pl.DataFrame:
-    """Give errata, retraction notes and the like the kind `NOTICE`."""
-    kind = pl.when(_matches("title", *_NOTICES)).then(pl.lit(NOTICE)).otherwise("kind")
+    """Give notices the kind `NOTICE`."""
+    kind = pl.when(is_notice()).then(pl.lit(NOTICE)).otherwise("kind")
     return papers.with_columns(kind=kind)

@@ -1,6 +1,7 @@
 """How near two titles are, from `same_but_for_slips` (nearest) to `related`."""
 
 import re
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Levenshtein
@@ -10,7 +11,9 @@ from graphrec.model import names
 _MIN_MISSPELT = 5  # letters; in a shorter word, one letter turns rats into bats
 _MAX_SLIPS = 2
 _FILLERS = frozenset(["a", "an", "the"])
+_SMALL_WORDS = _FILLERS | {"and", "of", "in", "on", "for", "to", "with"}
 _SUBTITLE = re.compile(r"[:.?!(]|\s[-–—]\s")
+_LIGATURE = re.compile("[ao]e")  # as in haem and oedema
 _NUMERAL = re.compile(r"\d+|[ivx]+|[a-z]")
 _ROMAN = dict(zip(["i", "ii", "iii", "iv", "v", "vi", "vii"], "1234567", strict=True))
 
@@ -45,6 +48,28 @@ def same_but_for_subtitle(one: str, other: str) -> bool:
     """Whether one is the other's main title, as some publishers deposit it."""
     short, long = sorted((one, other), key=len)
     return any(same_but_for_slips(short, long[: cut.start()]) for cut in _SUBTITLE.finditer(long))
+
+
+def covers(one: str, other: str) -> bool:
+    """Whether one has all the words of the other, however spelt, and adds more than a part."""
+    a, b = ([_ROMAN.get(word, word) for word in names.words(text)] for text in (one, other))
+    fewer, more = sorted((_unmatched(a, b), _unmatched(b, a)), key=len)
+    return not fewer and not (more and all(w == "part" or _NUMERAL.fullmatch(w) for w in more))
+
+
+def _unmatched(words: list[str], others: list[str]) -> list[str]:
+    """The words that `others` lack, even misspelt, cut off, or run together."""
+    known = {*others, *map("".join, pairwise(others)), *_SMALL_WORDS}
+    known |= {word for pair in pairwise(words) if "".join(pair) in known for word in pair}
+    spare = [_LIGATURE.sub("e", other) for other in others if other not in words]
+    odd = (_LIGATURE.sub("e", word) for word in words if word not in known)
+    return [word for word in odd if not any(_variant(word, other) for other in spare)]
+
+
+def _variant(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    cut = len(short) > 2 and long.isalpha() and long.startswith(short)
+    return cut or _misspelt(short, long, any_letter=True)
 
 
 def reworded(one: str, other: str) -> bool:
