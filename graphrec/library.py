@@ -66,6 +66,7 @@ class Library(AbstractContextManager["Library"]):
         self.neighbors, self.path, self.query = lookup.neighbors, lookup.path, lookup.query
         self.get_paper, self.find_papers = lookup.get_paper, lookup.find_papers
         self.get_author, self.author_overview = lookup.get_author, lookup.author_overview
+        self.namesakes = lookup.namesakes
 
     def __exit__(self, *_: object) -> None:
         self.close()

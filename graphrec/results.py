@@ -68,6 +68,10 @@ class AuthorMatch(Author):
 class SearchResults(Holding[Paper]):
     papers: tuple[Paper, ...]
     authors: tuple[AuthorMatch, ...]
+    paper_count: int = 0  # of all that match, shown or not
+    author_count: int = 0
+    is_topic: bool = False  # more papers are about the words than by people called so
+    remarks: tuple[str, ...] = ()  # sentences on ids that are unknown, or only cited
 
     _columns = columns(_PAPER)
 
@@ -152,9 +156,10 @@ class Evidence:
 
     kind: str  # a key of `graphrec.lists.reasons.KINDS`
     text: str
-    papers: tuple[Paper, ...] = ()  # the papers that it speaks of, at most a few
+    papers: tuple[Paper, ...] = ()  # the papers that it speaks of, loaded ones first
     authors: tuple[Author, ...] = ()  # for a path, in order from the subject
     terms: tuple[str, ...] = ()
+    paper_count: int = 0  # of all that it speaks of, shown or not
 
 
 @dataclass(frozen=True)
@@ -177,6 +182,8 @@ class PaperNeighbors(Holding[Paper]):
     paper: Paper
     references: tuple[Paper, ...]
     citers: tuple[Paper, ...]
+    reference_count: int = 0  # of all, shown or not
+    citer_count: int = 0
 
     _columns = columns(_PAPER)
 
@@ -217,6 +224,11 @@ class AuthorOverview:
     years: tuple[int, ...]  # those with a paper, in order
     papers: tuple[Paper, ...]  # newest first
     rings: tuple[Ring, ...]  # nearest first; none is empty
+
+    @property
+    def period(self) -> str:
+        """As in "1997–2023"."""
+        return "–".join(map(str, dict.fromkeys(self.years[:1] + self.years[-1:])))
 
 
 @dataclass(frozen=True)

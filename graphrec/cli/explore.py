@@ -29,20 +29,26 @@ def stats(format_: str) -> None:
 @click.command()
 @click.argument("words", nargs=-1, required=True)
 @click.option("--top", type=int, default=10, show_default=True)
+@click.option("--skip", type=int, default=0, help="Go on after this many of each.")
 @format_option("json")
 @example("graphrec search maldacena large N limit")
-def search(words: tuple[str, ...], top: int, format_: str) -> None:
+def search(words: tuple[str, ...], top: int, skip: int, format_: str) -> None:
     """Find papers by id, words or author, and authors by name."""
-    found = open_library().search(" ".join(words), top)
-    if not (found.authors or found.papers):
+    found = open_library().search(" ".join(words), top, skip)
+    for remark in found.remarks:
+        say(remark)
+    if not (found.author_count or found.paper_count):
         say("No paper or author matches.")
     if format_ == "json":
         return emit_json(found)
-    if found.authors:
-        rows = ((plain(a.id, "cyan"), a.name, plural(a.papers, "paper")) for a in found.authors)
-        tables.show(heading("Authors"), table(["", "", ""], rows), "")
-    if found.papers:
-        tables.show(heading("Papers"), papers_table(found.papers))
+    rows = ((plain(a.id, "cyan"), a.name, plural(a.papers, "paper")) for a in found.authors)
+    parts = [(heading("Authors"), table(["", "", ""], rows))] * bool(found.authors)
+    parts += [(heading("Papers"), papers_table(found.papers))] * bool(found.papers)
+    for part in reversed(parts) if found.is_topic else parts:
+        tables.show(*part, "")
+    if skip + top < max(found.paper_count, found.author_count):
+        counts = f"{plural(found.paper_count, 'paper')} and {plural(found.author_count, 'author')}"
+        say(f"{counts} match. For the next ones, add --skip {skip + top}.")
     return None
 
 

@@ -15,6 +15,7 @@ from graphrec.cli.tables import print_list, show, table
 from graphrec.model.records import Source
 from graphrec.model.settings import Settings
 from graphrec.model.text import plural
+from graphrec.readers.taken import stayed_sentence
 
 DEMO_PAPERS = 2000
 DEMO_AUTHOR = "invented-8"
@@ -42,11 +43,16 @@ def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any
     """Load files or folders of papers. The format is recognised by content."""
     if mark and options["reader"] is None:
         raise click.UsageError("--as needs --reader")
-    report = open_library().load(paths, mark=mark or "relevant", **options)
+    library, mark = open_library(), mark or "relevant"
+    report = library.load(paths, mark=mark, **options)
     if format_ == "json":
         common.emit_json(report)
     else:
         _print_report(report)
+        if options["reader"] is not None:
+            tally = library.marking.tally(options["reader"], report.papers)
+            if stayed := {kind: n for kind, n in tally.items() if kind != mark}:
+                say(stayed_sentence(stayed))
     if report.failed:  # the other files are loaded, but a script should notice
         raise click.exceptions.Exit(1)
 

@@ -35,8 +35,8 @@ def private(
         say(f"Removed {plural(kept.remove(name, None if clear else remove), 'private paper')}.")
     if entries:
         taken = kept.add(name, entries.records)
-        say(f"Found {plural(taken.papers, 'loaded paper')}, and kept {taken.private:,} private.")
-        for remark in entries.remarks:
+        say(f"Found {plural(taken.papers, 'loaded paper')}.")
+        for remark in (*taken.sentences(), *entries.remarks):
             say(remark)
     if add or remove or clear:
         return

@@ -10,10 +10,13 @@ import click
 from graphrec.cli import common, review
 from graphrec.cli.common import emit_json, example, format_option, open_library, say
 from graphrec.cli.encodings import encoding_option, reported_encoding
+from graphrec.cli.namesakes import say_namesakes
 from graphrec.cli.private import private
 from graphrec.cli.tables import facts, heading, show, table
 from graphrec.model.readers import MARKS
 from graphrec.model.text import plural
+
+_CLAIM = "if so, give each of the person's with --author"
 
 
 @click.group()
@@ -27,7 +30,18 @@ reader.add_command(review.export)
 reader.add_command(private)
 
 _settings = common.stacked(
-    click.option("--author", "authors", metavar="ID|NAME", multiple=True, help="Their own record."),
+    click.option(
+        "--author",
+        "authors",
+        metavar="ID|NAME",
+        multiple=True,
+        help="The person's own record, for all their readers.",
+    ),
+    click.option(
+        "--own-papers/--no-own-papers",
+        default=None,
+        help="Start lists from the person's papers.  [default: with --author]",
+    ),
     click.option(
         "--follow",
         "followed",
@@ -64,7 +78,11 @@ def _given(settings: dict[str, Any]) -> dict[str, Any]:
 @example('graphrec reader add ada --author "Ada Example" --since 2020')
 def add(name: str, **settings: Any) -> None:
     """Add a reader."""
-    say(f"Added {open_library().readers.add(name, **_given(settings)).name}.")
+    library = open_library()
+    added = library.readers.add(name, **_given(settings))
+    say(f"Added {added.name}.")
+    if any(settings["authors"]):
+        say_namesakes(library, added.authors, _CLAIM)
 
 
 @reader.command()
@@ -81,7 +99,11 @@ def edit(current: str, with_coauthors: bool, **settings: Any) -> None:
         settings["without_coauthors"] = False
     if not (given := _given(settings)):
         raise click.UsageError("give a setting to change")
-    say(f"Changed {open_library().readers.edit(current, **given).name}.")
+    library = open_library()
+    changed = library.readers.edit(current, **given)
+    say(f"Changed {changed.name}.")
+    if given.get("authors"):
+        say_namesakes(library, changed.authors, _CLAIM)
 
 
 @reader.command("list")
@@ -114,6 +136,7 @@ def show_(name: str, format_: str) -> None:
     counts = Counter(mark.mark for mark in marks)
     details = {k: ", ".join(v) if isinstance(v, tuple) else v for k, v in settings.items()} | {
         "without_coauthors": "yes" * found.filters.without_coauthors,
+        "own_papers": "yes" * bool(found.starting_authors),
         "publish": "yes" if found.publish else "no",
         "marks": ", ".join(f"{count} {mark}" for mark, count in counts.items()) or "none",
         "private papers": library.private.count(name) or None,

@@ -9,6 +9,7 @@ import click
 
 from graphrec.cli import common
 from graphrec.cli.common import emit, emit_json, example, open_library, say
+from graphrec.cli.namesakes import say_namesakes
 from graphrec.cli.tables import heading, papers_table, plain, print_list, show, table
 from graphrec.cli.who import FILE, Asked, ids_in, single_option, who_options
 from graphrec.lists.output import WRITERS, byline, match
@@ -59,6 +60,8 @@ def recommend(
     if format_ == "table":
         for found in lists:
             print_list(found)
+            if len(whos) == 1 and found.kind == "author":
+                say_namesakes(library, [found.subject], "if so, `graphrec merge` joins them")
     else:
         for piece in WRITERS[format_](_passing_through(lists, common.print_note)):
             emit(piece)
@@ -76,6 +79,7 @@ def _passing_through(
 @click.argument("papers", nargs=-1, required=True, metavar="PAPER")
 @who_options(many=False, arguments=False)
 @_method
+@click.option("--shown", type=int, default=5, show_default=True, help="Papers for each tie.")
 @common.format_option("json")
 @common.method_parameters
 @example('graphrec explain --author "Juan Maldacena" hep-th/9802109')
@@ -102,6 +106,8 @@ def explain(papers: tuple[str, ...], asked: Asked, format_: str, **options: Any)
         show(plain(evidence.text, "green"))
         if evidence.papers:
             show(papers_table(evidence.papers))
+        if left := evidence.paper_count - len(evidence.papers):
+            show(plain(f"and {left:,} more; --shown {evidence.paper_count} lists all"))
     if why.note:
         say(f"This paper is {why.note}.")
     elif why.strength == "weak":

@@ -64,7 +64,7 @@ def fetch_for_reader(
         liked = target.lookup.find_papers(
             m.paper for m in target.marks.of(reader) if m.mark in LIKED
         )
-        for known in target.lookup.find_authors(target.readers.get(reader).authors):
+        for known in target.lookup.find_authors(target.readers.get(reader).starting_authors):
             author = target.lookup.author_profile(known.id)
             ids = [id_ for id_ in (author.id, *author.aliases) if id_.startswith("openalex:")]
             profiles = list(dict.fromkeys([*profiles, *_short(ids)]))

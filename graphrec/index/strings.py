@@ -1,5 +1,6 @@
 """Lists of strings that can be memory-mapped."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -49,6 +50,12 @@ class Strings:
             return np.array([self.find(string) for string in strings], np.int32)
         positions = self._positions
         return np.array([positions.get(string, -1) for string in strings], np.int32)
+
+    def containing(self, character: str) -> Rows:
+        """The positions of the strings that hold this character."""
+        found = re.finditer(re.escape(character.encode()), self.data.data)
+        places = np.searchsorted(self.starts, [match.start() for match in found], side="right")
+        return np.unique(places - 1).astype(np.int32)
 
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:

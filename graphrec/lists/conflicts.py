@@ -22,7 +22,7 @@ class Byline:
     def of(cls, index: Index, resolved: Resolved, reviewers: bool) -> Byline:
         """The subject's own authors. Those of papers to start from count only under review."""
         query = resolved.query
-        loaded, people = query.authors, []
+        loaded, people = np.union1d(query.authors, resolved.selves), []
         if resolved.kind == "draft" or (resolved.kind == "like" and reviewers):
             papers = np.append(query.liked, resolved.itself)  # a blind draft may have a preprint
             loaded = np.unique(touched(index.corpus.bylines, papers))

@@ -6,6 +6,7 @@ import numpy as np
 
 from graphrec.index import Index
 from graphrec.index.words import spellings
+from graphrec.lists.queries import Resolved
 from graphrec.model.text import plural
 from graphrec.results import Paper
 from graphrec.scoring.corpus import (
@@ -30,15 +31,15 @@ NO_TIE = "near in the network of co-authors"
 
 
 class Introductions:
-    """Puts ties into words for one subject, of the `kind` that `Resolved` names."""
+    """Puts ties into words for one subject."""
 
-    def __init__(self, index: Index, field: Field, kind: str) -> None:
+    def __init__(self, index: Index, field: Field, resolved: Resolved) -> None:
         self._index, self._field, self._corpus = index, field, index.corpus
-        seeds = field.query.seeds
+        seeds, kind = field.query.seeds, resolved.kind
         self._work = {
             "draft": "the draft",
             "like": "it" if len(seeds) == 1 else "these papers",
-        }.get(kind, "your papers")
+        }.get(kind, resolved.work)
         self._whose = "the authors" if kind in ("draft", "like") else "you"
         self._coauthors = np.unique(touched(coauthorship(self._corpus), field.query.authors))
 

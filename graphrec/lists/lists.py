@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from graphrec.errors import UsageError
 from graphrec.home.home import Home
 from graphrec.lists import training
 from graphrec.lists.queries import reader_query
-from graphrec.lists.recommender import Recommender
+from graphrec.lists.recommender import EVIDENCE_SHOWN, Recommender
 from graphrec.lists.taste import taste_of
 from graphrec.lists.views import View
 from graphrec.lists.who import Who, who_from
@@ -52,10 +53,22 @@ class Lists:
         recommender = Recommender(self._home, self._readers, options, within, today)
         return recommender.lists(whos, top, among, details)
 
-    def explain(self, paper: str, author: str | Who | None = None, **options: Any) -> Explanation:
-        """The parts of any paper's score, and what ties it to the subject."""
+    def explain(
+        self,
+        paper: str,
+        author: str | Who | None = None,
+        *,
+        shown: int = EVIDENCE_SHOWN,
+        **options: Any,
+    ) -> Explanation:
+        """The parts of any paper's score, and what ties it to the subject.
+
+        Each piece of evidence comes with up to `shown` of its papers.
+        """
+        if shown < 0:
+            raise UsageError(f"shown must be at least 0; got {shown}")
         who = who_from(author, options)
-        return Recommender(self._home, self._readers, options).explain(who, paper)
+        return Recommender(self._home, self._readers, options).explain(who, paper, shown)
 
     def taste(self, reader: str, top: int = 10) -> Taste:
         """The reader's favourite authors, keywords and references, and their weights."""

@@ -78,7 +78,7 @@ def exclusion(index: Index, resolved: Resolved, row: int) -> str | None:
         ("it is a notice about another paper", index.notices[row]),
         ("it is the draft itself", row in resolved.itself),
         ("your draft cites it already", resolved.kind == "draft" and row in query.hidden),
-        ("you wrote it", row in query.own),
+        ("you wrote it", row in resolved.written(index)),
         ("you liked it already", row in query.liked),
         ("you marked it irrelevant", row in query.disliked),
         ("it is marked known, or an author is muted", row in query.hidden),

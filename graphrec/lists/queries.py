@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import reduce
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,7 @@ from graphrec.lists.who import Who
 from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
+from graphrec.lookup.words import stem_columns
 from graphrec.model.drafts import Draft
 from graphrec.model.readers import LIKED, Filters, Reader
 from graphrec.model.records import LOCAL, Record
@@ -45,6 +45,20 @@ class Resolved:
     remarks: tuple[str, ...] = ()  # what was read of a file, and what not
     stubs: Rows = field(default_factory=no_rows)  # the cited works that its records are
     off_subject: bool = False  # it is a description alone, of something that the library lacks
+    selves: Rows = field(default_factory=no_rows)  # a reader's person, even if not in the query
+
+    @property
+    def work(self) -> str:
+        """What to call the papers that the query starts from."""
+        if len(self.query.own):
+            return "papers you wrote or liked" if len(self.query.liked) else "your papers"
+        if self.kind == "reader" and len(self.query.liked):
+            return "papers you liked"
+        return "papers you started from"
+
+    def written(self, index: Index) -> Rows:
+        """The person's own papers, whether or not the query starts from them."""
+        return np.union1d(self.query.own, columns_of(wrote(index.corpus), self.selves))
 
 
 def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
@@ -60,6 +74,7 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
         resolved = Resolved(
             "reader", name, name, query, reader.filters, muted, texts.records, stubs=texts.stubs
         )
+        resolved = replace(resolved, selves=index.authors.found(reader.authors))
         if reader.about and not (len(query.seeds) or len(query.followed) or texts.others):
             resolved = _described(index, resolved, reader.about)
     elif who.about is not None:
@@ -79,7 +94,7 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
 def _described(index: Index, resolved: Resolved, about: str) -> Resolved:
     """With the words that no loaded paper has. Half of them or more are another subject."""
     sought = list(dict.fromkeys(stems(about)))
-    lacking = list(compress(sought, index.stems.find_all(sought) < 0))
+    lacking = [stem for stem in sought if not len(stem_columns(index, stem))]
     if not (lacking and len(index.papers)):
         return resolved
     remark = f"No loaded paper has these words: {some(spellings(lacking, about), WORDS_NAMED)}."
@@ -137,7 +152,8 @@ def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Texts]
     rows = index.papers.rows([mark.paper for mark in liked])
     days = np.array([datetime.fromisoformat(mark.time).toordinal() for mark in liked], np.float32)
     loaded = np.argsort(rows)[np.count_nonzero(rows < 0) :]
-    authors = index.authors.found(reader.authors)
+    authors = index.authors.found(reader.starting_authors)
+    selves = np.setdiff1d(index.authors.found(reader.authors), authors)
     keywords = index.keyword_ids.find_all([" ".join(tag.casefold().split()) for _, tag in tagged])
     on_liked = np.isin(index.papers.rows([paper for paper, _ in tagged]), rows[loaded])
     texts = texts_for(home, index, reader, id_)
@@ -151,7 +167,7 @@ def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Texts]
         liked=rows[loaded],
         liked_days=days.max(initial=0) - days[loaded],
         disliked=index.papers.found([mark.paper for mark in disliked]),
-        hidden=reduce(np.union1d, hidden),
+        hidden=reduce(np.union1d, hidden, columns_of(wrote(index.corpus), selves)),
         followed=index.authors.found(reader.followed),
     )
     return query, texts

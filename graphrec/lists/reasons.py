@@ -25,7 +25,7 @@ from graphrec.scoring.blend.signals import (
 )
 from graphrec.scoring.tie import SHOWN_TERMS, Tie
 
-NO_TIE = "no direct tie to your papers"
+NO_TIE = "no direct tie to {}"
 REASON_LENGTH = 160  # a second tie is added if the reason stays this short
 LEAST_SHARE = 0.04  # of all that raised a score: a tie that speaks for less is not its cause
 
@@ -101,6 +101,14 @@ def causes(ties: Sequence[Tie], contributions: Mapping[str, float] | None) -> li
     return list(dict.fromkeys(leads[:1] + chosen))
 
 
+def label_for(resolved: Resolved, label: str) -> str:
+    """A contribution's label, which calls papers "yours" only if the subject wrote them."""
+    if resolved.work == "your papers":
+        return label
+    those = resolved.work.replace("papers", "those")
+    return label.replace("your papers", resolved.work).replace("yours", those)
+
+
 def shown(ties: Sequence[Tie]) -> list[Tie]:
     """The first tie, and the next one that names none of its people again."""
     others = (tie for tie in ties[1:] if _people(tie).isdisjoint(_people(ties[0])))
@@ -124,7 +132,7 @@ class Wording:
     def reason(self, paper: Paper, ties: Sequence[Tie]) -> str:
         """The first tie, and the next if there is room."""
         if not ties:
-            return NO_TIE
+            return NO_TIE.format(self._resolved.work)
         first = self.sentence(paper, ties[0])
         both = "; ".join([first, *(self.sentence(paper, tie, ties[0]) for tie in ties[1:2])])
         return both if len(both) <= REASON_LENGTH else first

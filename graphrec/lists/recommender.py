@@ -98,7 +98,7 @@ class Recommender:
                 found = replace(found, note=note, withheld=withheld)
             yield found
 
-    def explain(self, who: Who, paper: str) -> Explanation:
+    def explain(self, who: Who, paper: str, shown: int = EVIDENCE_SHOWN) -> Explanation:
         home, index = self._home, self._index
         resolved = self._surrounded(resolve(home, index, self._readers, who), None)
         query, row = resolved.query, get_loaded_paper(home, index, paper)
@@ -115,6 +115,7 @@ class Recommender:
         _, titles = describe_with_titles(home, index, (), _named([ties]))
         wording = reasons.Wording(index, resolved, titles)
         ties = list(dict.fromkeys(reasons.causes(ties, credited) + ties))
+        parts = {reasons.label_for(resolved, name): value for name, value in parts.items()}
         return Explanation(
             resolved.id,
             resolved.name,
@@ -122,7 +123,7 @@ class Recommender:
             described,
             float(sum(parts.values())),
             {name: float(parts[name]) for name in sorted(parts, key=lambda name: -parts[name])},
-            tuple(self._evidence(wording, described, tie) for tie in ties),
+            tuple(self._evidence(wording, described, tie, shown) for tie in ties),
             exclusion(index, resolved, row),
             strength,
         )
@@ -177,7 +178,9 @@ class Recommender:
             graph = neighbourhood_of(self._home, self._index, query.authors, hops)
         allowed = self._allowed(resolved.filters)
         if self._filters.without_coauthors or resolved.filters.without_coauthors:
-            allowed = allowed & ~by_coauthors(self._index.corpus, query)
+            allowed = allowed & ~by_coauthors(
+                self._index.corpus, query, resolved.written(self._index)
+            )
         if among is not None:
             among = np.setdiff1d(among[allowed[among]], resolved.barred)
         words = bool(self._filters.words or resolved.filters.words)
@@ -208,14 +211,16 @@ class Recommender:
                 entries.append(Entry(len(entries) + 1, paper, score, reason, discovery, strength))
         return tuple(entries)
 
-    def _evidence(self, wording: reasons.Wording, paper: Paper, tie: Tie) -> Evidence:
+    def _evidence(self, wording: reasons.Wording, paper: Paper, tie: Tie, shown: int) -> Evidence:
         index = self._index
+        papers = tie.papers[np.argsort(tie.papers >= len(index.papers), kind="stable")]
         return Evidence(
             tie.kind,
             wording.sentence(paper, tie),
-            tuple(describe(self._home, index, tie.papers[:EVIDENCE_SHOWN])),
+            tuple(describe(self._home, index, papers[:shown])),
             tuple(author_at(index, row) for row in tie.authors[:EVIDENCE_SHOWN].tolist()),
             tuple(wording.terms(paper, tie)),
+            len(papers),
         )
 
     def _withheld(self, resolved: Resolved, ranking: Ranking | None, top: int) -> int:

@@ -112,7 +112,7 @@ class Researchers:
         rows: Rows,
         scores: Floats,
     ) -> tuple[Researcher, ...]:
-        introductions = Introductions(index, field, resolved.kind)
+        introductions = Introductions(index, field, resolved)
         closest = [introductions.closest(row).tolist() for row in rows.tolist()]
         described = describe(self._home, index, (row for some in closest for row in some))
         papers = {index.papers.row(paper.id): paper for paper in described}

@@ -10,6 +10,7 @@ from graphrec.lookup.papers import recognize
 from graphrec.lookup.words import per_index
 from graphrec.model.readers import Reader
 from graphrec.model.records import Record
+from graphrec.readers.private import steers
 from graphrec.scoring.base import Outside, no_rows
 from graphrec.scoring.corpus import Rows
 from graphrec.state import private
@@ -30,7 +31,7 @@ def texts_of(home: Home, index: Index, records: Sequence[Record], about: str = "
     """`about`, a description, is the last row."""
     found = recognize(home, index, records)
     others = [record for record, id_ in zip(records, found, strict=True) if not id_]
-    rows = [record for record in others if record.title or record.abstract or record.references]
+    rows = list(filter(steers, others))
     rows = rows[:: (len(rows) - 1) // MOST_TEXTS + 1 or 1]
     rows += [Record(abstract=about)] * bool(about)
     loaded = index.papers.found(list(filter(None, found))) if records else no_rows()

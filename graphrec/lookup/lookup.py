@@ -13,6 +13,7 @@ from graphrec.lookup import papers, people
 from graphrec.lookup.neighborhoods import coauthors_of, papers_of
 from graphrec.lookup.papers import describe, newest_first
 from graphrec.lookup.people import author_at, match_at
+from graphrec.lookup.search import search
 from graphrec.model.frames import Dicts
 from graphrec.model.records import Record
 from graphrec.results import (
@@ -30,12 +31,14 @@ from graphrec.results import (
     Stats,
     Step,
 )
-from graphrec.scoring.base import best, no_rows
+from graphrec.scoring.base import no_rows
 from graphrec.scoring.corpus import Rows, coauthor_distances, row_of, wrote, years
 from graphrec.scoring.options import MAX_PATH
 from graphrec.state import marks, readers
 
+ALL = slice(None)
 IN_A_RING = 60
+MAX_NAMESAKES = 20
 MAX_CHAIN = 30  # co-authorships on a path
 
 
@@ -61,14 +64,13 @@ class Lookup:
         """As `stats().papers`, but instant."""
         return len(self._home.index().papers)
 
-    def search(self, text: str, top: int = 10) -> SearchResults:
-        """Papers by id, words or author, and authors by id or name."""
+    def search(self, text: str, top: int = 10, skip: int = 0) -> SearchResults:
+        """Papers by id, words or author, and authors by id or name: `top` of each, after `skip`."""
         if top < 1:
             raise UsageError(f"top must be at least 1; got {top}")
-        index = self._home.index()
-        found = describe(self._home, index, papers.find_papers(index, text, top))
-        authors = people.find_authors(index, text) or people.suggest_authors(index, text)
-        return SearchResults(tuple(found), tuple(match_at(index, a) for a in authors[:top]))
+        if skip < 0:
+            raise UsageError(f"skip must be at least 0; got {skip}")
+        return search(self._home, self._home.index(), text, top, skip)
 
     def get_paper(self, paper: str) -> Paper:
         index = self._home.index()
@@ -107,6 +109,18 @@ class Lookup:
         rows = dict.fromkeys(index.authors.rows(list(ids)).tolist())
         return [author_at(index, row) for row in rows if row >= 0]
 
+    def namesakes(self, authors: str | Iterable[str]) -> list[AuthorOverview]:
+        """Other records that may be the same person's as these, with years and newest papers."""
+        index = self._home.index()
+        given = [authors] if isinstance(authors, str) else authors
+        rows = np.array([people.get_author(index, author) for author in given], np.int32)
+        others = people.other_records(index, rows)[:MAX_NAMESAKES]
+        return [self.author_record(index.authors[row]) for row in others]
+
+    def author_record(self, author: str) -> AuthorOverview:
+        """As much as tells an author from a namesake."""
+        return self.author_overview(author, slice(3), depth=0)
+
     def author_profile(self, author: str) -> AuthorProfile:
         """An author with all their papers."""
         index = self._home.index()
@@ -120,7 +134,11 @@ class Lookup:
         return AuthorProfile(authors[row], index.author_names[row], aliases, tuple(found))
 
     def author_overview(
-        self, author: str, shown: slice = slice(10), depth: int = 1
+        self,
+        author: str,
+        shown: slice = slice(10),
+        depth: int = 1,
+        in_rings: slice = slice(IN_A_RING),
     ) -> AuthorOverview:
         """Some of an author's papers, and the rings of co-authors; quick however many there are."""
         index = self._home.index()
@@ -130,7 +148,7 @@ class Lookup:
         together = np.bincount(corpus.bylines[written].indices, minlength=len(index.authors))
 
         def ring(distance: int, rows: Rows) -> Ring:
-            closest = rows[best(together[rows].astype(float), np.ones(len(rows), bool), IN_A_RING)]
+            closest = rows[np.argsort(-together[rows], kind="stable")[in_rings]]
             matches = (
                 AuthorMatch(index.authors[other], index.author_names[other], int(together[other]))
                 for other in closest.tolist()
@@ -145,19 +163,22 @@ class Lookup:
             tuple(ring(d, others[distances == d]) for d in np.unique(distances).tolist()),
         )
 
-    def paper_neighbors(self, paper: str, limit: int | None = None) -> PaperNeighbors:
-        """What a paper cites and what cites it, newest first."""
-        index = self._home.index()
-        column = papers.get_paper(self._home, index, paper)
-        reply = self._home.store.read("citation_neighbourhood", id=index.cited_id(column))
+    def paper_neighbors(
+        self, paper: str, references: slice = ALL, citers: slice = ALL
+    ) -> PaperNeighbors:
+        """What a paper cites and what cites it, newest first; of each, the part asked for."""
+        home, index = self._home, self._home.index()
+        column = papers.get_paper(home, index, paper)
         sides = {"references": no_rows(), "citers": no_rows()}
-        for side in reply:
+        for side in home.store.read("citation_neighbourhood", id=index.cited_id(column)):
             columns = papers.columns_for(index, side["ids"] or ())
-            sides[side["side"]] = newest_first(index, columns[columns >= 0])[:limit]
-        references, citers = (
-            tuple(describe(self._home, index, columns)) for columns in sides.values()
+            sides[side["side"]] = newest_first(index, columns[columns >= 0])
+        return PaperNeighbors(
+            papers.paper_at(home, index, column),
+            tuple(describe(home, index, sides["references"][references])),
+            tuple(describe(home, index, sides["citers"][citers])),
+            *map(len, sides.values()),
         )
-        return PaperNeighbors(papers.paper_at(self._home, index, column), references, citers)
 
     def author_neighbors(self, author: str, depth: int = 1) -> AuthorNeighbors:
         """Everyone within `depth` co-authorships, at their minimal distance."""
@@ -187,7 +208,7 @@ class Lookup:
     def is_paper(self, what: str) -> bool:
         """The first that fits decides: a paper's id, an author, a title, a misspelt author."""
         index = self._home.index()
-        if papers.column_of(index, what) >= 0:
+        if papers.pasted_column(index, what) >= 0:
             return True
         if people.find_authors(index, what):
             return False

@@ -10,6 +10,7 @@ from graphrec.index import Index
 from graphrec.index.words import stems
 from graphrec.lookup.papers import columns_for, recognize
 from graphrec.lookup.people import sole_author
+from graphrec.lookup.words import stem_columns
 from graphrec.model.records import MAX_COAUTHORS, Citation, Person, Record
 from graphrec.scoring.base import Outside, no_rows
 from graphrec.scoring.corpus import Matrix, Rows, compact, ones
@@ -20,7 +21,7 @@ def outside_of(home: Home, index: Index, records: Sequence[Record]) -> Outside:
     corpus = index.corpus
     texts = [stems(record.title) * 2 + stems(record.abstract) for record in records]
     return Outside(
-        counted([index.stems.find_all(text) for text in texts], corpus.terms.shape[1]),
+        counted([_terms(index, text) for text in texts], corpus.terms.shape[1]),
         ones(counted(_references(home, index, records), corpus.references.shape[1])),
         ones(counted([_authors(index, record) for record in records], corpus.bylines.shape[1])),
     )
@@ -51,6 +52,13 @@ def as_cited(citation: Citation) -> Record:
     """A cited work as the matcher takes it."""
     authors = (Person(citation.author),) if citation.author else ()
     return Record(title=citation.title or "", year=citation.year, authors=authors)
+
+
+def _terms(index: Index, text: list[str]) -> Rows:
+    """Among longer words, a lone Chinese character would outweigh them with all its pairs."""
+    if text and all(len(stem) == 1 for stem in text):
+        return np.concatenate([stem_columns(index, stem) for stem in dict.fromkeys(text)])
+    return index.stems.find_all(text)
 
 
 def _references(home: Home, index: Index, records: Sequence[Record]) -> list[Rows]:

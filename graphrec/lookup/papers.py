@@ -11,18 +11,16 @@ from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.index.words import certain_stems, possible_stems, stems, stems_of_each
 from graphrec.lookup.links import best_link, resolver_link
-from graphrec.lookup.people import LISTED, author_at, called
-from graphrec.lookup.words import respellings, title_lengths, title_letters, titled, using
-from graphrec.model import names
+from graphrec.lookup.matches import Matches
+from graphrec.lookup.people import LISTED, author_at
+from graphrec.lookup.words import respellings, title_lengths, title_letters, titled
 from graphrec.model.details import CITED_AS
-from graphrec.model.ids import canonical
+from graphrec.model.ids import as_pasted, canonical
 from graphrec.model.records import Person, Record
 from graphrec.results import Author, Paper
-from graphrec.scoring.base import best, no_rows
-from graphrec.scoring.corpus import Floats, Rows, cited_by, columns_of, row_of, wrote
-from graphrec.scoring.tfidf import rarity
+from graphrec.scoring.base import no_rows
+from graphrec.scoring.corpus import Rows, cited_by, row_of
 
-MAX_SEARCH_WORDS = 64
 _AS_RECORD = ("id", "title", "abstract", "year", "venue", "volume", "pages", "kind")
 
 
@@ -42,13 +40,19 @@ def columns_for(index: Index, ids: Sequence[str]) -> Rows:
     return columns
 
 
+def pasted_column(index: Index, text: str) -> int:
+    """`column_of` for an id that a person gives, perhaps with a full stop or in brackets."""
+    columns = (column_of(index, id_) for id_ in (text, *as_pasted(text)))
+    return next((column for column in columns if column >= 0), -1)
+
+
 def get_paper(home: Home, index: Index, text: str) -> int:
     """The column of the one paper or stub with this id or title."""
-    if (column := column_of(index, text)) >= 0:
+    if (column := pasted_column(index, text)) >= 0:
         return column
     same, close = with_title(home, index, text), []
-    if not same and " " in text.strip():
-        close = describe(home, index, find_papers(index, text, 10))
+    if not same and " " in text.strip() and not as_pasted(text):
+        close = describe(home, index, Matches(index, text).best(10))
         same = _titled(close, text)  # "Orsted" has another stem than "Ørsted"
     if len(same) == 1:
         return index.papers.row(same[0].id)
@@ -64,48 +68,6 @@ def get_loaded_paper(home: Home, index: Index, text: str) -> int:
     if (row := get_paper(home, index, text)) >= len(index.papers):
         raise NotFoundError(f"{text} is cited but not loaded; load or fetch it first")
     return row
-
-
-def find_papers(index: Index, text: str, limit: int) -> Rows:
-    """Papers by how many words they or their authors match, then by rare words in short titles."""
-    corpus = index.corpus
-    if (row := index.papers.row(text)) >= 0:
-        return np.array([row])
-    sought = _sought(text.split()[:MAX_SEARCH_WORDS])
-    matched, score = np.zeros(len(corpus), np.uint16), np.zeros(len(corpus))
-    for stem, token in sought.items():
-        rows, strengths = _matches(index, index.stems.find(stem), token)
-        matched[rows] += 1
-        score[rows] += strengths * rarity(np.array(len(rows)), len(corpus))
-    least = max(int(matched.max(initial=0)), 1)
-    while least > 1 and np.count_nonzero(matched >= least) < limit:
-        least -= 1
-    rows = np.flatnonzero(matched >= least)  # the score cannot lift any other paper into the list
-    starts = cited_by(corpus).indptr
-    score = score[rows] * (1 + 0.03 * np.log1p(starts[rows + 1] - starts[rows]))
-    return rows[best(matched[rows] + score / (score + 1), np.ones(len(rows), bool), limit)]
-
-
-def _sought(tokens: list[str]) -> dict[str, str]:
-    """The token of each stem. Unless it opens a title, "Das" is a name and no stop word."""
-    kept = stems_of_each(tokens)
-    for place, token in enumerate(tokens):
-        if token.istitle() and (place or len(tokens) <= 2):
-            kept[place] = tuple(possible_stems(token))
-    return {stem: token for token, each in zip(tokens, kept, strict=True) for stem in each}
-
-
-def _matches(index: Index, stem: int, token: str) -> tuple[Rows, Floats]:
-    """The papers that one word leads to: most strongly by an author, least by the abstract."""
-    found = using(index, stem) if stem >= 0 else np.zeros(len(index.papers), bool)
-    in_title = titled(index, stem) if stem >= 0 else no_rows()
-    authored = columns_of(wrote(index.corpus), called(index, *names.words(token)[-1:]))
-    found[authored] = True
-    rows = np.flatnonzero(found)
-    strengths = np.ones(len(rows))
-    strengths[np.searchsorted(rows, in_title)] = 2 + 2 / title_lengths(index, in_title)
-    strengths[np.searchsorted(rows, authored)] = 3
-    return rows, strengths
 
 
 def with_title(home: Home, index: Index, title: str) -> list[Paper]:

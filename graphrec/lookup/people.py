@@ -14,7 +14,7 @@ from graphrec.model.records import Person
 from graphrec.model.text import plural
 from graphrec.results import Author, AuthorMatch
 from graphrec.scoring.base import no_rows
-from graphrec.scoring.corpus import Rows, columns_of, row_of, wrote
+from graphrec.scoring.corpus import Rows, coauthorship, columns_of, row_of, wrote
 
 LISTED = 10  # candidates in a message
 MAX_NAME_WORDS = 5  # longer text is no misspelt name
@@ -71,16 +71,37 @@ def sole_author(index: Index, person: Person) -> int:
 
 def namesakes(index: Index, people: Sequence[str]) -> dict[str, Rows]:
     """For each name, every author whose name could be another spelling of it."""
-    from graphrec.catalogue.people import compatible, parse
+    from graphrec.catalogue.people import Name, compatible, parse
+
+    def spellings(text: str) -> list[Name]:
+        """Whoever goes by a middle name, as "M. Eduard" does, also drops the initial."""
+        name = parse(text)
+        if name.first is None:
+            return [name]
+        return [name, name._replace(given=name.given[name.given.index(name.first) :])]
 
     blocks = defaultdict(list)
     for row in called(index, *{parse(name).family for name in people}).tolist():
-        other = parse(index.author_names[row])
-        blocks[other.block].append((row, other))
-    return {
-        text: np.array([r for r, other in blocks[name.block] if compatible(name, other)], np.int32)
-        for text, name in zip(people, map(parse, people), strict=True)
-    }
+        for other in set(spellings(index.author_names[row])):
+            blocks[other.block].append((row, other))
+
+    def alike(text: str) -> Rows:
+        rows = {r for a in spellings(text) for r, b in blocks[a.block] if compatible(a, b)}
+        return np.array(sorted(rows), np.int32)
+
+    return {text: alike(text) for text in people}
+
+
+def other_records(index: Index, rows: Rows) -> list[int]:
+    """Who else may be the person with these records; those who share most co-authors first.
+
+    Two names on one paper are two people.
+    """
+    named = namesakes(index, [index.author_names[row] for row in rows.tolist()])
+    together = coauthorship(index.corpus)
+    circle = columns_of(together, rows)
+    others = np.setdiff1d(np.concatenate([no_rows(), *named.values()]), np.union1d(rows, circle))
+    return sorted(others.tolist(), key=lambda row: -np.isin(row_of(together, row), circle).sum())
 
 
 def find_authors(index: Index, text: str) -> list[int]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from graphrec.index import Index
 from graphrec.model import names
-from graphrec.scoring.corpus import Mask, Matrix, Rows, row_of
+from graphrec.scoring.corpus import Mask, Matrix, Rows, columns_of, row_of
 from graphrec.scoring.tfidf import postings
 
 
@@ -26,6 +26,25 @@ def per_index[T](compute: Callable[[Index], T]) -> Callable[[Index], T]:
         return kept[index]
 
     return get
+
+
+def stem_columns(index: Index, stem: str) -> Rows:
+    """Where a stem is among the terms, if anywhere.
+
+    Chinese and other unspaced scripts are indexed by pairs, so one character is in many columns.
+    """
+    if len(stem) == 1 and not stem.isascii():
+        return index.stems.containing(stem)
+    found = index.stems.find_all([stem])
+    return np.asarray(found[found >= 0])
+
+
+def mentioning(index: Index, stem: str) -> Mask:
+    """The papers with this stem, or this one character, in the title or abstract."""
+    mask = np.zeros(len(index.papers), bool)
+    for column in stem_columns(index, stem).tolist():
+        mask |= using(index, column)
+    return mask
 
 
 def using(index: Index, stem: int) -> Mask:
@@ -46,6 +65,11 @@ def using(index: Index, stem: int) -> Mask:
 def titled(index: Index, stem: int) -> Rows:
     """The papers, in order, with this stem in the title."""
     return row_of(_title_postings(index), stem)
+
+
+def titled_with(index: Index, stem: str) -> Rows:
+    """As `mentioning`, for titles alone."""
+    return columns_of(_title_postings(index), stem_columns(index, stem))
 
 
 def title_letters(title: str) -> str:

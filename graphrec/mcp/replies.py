@@ -32,7 +32,7 @@ def author_line(author: results.AuthorMatch) -> str:
 
 def search(found: results.SearchResults) -> str:
     authors = (f"Author {author_line(author)}" for author in found.authors)
-    return lines(*authors, *map(paper_line, found.papers)) or "Nothing matches."
+    return lines(*found.remarks, *authors, *map(paper_line, found.papers)) or "Nothing matches."
 
 
 def shown(found: results.Paper | results.AuthorProfile) -> str:

@@ -21,6 +21,7 @@ _SPELLINGS = {
 _ANY = re.compile("|".join(_SPELLINGS.values()), re.IGNORECASE)
 _GROUPS = ["", *_SPELLINGS]  # each spelling has one group
 _PREFIX = re.compile(r"([A-Za-z][\w-]*):")
+_MOST_MARKS = 3  # of punctuation, at the end of an id
 
 # For Polars: `canonical` leaves an id alone unless this is found in it.
 MAY_CHANGE = rf"[^!-~]|^(?i:{_ANY.pattern})$"
@@ -50,3 +51,14 @@ def namespace(canonical_id: str) -> str:
         return "doi"
     prefix = _PREFIX.match(canonical_id)
     return prefix[1] if prefix else ""
+
+
+def as_pasted(text: str) -> list[str]:
+    """The ids that `text` may be, with the punctuation of a sentence around it; likeliest first.
+
+    An id can end in a full stop or a bracket itself, so each shorter form is offered too.
+    """
+    text = text.strip().lstrip("([<\"'“‘")
+    bare = len(text.rstrip(".,;:!?)]>\"'”’。，"))
+    forms = (text[:end] for end in range(min(len(text), bare + _MOST_MARKS), bare - 1, -1))
+    return [canonical(form) for form in forms if _ANY.fullmatch(form)]

@@ -29,17 +29,23 @@ FILTERS = frozenset(each.name for each in fields(Filters))
 class Reader:
     name: str
     person: str  # whose interest it is; one person may have several readers
-    authors: tuple[str, ...] = ()  # ids of the person's own author records
+    authors: tuple[str, ...] = ()  # ids of the person's own author records, on all their readers
     followed: tuple[str, ...] = ()  # authors whose papers are favoured; never muted ones
     muted: tuple[str, ...] = ()  # authors whose papers are hidden
     filters: Filters = field(default_factory=Filters)
     publish: bool = False  # copy marks and lists to Neo4j, where every database user sees them
     about: str = ""  # the interest in the person's words; it counts as one more liked paper
+    own_papers: bool = False  # lists start from the person's papers; they never hold them
 
     def __post_init__(self) -> None:
         """Muting wins where both hold, as after a merge of authors or in an older home."""
         followed = tuple(author for author in self.followed if author not in self.muted)
         object.__setattr__(self, "followed", followed)
+
+    @property
+    def starting_authors(self) -> tuple[str, ...]:
+        """The own records whose papers this interest starts from."""
+        return self.authors if self.own_papers else ()
 
 
 def checked_name(name: str) -> str:

@@ -9,11 +9,11 @@ import numpy as np
 from graphrec.errors import UsageError
 from graphrec.index import Index
 from graphrec.index.words import phrase_stems
-from graphrec.lookup.words import using
+from graphrec.lookup.words import mentioning
 from graphrec.model.readers import Filters
 from graphrec.readers import periods
 from graphrec.scoring.base import Query
-from graphrec.scoring.corpus import Corpus, Mask, touched, wrote
+from graphrec.scoring.corpus import Corpus, Mask, Rows, touched, wrote
 
 
 def checked(filters: Filters) -> Filters:
@@ -63,9 +63,9 @@ def passing(index: Index, filters: Filters, today: date | None = None) -> Mask:
     return mask
 
 
-def by_coauthors(corpus: Corpus, query: Query) -> Mask:
-    """The papers that `without_coauthors` keeps from this subject."""
-    people = touched(corpus.bylines, np.union1d(query.own, query.seeds))
+def by_coauthors(corpus: Corpus, query: Query, written: Rows) -> Mask:
+    """The papers that `without_coauthors` keeps from the subject who has `written` these."""
+    people = touched(corpus.bylines, np.union1d(written, query.seeds))
     mask = np.zeros(len(corpus), bool)
     mask[touched(wrote(corpus), np.setdiff1d(people, query.authors))] = True
     return mask
@@ -73,9 +73,6 @@ def by_coauthors(corpus: Corpus, query: Query) -> Mask:
 
 def _mentioning(index: Index, phrases: tuple[str, ...]) -> Mask:
     def holding(phrase: str) -> Mask:
-        columns = np.unique(index.stems.find_all(phrase_stems(phrase)))
-        if columns[0] < 0:
-            return np.zeros(len(index.corpus), bool)
-        return reduce(np.logical_and, (using(index, column) for column in columns.tolist()))
+        return reduce(np.logical_and, (mentioning(index, stem) for stem in phrase_stems(phrase)))
 
     return reduce(np.logical_or, map(holding, phrases))

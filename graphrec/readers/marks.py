@@ -1,6 +1,6 @@
 """Readers' marks and private tags, read through today's ids."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -35,9 +35,20 @@ class Marks:
 
     def of(self, reader: str) -> MarkList:
         """The reader's marks, newest first. A removed paper keeps its old id."""
+        return MarkList(self.numbered(reader).values())
+
+    def tally(self, reader: str, ids: Iterable[str]) -> Counter[str]:
+        """How many of these papers have each mark."""
+        index, marks = self._home.index(), {mark.paper: mark.mark for mark in self.of(reader)}
+        columns = np.unique(columns_for(index, list(ids)))
+        papers = map(index.cited_id, columns[columns >= 0].tolist())
+        return Counter(marks[paper] for paper in papers if paper in marks)
+
+    def numbered(self, reader: str) -> dict[int, Mark]:
+        """`of`, by numbers that fall. A mark keeps its number when others are added or removed."""
         index = self._home.index()
         with self._home.state.reading() as db:
-            return MarkList(reversed(current(db, index, readers.get(db, reader)["id"]).values()))
+            return dict(reversed(_numbered(db, index, readers.get(db, reader)["id"]).values()))
 
     def mark(self, reader: str, which: str | Iterable[str], /, mark: str = "relevant") -> int:
         """Mark papers for an existing reader; returns how many marks changed."""
@@ -122,11 +133,16 @@ class Marks:
 
 def current(db: Connection, index: Index, reader: int) -> dict[str, Mark]:
     """The newest mark on each paper, oldest first."""
-    marks: dict[str, Mark] = {}
-    for mark in _log(db, index, reader):
+    return {paper: mark for paper, (_, mark) in _numbered(db, index, reader).items()}
+
+
+def _numbered(db: Connection, index: Index, reader: int) -> dict[str, tuple[int, Mark]]:
+    """With each mark's place in the log."""
+    marks: dict[str, tuple[int, Mark]] = {}
+    for number, mark in enumerate(_log(db, index, reader), 1):
         marks.pop(mark.paper, None)
         if mark.mark != "none":
-            marks[mark.paper] = mark
+            marks[mark.paper] = number, mark
     return marks
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import compress
 
 from graphrec.errors import InputError, NotFoundError
@@ -12,16 +11,11 @@ from graphrec.model import names
 from graphrec.model.ids import canonical
 from graphrec.model.records import LOCAL, Record, citation_key
 from graphrec.readers.marks import Marks
+from graphrec.readers.taken import Taken, unliked
 from graphrec.state import private as stored
 from graphrec.state import readers
 
 MAX_PAPERS, MAX_MEGABYTES = 20_000, 40  # private, of one reader
-
-
-@dataclass(frozen=True)
-class Taken:
-    papers: int  # loaded papers among the records; those without a mark are now marked relevant
-    private: int  # the others, which are kept as private papers
 
 
 class Private:
@@ -42,13 +36,27 @@ class Private:
                     f"one reader can have {MAX_PAPERS:,} private papers, of {MAX_MEGABYTES} MB "
                     "in all; nothing was added"
                 )
-        return Taken(self._mark(reader, records, found), len(unknown))
+        papers = self._mark(reader, records, found)
+        stayed = unliked(self._marks.tally(reader, filter(None, found)))
+        steering = sum(map(steers, unknown.values()))
+        return Taken(
+            papers=papers,
+            private=len(unknown),
+            stayed=stayed,
+            waiting=len(unknown) - steering,
+            followed=papers - sum(stayed.values()) + steering,
+        )
 
-    def papers(self, reader: str, top: int | None = None, skip: int = 0) -> dict[int, Record]:
-        """The reader's private papers by number, newest first. See `records.citation_key`."""
+    def papers(
+        self, reader: str, top: int | None = None, skip: int = 0, below: int | None = None
+    ) -> dict[int, Record]:
+        """The reader's private papers by number, newest first. See `records.citation_key`.
+
+        With `below`, only those of a lower number.
+        """
         with self._home.state.reading() as db:
             id_ = readers.get(db, reader)["id"]
-            return stored.papers(db, id_, -1 if top is None else top, skip)
+            return stored.papers(db, id_, -1 if top is None else top, skip, below)
 
     def count(self, reader: str) -> int:
         with self._home.state.reading() as db:
@@ -89,6 +97,11 @@ class Private:
             keys = {id_: key for id_, record in loaded.items() if (key := citation_key(record.id))}
             self._marks.mark_unmarked(reader, loaded, tags=tags, keys=keys)
         return len(loaded)
+
+
+def steers(record: Record) -> bool:
+    """Whether a paper that is not loaded says enough for a list to follow it."""
+    return bool(record.title or record.abstract or record.references)
 
 
 def _identity(record: Record) -> str:

@@ -10,6 +10,7 @@ from graphrec.home.home import Home
 from graphrec.index import Index
 from graphrec.lookup.people import get_author
 from graphrec.model.readers import FILTERS, Reader, checked_about, checked_name
+from graphrec.readers import persons
 from graphrec.readers.community import Likes
 from graphrec.readers.filters import checked
 from graphrec.state import readers as stored
@@ -22,6 +23,8 @@ class Readers:
 
     As with marks, an author keeps the id of the time in state.db, and is given out under today's.
     So merging authors loses nothing, and undoing a merge puts everything back.
+
+    `authors` is a setting of the person. Giving it also turns on this reader's `own_papers`.
     """
 
     def __init__(self, home: Home, changed: Callable[[str], None]) -> None:
@@ -31,6 +34,7 @@ class Readers:
     def add(self, name: str, **settings: Any) -> Reader:
         reader = _with(Reader(name, person=name), settings, self._index_for(settings))
         with self._home.state.writing() as db:
+            reader = persons.joined(db, reader)
             stored.save(db, reader)
         if reader.publish:
             self._changed(reader.name)
@@ -38,19 +42,20 @@ class Readers:
 
     def get(self, name: str) -> Reader:
         with self._home.state.reading() as db:
-            row = stored.get(db, name)
-        return self._today([stored.decode(row)])[0]
+            reader = persons.joined(db, stored.decode(stored.get(db, name)))
+        return self._today([reader])[0]
 
     def find(self, name: str) -> Reader | None:
         with self._home.state.reading() as db:
             row = stored.find(db, name)
-        return self._today([stored.decode(row)])[0] if row else None
+            reader = persons.joined(db, stored.decode(row)) if row else None
+        return self._today([reader])[0] if reader else None
 
     def all(self, person: str | None = None) -> list[Reader]:
         """Everyone's readers, or one person's."""
         with self._home.state.reading() as db:
-            rows = stored.rows(db, person)
-        return self._today(list(map(stored.decode, rows)))
+            readers = persons.readers_of(db, person)
+        return self._today(readers)
 
     def id_of(self, name: str) -> int:
         """A number that outlasts a renaming and is never used twice; 0 without such a reader."""
@@ -68,11 +73,15 @@ class Readers:
         index = self._index_for(settings)
         with self._home.state.writing() as db:  # read here, so that no other edit is overwritten
             row = stored.get(db, reader)
-            id_, old = row["id"], stored.decode(row)
+            id_, old = row["id"], persons.joined(db, stored.decode(row))
             new = _with(old, settings, index)
-            stored.save(db, new, id_)
             if new.person != old.person:
+                persons.set_authors(db, old.person, old.authors)
+                # A reader brings along only the records that its lists start from.
+                new = persons.joined(db, replace(new, authors=new.starting_authors))
                 stored.end_links(db, id_)
+            stored.save(db, new, id_)
+            persons.set_authors(db, new.person, new.authors)
         if old.publish or new.publish:
             for name in {old.name, new.name}:
                 self._changed(name)
@@ -82,8 +91,10 @@ class Readers:
         """Delete a reader with their marks and deliveries."""
         with self._home.state.writing() as db:
             row = stored.get(db, name)
+            reader = persons.joined(db, stored.decode(row))
             stored.delete(db, row["id"])
-        if stored.decode(row).publish:
+            persons.set_authors(db, reader.person, reader.authors)
+        if reader.publish:
             self._changed(row["name"])
 
     def _index_for(self, settings: dict[str, Any]) -> Index | None:
@@ -143,6 +154,10 @@ def _with(reader: Reader, settings: dict[str, Any], index: Index | None) -> Read
         for name in _AUTHOR_LISTS
         if name in settings
     }
+    if not isinstance(own_papers := settings.get("own_papers", False), bool):
+        raise UsageError(f"own_papers is true or false; got {own_papers!r}")
+    if settings.get("authors"):
+        settings = {"own_papers": True} | settings
     if index:
         settings |= _undone(index, reader, settings)
     reader = replace(reader, **{name: settings[name] for name in settings.keys() - FILTERS})

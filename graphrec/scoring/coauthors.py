@@ -20,7 +20,7 @@ class CoauthorNetwork:
     def groups(self, query: Query, similarities: Floats) -> list[Group]:
         if not len(query.authors):
             raise GraphrecError(
-                "can starts from a person's co-authors, so it needs an author, or a reader "
+                "`can` starts from a person's co-authors, so it needs an author, or a reader "
                 "who is tied to one; for liked papers alone, use another method"
             )
         groups, graph = [], query.neighbourhood(self._corpus, self._max_path)

@@ -18,10 +18,12 @@ def put(db: Connection, reader: int, records: Mapping[str, Record]) -> None:
     )
 
 
-def papers(db: Connection, reader: int, limit: int = -1, skip: int = 0) -> dict[int, Record]:
+def papers(
+    db: Connection, reader: int, limit: int = -1, skip: int = 0, below: int | None = None
+) -> dict[int, Record]:
     """By number, newest first."""
-    query = "SELECT id, record FROM private_papers WHERE reader = ? ORDER BY id DESC"
-    rows = db.execute(f"{query} LIMIT ? OFFSET ?", (reader, limit, skip))
+    query = "SELECT id, record FROM private_papers WHERE reader = ?1 AND (?2 IS NULL OR id < ?2)"
+    rows = db.execute(f"{query} ORDER BY id DESC LIMIT ?3 OFFSET ?4", (reader, below, limit, skip))
     return {number: _decode(record) for number, record in rows}
 
 

@@ -28,12 +28,15 @@ def get(db: Connection, name: str) -> Row:
 
 def rows(db: Connection, person: str | None = None) -> list[Row]:
     """All readers, or one person's, by name."""
-    query = f"SELECT *, {PERSON} AS person FROM readers WHERE ?1 IS NULL OR person = ?1"
-    return db.execute(f"{query} ORDER BY name", (person,)).fetchall()
+    chosen = "? IS NULL" if person is None else f"{PERSON} = ?"  # with OR, no index would serve
+    query = f"SELECT *, {PERSON} AS person FROM readers WHERE {chosen} ORDER BY name"
+    return db.execute(query, (person,)).fetchall()
 
 
 def decode(row: Row) -> Reader:
-    return msgspec.convert(msgspec.json.decode(row["settings"]) | {"name": row["name"]}, Reader)
+    """The reader as stored. Its person's other readers may name more `authors`."""
+    settings = msgspec.json.decode(row["settings"]) | {"name": row["name"]}
+    return msgspec.convert({"own_papers": bool(settings.get("authors"))} | settings, Reader)
 
 
 def save(db: Connection, reader: Reader, id_: int | None = None) -> None:

@@ -9,7 +9,7 @@ from graphrec import synthetic
 from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.index.build import corpus_of
 from graphrec.lookup import people
-from graphrec.lookup.papers import find_papers
+from graphrec.lookup.matches import Matches
 from graphrec.lookup.people import get_author
 from graphrec.lookup.words import using
 from graphrec.model import names
@@ -137,7 +137,7 @@ def test_narrowing_by_name_words_loses_no_author(authors, typed):
 def test_stems_too_common_for_the_postings_are_found_all_the_same(monkeypatch):
     records = list(synthetic.papers(60))
     query = "study coral reefs with random walks"
-    expected = find_papers(corpus_of(records), query, 60)
+    expected = Matches(corpus_of(records), query).best(60)
     monkeypatch.setattr("graphrec.scoring.tfidf.LONGEST_POSTING", 5)
     index = corpus_of(records)
     assert not np.diff(postings(index.corpus).indptr).all()
@@ -145,7 +145,7 @@ def test_stems_too_common_for_the_postings_are_found_all_the_same(monkeypatch):
         found = np.array([using(index, stem) for stem in range(len(index.stems))])
         assert np.array_equal(found.T, index.corpus.terms.toarray() > 0)
     for limit in (1, 7, 60):
-        assert find_papers(index, query, limit).tolist() == expected[:limit].tolist()
+        assert Matches(index, query).best(limit).tolist() == expected[:limit].tolist()
 
 
 def test_a_title_is_found_however_short_or_outranked(library, tmp_path):
