@@ -163,9 +163,7 @@ class Lookup:
             tuple(ring(d, others[distances == d]) for d in np.unique(distances).tolist()),
         )
 
-    def paper_neighbors(
-        self, paper: str, references: slice = ALL, citers: slice = ALL
-    ) -> PaperNeighbors:
+    def paper_neighbors(self, paper: str, shown: slice = ALL) -> PaperNeighbors:
         """What a paper cites and what cites it, newest first; of each, the part asked for."""
         home, index = self._home, self._home.index()
         column = papers.get_paper(home, index, paper)
@@ -175,8 +173,8 @@ class Lookup:
             sides[side["side"]] = newest_first(index, columns[columns >= 0])
         return PaperNeighbors(
             papers.paper_at(home, index, column),
-            tuple(describe(home, index, sides["references"][references])),
-            tuple(describe(home, index, sides["citers"][citers])),
+            tuple(describe(home, index, sides["references"][shown])),
+            tuple(describe(home, index, sides["citers"][shown])),
             *map(len, sides.values()),
         )
 

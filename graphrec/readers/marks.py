@@ -37,12 +37,17 @@ class Marks:
         """The reader's marks, newest first. A removed paper keeps its old id."""
         return MarkList(self.numbered(reader).values())
 
+    def on(self, reader: str, ids: Iterable[str]) -> dict[str, Mark]:
+        """The reader's marks on those of these papers that have one, by the id as given."""
+        index, ids = self._home.index(), list(ids)
+        marks = {mark.paper: mark for mark in self.of(reader)}
+        columns = zip(ids, columns_for(index, ids).tolist(), strict=True)
+        today = {id_: index.cited_id(column) if column >= 0 else id_ for id_, column in columns}
+        return {id_: marks[paper] for id_, paper in today.items() if paper in marks}
+
     def tally(self, reader: str, ids: Iterable[str]) -> Counter[str]:
         """How many of these papers have each mark."""
-        index, marks = self._home.index(), {mark.paper: mark.mark for mark in self.of(reader)}
-        columns = np.unique(columns_for(index, list(ids)))
-        papers = map(index.cited_id, columns[columns >= 0].tolist())
-        return Counter(marks[paper] for paper in papers if paper in marks)
+        return Counter(mark.mark for mark in set(self.on(reader, ids).values()))
 
     def numbered(self, reader: str) -> dict[int, Mark]:
         """`of`, by numbers that fall. A mark keeps its number when others are added or removed."""

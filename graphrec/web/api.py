@@ -186,7 +186,7 @@ def search(visitor: Visiting, q: Id, top: _Top = 10) -> results.SearchResults:
 @router.get("/paper")
 def paper(visitor: Visiting, id: Id) -> results.PaperNeighbors:
     """A paper, with the newest 200 of its references and of the papers that cite it."""
-    return visitor.library.lookup.paper_neighbors(id, slice(MAX_NEIGHBORS), slice(MAX_NEIGHBORS))
+    return visitor.library.lookup.paper_neighbors(id, slice(MAX_NEIGHBORS))
 
 
 @router.get("/paper/similar")

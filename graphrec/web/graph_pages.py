@@ -29,7 +29,7 @@ def search(request: Request, visitor: Visiting, q: Words = "") -> Response:
 
 @router.get("/paper")
 def paper(request: Request, visitor: Visiting, id: Id) -> Response:
-    around = visitor.library.lookup.paper_neighbors(id, slice(MAX_NEIGHBORS), slice(MAX_NEIGHBORS))
+    around = visitor.library.lookup.paper_neighbors(id, slice(MAX_NEIGHBORS))
     similar = similar_to(visitor.library, around.paper, _SIMILAR)
     return page(request, "paper", around=around, similar=similar, limit=MAX_NEIGHBORS)
 
