@@ -9,7 +9,7 @@ from graphrec.errors import AmbiguousError, NotFoundError
 from graphrec.graph.store import Row
 from graphrec.home.home import Home
 from graphrec.index import Index
-from graphrec.index.words import certain_stems, possible_stems, stems, stems_of_each
+from graphrec.index.words import certain_stems, possible_stems, stems
 from graphrec.lookup.links import best_link, resolver_link
 from graphrec.lookup.matches import Matches
 from graphrec.lookup.people import LISTED, author_at
