@@ -7,6 +7,7 @@ import chardet
 
 from graphrec.errors import UsageError
 
+AUTO = "auto"  # in place of a name: detect it
 _START = 256  # bytes that show the file's language and any byte order mark
 _SAMPLE = 64 << 10
 _BLOCK = 1 << 20

@@ -8,10 +8,23 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from graphrec.loaders import text
-from graphrec.loaders.dates import month_number, parse_date
-from graphrec.loaders.values import find_dois, kind_of, link, many, prefixed, scalar, split, year_in
+from graphrec.loaders import bylines, journals, text
+from graphrec.loaders.dates import completed, month_number, parse_date
+from graphrec.loaders.values import (
+    find_dois,
+    is_missing,
+    kind_of,
+    link,
+    many,
+    page_range,
+    prefixed,
+    scalar,
+    split,
+    unread_value,
+    year_in,
+)
 from graphrec.model.details import DETAILS, Link
+from graphrec.model.readings import Unread
 from graphrec.model.records import Citation, Described, Person, Record, Skipped
 
 Getter = Callable[[Any], Any]
@@ -22,13 +35,14 @@ _YEAR_AND_MONTH = re.compile(r"(\d{4})[ /-]([A-Za-z]{3,9}|\d\d(?!\d))")
 _FRONT_MATTER = re.compile(
     r"\[?(?:(?:front|back) ?matter(?:,.*)?|(?:table of )?contents|(?:front |back )?cover"
     r"|(?:title|copyright) page(?: i+)?|(?:author |subject )?index|editorial board|masthead"
-    r"|issue information)\]?\.?",
+    r"|issue information|proceedings of .*)\]?\.?",
     re.IGNORECASE,
 )
-_DASH = re.compile(r"\s?[-‐‑–—]+\s?")
 _PLACEHOLDER = re.compile(
     r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|(?:\w+ )?others|et al\.?", re.I
 )
+_BRACED = re.compile(r"\s*\{[^{}]*\}\s*")  # BibTeX's way to say that it is one name
+_NUMERIC_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d|\d{5}|\d{4}-\d\d$")
 _ARXIV_VENUE = re.compile(r"arxiv\b|corr$", re.IGNORECASE)
 _HEADING = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z]))")
 
@@ -112,7 +126,8 @@ def record(clean: Cleaner, **given: Any) -> Record:
     """A Record from loosely typed values for its own fields, and for these:
 
     `doi` (text that holds one), `key` (an id within the file), `month`, `last_page`, `cited`
-    (which may mix ids with Citations) and `verbatim` (leave headings and front matter in).
+    (which may mix ids with Citations and Unread) and `verbatim` (leave headings, front matter,
+    placeholders and names as they are).
     ValueError says why there is no record.
     """
     get = given.get
@@ -120,43 +135,62 @@ def record(clean: Cleaner, **given: Any) -> Record:
 
     def cleaned(field: str) -> str:
         value = get(field)
-        found = clean(scalar(value, field)) if value else ""
-        return "" if found[:1] == "[" and not verbatim and _PLACEHOLDER.fullmatch(found) else found
+        if not value:
+            return ""
+        found = scalar(value, field)
+        if field == "venue" and ("\\" in found or not verbatim):
+            found = journals.spelled_out(found)
+        found = clean(found)
+        if verbatim:
+            return "" if field == "abstract" and is_missing(found) else found
+        if is_missing(found) and (field != "title" or found == "NA"):
+            return ""
+        return "" if found[:1] == "[" and _PLACEHOLDER.fullmatch(found) else found
 
     details: dict[str, Any] = {name: value for name in _TEXTS if (value := cleaned(name))}
     details |= {name: read(get(name), name) for name, read in _OTHERS if name in given}
     own_id = text.plain(scalar(get("id"), "id")) or None
-    ids = _ids([*(find_dois(scalar(get("doi"), "doi"))[:1]), *many(get("ids"))], "ids")
+    doi = scalar(get("doi"), "doi")
+    dois = find_dois(doi)
+    ids = _ids([*dois[:1], *many(get("ids"))], "ids")
     if not ("title" in details or own_id or ids):
         raise ValueError("it has neither a title nor an id")
-    details["year"], details["date"] = _when(get("year"), get("date"), get("month"))
+    details["year"], details["date"], unclear = _when(get("year"), get("date"), get("month"))
     cited = many(get("cited"))
+    unread = [c for c in cited if isinstance(c, Unread)]
+    if unclear:
+        unread.append(unread_value("date", unclear))
+    if doi and not dois and re.search(r"\d", doi):
+        unread.append(unread_value("DOI", doi))
+    keywords = _unique(clean(scalar(word, "keywords")) for word in many(get("keywords")))
     by_id = [c.id if isinstance(c, Described) else c for c in cited]
     found = Record(
         **details,
         id=own_id or prefixed("local", get("key")),
         ids=tuple(id_ for id_ in ids if id_ != own_id),
         kind=text.plain(scalar(get("kind"), "kind")) or None,
-        authors=tuple(_people(many(get("authors")), clean)),
-        keywords=_unique(clean(scalar(word, "keywords")) for word in many(get("keywords"))),
+        authors=tuple(_people(many(get("authors")), clean, bool(verbatim))),
+        keywords=() if len(keywords) == 1 and not verbatim and is_missing(*keywords) else keywords,
         references=_ids(
             [*many(get("references")), *(c for c in by_id if isinstance(c, str))], "references"
         ),
         cited=tuple(c for c in cited if isinstance(c, Citation)),
         described=tuple(c for c in cited if isinstance(c, Described)),
+        unread=tuple(unread),
     )
     return found if verbatim else _tidied(found, cleaned("last_page"))
 
 
 def _tidied(paper: Record, last_page: str) -> Record:
     """Undo habits that many sources share."""
-    if _FRONT_MATTER.fullmatch(paper.title) and ("atter" in paper.title or not paper.authors):
+    if _FRONT_MATTER.fullmatch(paper.title) and ("atter" in paper.title[:13] or not paper.authors):
         raise NotAPaper("front matter, not a paper")
     if heading := _HEADING.match(paper.abstract):
         paper.abstract = paper.abstract[heading.end() :]
     if paper.pages:
-        ranged = last_page != paper.pages and re.search(r"\d", last_page)
-        paper.pages = _DASH.sub("-", f"{paper.pages}-{last_page}" if ranged else paper.pages)
+        paper.pages = page_range(paper.pages, last_page)
+    if paper.volume:
+        paper.volume = paper.volume.removesuffix(".0")
     if paper.venue and _ARXIV_VENUE.match(paper.venue):
         paper.venue = "arXiv"
         paper.kind = "preprint" if paper.kind in {None, "article"} else paper.kind
@@ -186,27 +220,36 @@ def _unique(values: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, values)))
 
 
-def _people(authors: list[Any], clean: Cleaner) -> Iterator[Person]:
+def _people(authors: list[Any], clean: Cleaner, verbatim: bool) -> Iterator[Person]:
     for author in authors:
         if not isinstance(author, Person):
             author = Person(author)
-        name = clean(scalar(author.name, "an author's name")).removesuffix(", null")
+        raw = scalar(author.name, "an author's name")
+        name = clean(raw).removesuffix(", null")
         if not author.id and _PLACEHOLDER.fullmatch(name):
             continue
         own_id = text.plain(scalar(author.id, "an author's id")) if author.id is not None else ""
         ids = _ids(list(author.ids), "an author's ids") if author.ids else ()
-        if name or own_id or ids:
-            yield Person(name, own_id or None, ids)
+        if not verbatim:
+            name = "" if is_missing(name) else bylines.untitled(name)
+        if verbatim or own_id or ids or _BRACED.fullmatch(raw):
+            names = [name]
+        else:
+            names = [each for each in bylines.several(name) if not _PLACEHOLDER.fullmatch(each)]
+        yield from (Person(each, own_id or None, ids) for each in names if each or own_id or ids)
 
 
-def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | None, str | None]:
-    """The year and the date. Of an unclear date ("2019 Spring", "01/02/2020"), the clear part."""
+def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | None, str | None, str]:
+    """The year, the date, and the date's text if a day or the year is lost with it.
+
+    Of an unclear date ("2019 Spring", "01/02/2020"), the clear part is kept.
+    """
     year_text, spelled = scalar(year_value, "year"), scalar(date_value, "date")
     year = year_in(year_text)
     if year and month_value and not spelled and (month := month_number(scalar(month_value))):
-        return year, f"{year}-{month:02}"
-    spelled = spelled or year_text
-    date = ""
+        return year, f"{year}-{month:02}", ""
+    spelled = completed(spelled, year) if spelled else year_text
+    date, unclear = "", False
     if len(spelled) > 4:
         try:
             date = parse_date(spelled)
@@ -214,5 +257,7 @@ def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | Non
             if start := _YEAR_AND_MONTH.match(spelled):
                 with suppress(ValueError):
                     date = parse_date(start[0])
+            unclear = not date and bool(_NUMERIC_DATE.match(spelled))
     year = year or year_in(date or spelled)
-    return year, date if len(date) > 4 and int(date[:4]) in YEARS else None
+    lost = unclear or (not year and re.search("[1-9]", spelled))
+    return year, date if len(date) > 4 and int(date[:4]) in YEARS else None, spelled * bool(lost)

@@ -1,21 +1,27 @@
 """Which format a file is in, told from its content. Formats are imported when needed."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphrec.loaders import jsonrecords, tabular, text
 from graphrec.loaders.fields import converted
 from graphrec.loaders.formats import idlist
 from graphrec.loaders.textfile import NoPapers, Parser, TextFile
+from graphrec.model.text import some
+
+if TYPE_CHECKING:
+    from graphrec.loaders.formats.table_format import Table
 
 # Format, parser, and how its records begin. The earliest match in the file wins.
 _TEXT = [
     ("bibtex", "bibtex.read", r"^[ \t]*@[A-Za-z]+[ \t]*[{(]"),
     ("ris", "ris.read", r"^[ \t]*TY[ \xa0]{1,2}[-–]\s{0,2}[A-Za-z]"),
+    ("endnote", "endnote.read_enw", r"^[ \t]*%0[ \t]+[A-Za-z].*\s+%\S\s"),
+    ("refworks", "endnote.read_refworks", r"^RT [A-Z].*\n+[A-Z][A-Z0-9] "),
     ("pubmed", "pubmed.read_medline", r"^PMID- ?\d"),
     ("wos", "tables.read_wos_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
     ("aminer", "aminer.read_text", r"^#(?:\*.*\n+#[@tcy]|index.*\n+#\*)"),
@@ -30,7 +36,13 @@ _XML = {
     "dblpperson": ("dblp", "dblp.read"),
     "bht": ("dblp", "dblp.read"),
     "PubmedArticleSet": ("pubmed", "pubmed.read_xml"),
+    "xml": ("endnote", "endnote.read_xml"),
+    "records": ("endnote", "endnote.read_xml"),
 }
+_XML_SIGNS = {
+    "arxiv": "arxiv",
+    "endnote": "<ref-type|<titles|<records ?/?>\\s*</",
+}  # others share its root
 # Format, mapping, and fields of which a record has at least one. The first that fits wins.
 _JSON = [
     ("openalex", "openalex.work", "authorships abstract_inverted_index referenced_works"),
@@ -56,8 +68,11 @@ _BINARY = {
 }
 
 
-def recognise(file: TextFile) -> tuple[str, Parser]:
-    """The format's name and its parser. InputError if graphrec has none."""
+def recognise(file: TextFile, columns: Mapping[str, str]) -> tuple[str, Parser]:
+    """The format's name and its parser. InputError if graphrec has none.
+
+    `columns` are the headers that a table has for some fields.
+    """
     head = file.head
     if not head.strip():
         raise NoPapers(f"{file.name}: the file is empty")
@@ -76,8 +91,8 @@ def recognise(file: TextFile) -> tuple[str, Parser]:
         if (found := re.search(start, head, re.MULTILINE))
     ]
     earliest = min(matches, default=None)
-    if table := _table(file, head[: earliest[0]] if earliest else head):
-        return table
+    if table := _table(file, head[: earliest[0]] if earliest else head, columns):
+        return table.columns.format, table
     if earliest:
         ours = _OUR_LIST.search(head, earliest[0], earliest[0] + 400)
         return _OWN if ours else earliest[1], _imported(earliest[2])
@@ -90,14 +105,14 @@ def recognise(file: TextFile) -> tuple[str, Parser]:
 
 def opens_with_records(file: TextFile) -> bool:
     """Whether no prose comes first, as it does in a document that only quotes records."""
-    head = re.sub(r"\A(?:\s|%.*)+", "", file.head)
+    head = re.sub(r"\A(?:\s|%(?!0 ).*)+", "", file.head)
     first = head.partition("\n")[0]
     starts = [r"\[*\s*\{\s*\"", r"<\?xml", f"<(?:{'|'.join(_XML)})\\b"]
     starts += [start for _, _, start in _TEXT]
     return bool(
         any(re.match(start, head, re.MULTILINE) for start in starts)
         or idlist.fits(first)
-        or _table(file, first)
+        or _table(file, first, {})
     )
 
 
@@ -106,37 +121,47 @@ def _imported(name: str) -> Any:
     return getattr(import_module(f"graphrec.loaders.formats.{module}"), function)
 
 
-def _table(file: TextFile, start: str) -> tuple[str, Parser] | None:
-    """The format and parser for a vendor's header in `start`, or else for its likeliest line."""
-    from graphrec.loaders.formats.tables import CITATIONS, PAPERS, VENDORS
+def _table(file: TextFile, start: str, given: Mapping[str, str]) -> Table | None:
+    """The table under a vendor's header in `start`, or else under its likeliest line."""
+    from graphrec.loaders.formats import embase
+    from graphrec.loaders.formats.table_format import Table
+    from graphrec.loaders.formats.tables import CITATIONS, EMBASE, PAPERS, VENDORS
 
+    if turned := embase.by_column(file, start):
+        return Table(EMBASE.fitted(turned[0], given), *turned)
+    known = PAPERS.keys | CITATIONS.telling | set(map(tabular.column_key, given.values()))
     candidates = []
     for header in tabular.headers(start):
         for table in VENDORS:
             if table.match(header):
-                return table.name, partial(table.read, header)
-        columns = PAPERS.found_in(header)
-        if "doi" in columns and "displayname" in header.names:  # OpenAlex's CSV
-            columns.setdefault("title", "displayname")
-        pair = CITATIONS.match(header)
-        if pair and "title" not in columns and len(columns) <= 3:
+                return Table(table.fitted(header, given), header)
+        if known.isdisjoint(header.names):
+            continue
+        papers = PAPERS.fitted(header, given)
+        columns, pair = papers.columns, CITATIONS.match(header)
+        if "citing" in columns and "cited" in columns:
+            pair = f"{columns['citing']}+{columns['cited']}"
+        elif "title" in columns or len(columns) > 3:
+            pair = None
+        if pair:
             citing, cited = pair.split("+")
             links = replace(CITATIONS, columns={"citing": citing, "cited": cited})
             candidates.append((max(2, len(columns)), header, links))
-        elif PAPERS.match(header):
+        elif columns.keys() & {"title", "doi", "pmid", "arxiv"}:
             alone = len(set(header.names)) == 1  # a lone DOI is an id list's, "# Title" is prose
             if not alone or (header.line == 1 and "title" in columns and file.head[0] != "#"):
-                candidates.append((len(columns), header, replace(PAPERS, columns=columns)))
+                candidates.append((len(columns), header, papers))
     if not candidates:
         return None
     _, header, table = max(candidates, key=lambda candidate: candidate[0])
-    header.check_unique(PAPERS.found_in(header).values(), file)
-    return table.name, partial(table.read, header)
+    header.check_unique(sorted(table.keys), file)
+    return Table(table, header)
 
 
 def _why_unknown(head: str) -> str:
     """What a table lacks, if the file looks like one."""
-    names = set(next(tabular.headers(head)).names)
+    header = next(tabular.headers(head))
+    names = set(header.names)
     if {"reader", "paper"} <= names:
         return "a table of marks, not of papers; `graphrec mark --from` reads it"
     if names & {"mergeintoid", "deleteddate"}:
@@ -144,7 +169,9 @@ def _why_unknown(head: str) -> str:
     if len(names) > 1 and all(len(name) < 30 for name in names):
         return (
             "not in a format that graphrec reads; as a table, it needs a header with a title or "
-            "doi column, or with citing and cited columns"
+            "doi column, or with citing and cited columns. It has "
+            f"{text.for_message(some(header.labels, 20))}; rename one, or load it with "
+            "--column title=HEADER"
         )
     return _UNKNOWN
 
@@ -156,7 +183,7 @@ def _xml(file: TextFile) -> tuple[str, Parser]:
     name, parser = _XML.get(root, ("", ""))
     if root.lower() == "html":
         raise NoPapers(f"{file.name}: a web page, not an export of papers")
-    if not name or (name == "arxiv" and "arxiv" not in file.head.lower()):
+    if not name or not re.search(_XML_SIGNS.get(name, ""), file.head, re.IGNORECASE):
         raise NoPapers(f"{file.name}: {_UNKNOWN}")
     return name, _imported(parser)
 

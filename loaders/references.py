@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from graphrec.loaders import text
-from graphrec.loaders.values import ARXIV_MENTION, find_dois, year_in
+from graphrec.loaders.values import ARXIV_MENTION, find_dois, unread_value, year_in
 from graphrec.model.ids import canonical
+from graphrec.model.readings import Unread
 from graphrec.model.records import Citation, Described
 
-Cited = str | Described | Citation | None
+Cited = str | Described | Citation | Unread | None  # None for a blank
 
 _MAX_LENGTH = 2000  # of one reference; the rest of a longer one is ignored
 
@@ -26,6 +27,12 @@ _VOLUME_AND_PAGE = re.compile(r"\b(\d{1,4}) ?(?:\([\w -]{1,9}\))?[:,] ?(?:pp?\. 
 _SENTENCE_END = re.compile(r"(?<=[^\sA-Z][^\s.])[.?!][”\"]?(?: |$)")
 _QUOTED = re.compile(r"[“\"]([^“”\"]{15,300}?)[,.]?[”\"]")
 _OTHER_IDS = re.compile(r"(?<![\w/-])(?:[a-z]{2,8}(?:-[a-z]{2,3})?/\d{7}|PMID: ?\d{1,9})\b")
+_WOS_AUTHOR = re.compile(
+    r"(?!\d+(?:,|$))(?:[^,]*(?:, [^,]*){0,2}?(?=, \d{4}(?:,|$))"
+    r"|[^,]*(?:, (?:[A-Z]\.? ?){1,3}(?=,))?)"
+)
+_WOS_STYLE = re.compile(r"[^,]+(?:, [^,]+)?, \d{4}, [^,]+, [VP]\d")
+_DIMENSIONS_ID = re.compile(r"\bpub\.\d+")
 _WOS_BREAK = re.compile(r"\n|; (?![^\[\]]{0,300}\])")
 
 
@@ -65,14 +72,38 @@ def identified(id_: str | None, work: Citation | None) -> Cited:
     return Described(id_, work) if id_ and work else id_ or work
 
 
+def or_unread(cited: Cited, reference: str) -> Cited:
+    """`cited`, or else a note that nothing could be made of `reference`."""
+    return cited or (unread_value("reference", reference) if reference.strip(" .;") else None)
+
+
+def dimensions(references: str) -> list[Cited]:
+    """From "[Doe, J.; Roe, K.]|[ids]|Venue|2001|3|2|14-20|DOI|pub.1|count", joined by ";"."""
+    return [_dimensions(part) for part in re.split(r";\s*(?=\[)", references)]
+
+
+def dimensions_id(value: str) -> str | None:
+    found = _DIMENSIONS_ID.search(value)
+    return f"dimensions:{found[0]}" if found else None
+
+
+def _dimensions(reference: str) -> Cited:
+    authors, _, venue, year, volume, _, pages, *_ = [*reference.split("|"), *[""] * 6]
+    author, page = authors.strip("[]").partition(";")[0], pages.partition("-")[0]
+    work = citation(author, year_in(year), None, venue, volume, page)
+    return or_unread(identified(id_in(reference) or dimensions_id(reference), work), reference)
+
+
 def web_of_science(references: str) -> list[Cited]:
     """From "Doe J, 2001, J THINGS, V3, P14, DOI 10.1000/x", a line each or joined by "; "."""
     return [_web_of_science(part.strip()) for part in _WOS_BREAK.split(references)]
 
 
 def _web_of_science(reference: str) -> Cited:
-    parts = reference.partition(", DOI ")[0].removesuffix(".").split(", ")
-    author = None if parts[0].isdecimal() else parts.pop(0).lstrip("*")
+    described = reference[:_MAX_LENGTH].partition(", DOI ")[0].removesuffix(".")
+    name = _WOS_AUTHOR.match(described)  # "Doe JA" or "Doe, JA"
+    author = name[0].lstrip("*") if name else None
+    parts = described[name.end() + 2 if name else 0 :].split(", ")
     year = year_in(parts.pop(0)) if parts and parts[0].isdecimal() else None
     volume, page = (
         next((p[1:] for p in parts[1:] if p[:1] in letter and _NUMBER.match(p[1:].upper())), None)
@@ -80,11 +111,14 @@ def _web_of_science(reference: str) -> Cited:
     )
     venue = parts[0] if parts else None
     work = citation(None if author == "[Anonymous]" else author, year, None, venue, volume, page)
-    return identified(id_in(reference), work)
+    return or_unread(identified(id_in(reference), work), reference)
 
 
 def scopus(references: str) -> list[Cited]:
-    return [_scopus(author, reference) for author, reference in _scopus_split(references)]
+    return [
+        or_unread(_scopus(author, reference), reference or author or "")
+        for author, reference in _scopus_split(references)
+    ]
 
 
 def _scopus_split(references: str) -> Iterator[tuple[str | None, str]]:
@@ -96,6 +130,8 @@ def _scopus_split(references: str) -> Iterator[tuple[str | None, str]]:
         else:
             yield author, part[:_MAX_LENGTH].strip()
             author = None
+    if author:
+        yield author, ""
 
 
 def _scopus(author: str | None, reference: str) -> Cited:
@@ -135,6 +171,8 @@ def free_text(reference: str) -> Cited:
     reference = text.from_html(reference[:_MAX_LENGTH])
     if found := id_in(reference):
         return found
+    if _WOS_STYLE.match(reference):
+        return _web_of_science(reference)
     author = _FIRST_AUTHOR.match(reference)
     bracketed = _BRACKETED_YEAR.search(reference)
     title = None
@@ -149,7 +187,8 @@ def free_text(reference: str) -> Cited:
     numbers = _VOLUME_AND_PAGE.findall(reference)
     volume, page = numbers[-1] if numbers else (None, None)
     year = int(bracketed[1]) if bracketed else year_in(reference)
-    return citation(author[1] if author else None, year, title, None, volume, page)
+    work = citation(author[1] if author else None, year, title, None, volume, page)
+    return or_unread(work, reference)
 
 
 def _reads_as_title(sentence: str) -> bool:

@@ -1,16 +1,20 @@
 """From a path to Sources, with what to say when a file is of no use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from graphrec.errors import InputError
+from graphrec.errors import InputError, UsageError
 from graphrec.loaders import containers
 from graphrec.loaders.containers import Part
+from graphrec.loaders.encodings import AUTO, is_utf8
 from graphrec.loaders.recognition import opens_with_records, recognise
+from graphrec.loaders.tabular import column_key
 from graphrec.loaders.textfile import DAMAGED, NoPapers, TextFile
+from graphrec.model.readings import MAX_COLUMNS, Earlier, Hints
 from graphrec.model.records import Record, Skipped, Source
+from graphrec.model.text import some
 
 Items = Iterator[Record | Skipped]
 
@@ -20,7 +24,7 @@ _DOCUMENT = re.compile(
 )
 
 
-def sources_at(path: Path, encoding: str | None) -> Iterator[Source]:
+def sources_at(path: Path, given: Hints, earlier: Earlier) -> Iterator[Source]:
     """A Source for each part of the file, or of each file in the folder that is not hidden."""
     files = sorted(
         file
@@ -37,28 +41,66 @@ def sources_at(path: Path, encoding: str | None) -> Iterator[Source]:
             yield _noting_refusal(refused) if files else refused
             continue
         for part in parts:
-            if files or len(parts) > 1:
-                may_quote = bool(_DOCUMENT.search(Path(part.name).name))
-                yield _noting_refusal(_source(part, encoding, may_quote))
-            else:
-                yield _source(part, encoding)
+            among = bool(files) or len(parts) > 1
+            may_quote = among and bool(_DOCUMENT.search(Path(part.name).name))
+            try:
+                source = _source(part, _hints(part, given, earlier), may_quote)
+            except InputError as error:
+                source = _refused(part.name, error)
+            yield _noting_refusal(source) if among else source
 
 
-def _source(part: Part, encoding: str | None, may_quote: bool = False) -> Source:
-    try:
-        file = TextFile(part, encoding)
-        if may_quote and not opens_with_records(file):
-            raise NoPapers("not an export of papers")
-        name, parse = recognise(file)
-    except InputError as error:
-        return _refused(part.name, error)
+def _hints(part: Part, given: Hints, earlier: Earlier) -> Hints:
+    """Those `given`, over those of the file's last load. "auto" and "" take one of these back."""
+    before, checksum = earlier.get(part.name, (Hints(), None))
+    encoding = given.encoding or before.encoding
+    if not given.encoding and encoding and checksum != part.checksum():
+        found = TextFile(part).encoding  # a file that was saved again in Unicode shows it
+        encoding = None if found.lower().startswith("utf") and not is_utf8(encoding) else encoding
+    taken = set(map(column_key, given.columns.values()))
+    kept = {field: name for field, name in before.columns.items() if column_key(name) not in taken}
+    columns = {field: name for field, name in (kept | given.columns).items() if name}
+    return Hints(None if encoding == AUTO else encoding, columns)
+
+
+def _source(part: Part, hints: Hints, may_quote: bool) -> Source:
+    file = TextFile(part, hints.encoding)
+    if may_quote and not opens_with_records(file):
+        raise NoPapers("not an export of papers")
+    name, parse = recognise(file, hints.columns)
 
     def items() -> Items:
         yield from parse(file)
         if file.damaged:
             yield Skipped(file.name, "the rest of the file", DAMAGED)
 
-    return Source(file.name, name, items(), file.other_encoding, checksum=part.checksum())
+    columns = getattr(parse, "columns", None)  # a table's parser has them
+    return Source(
+        file.name,
+        name,
+        items(),
+        file.other_encoding,
+        checksum=part.checksum(),
+        hints=hints,
+        columns=columns,
+    )
+
+
+def checking_columns(sources: Iterable[Source], given: Mapping[str, str]) -> Iterator[Source]:
+    """`sources`, and then UsageError if no table among them has one of the `given` headers."""
+    labels: dict[str, str] = {}
+    readable = False
+    for source in sources:
+        if source.columns:
+            labels |= {
+                column_key(each): each for each in source.columns.read + source.columns.unread
+            }
+        readable = readable or source.format != "unknown"
+        yield source
+    for name in given.values():
+        if name and readable and column_key(name) not in labels:
+            have = f"; the columns are {some([*labels.values()], MAX_COLUMNS)}" if labels else ""
+            raise UsageError(f"no table here has a column named {name!r}{have}")
 
 
 def _refused(name: str, error: InputError) -> Source:

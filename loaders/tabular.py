@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -15,6 +15,7 @@ from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile, text_files
 from graphrec.model.text import some
 
 Columns = Mapping[str, Iterable[str]]  # a column's name -> its other names
+Rows = Callable[[], Iterator[tuple[int, list[str] | ValueError]]]  # as `rows` gives them
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
@@ -30,6 +31,11 @@ class Header:
     line: int
     separator: str
     names: list[str]  # as `column_key` spells them
+    labels: list[str]  # as the file does
+
+    @classmethod
+    def of(cls, line: int, separator: str, labels: list[str]) -> Header:
+        return cls(line, separator, list(map(column_key, labels)), labels)
 
     def find(self, spellings: Mapping[str, Iterable[str]]) -> dict[str, str]:
         """For each key, the first of its spellings that is a column here, if any is."""
@@ -62,7 +68,7 @@ def headers(head: str) -> Iterator[Header]:
     for number, line in enumerate(head.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN], 1):
         splits = [(sep, _cells(line, sep)) for sep in _SEPARATORS]
         for separator, cells in sorted(splits, key=lambda split: -len(split[1])):
-            yield Header(number, separator, [column_key(cell) for cell in cells])
+            yield Header.of(number, separator, cells)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -89,10 +95,15 @@ def rows(
 
     for number, cells in parsed:
         if isinstance(cells, list):
-            cells = list(map(str.strip, cells))
+            cells = [_unwrapped(c) if c[:1] == "=" else c for c in map(str.strip, cells)]
             if not any(cells) or cells[0].startswith(_FENCE) or is_header(cells):
                 continue
         yield number, cells
+
+
+def _unwrapped(cell: str) -> str:
+    """The text in ="4/3/2020", a formula that keeps a spreadsheet from converting it."""
+    return cell[2:-1].strip() if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def _quoted_rows(

@@ -86,11 +86,15 @@ def for_message(text: str) -> str:
 
 def from_html(text: str) -> str:
     """Plain text. Only tags that publishers use are removed, so "a<b and c>d" stays."""
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: _character(entity[1]), text)
+    text = unescaped(text)
     if "<" in text:
         text = _INLINE.sub("", _BLOCK.sub(" ", text))
     return plain(text)
+
+
+def unescaped(text: str) -> str:
+    """With characters in place of HTML's entities."""
+    return _ENTITY.sub(lambda entity: _character(entity[1]), text) if "&" in text else text
 
 
 def _character(entity: str) -> str:
@@ -121,7 +125,9 @@ def from_latex_escapes(text: str) -> str:
 
 def from_markup(text: str) -> str:
     """For sources that use HTML, but pass on what LaTeX they were given."""
-    text = from_html(text)
+    text = from_html(text).replace("\\&", "&")
+    if text.endswith("}") and "{" not in text:  # left by a program that misread BibTeX
+        text = text.rstrip("} ")
     return from_latex(text) if ("\\" in text or "$" in text) and _SURELY_TEX.search(text) else text
 
 

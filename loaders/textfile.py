@@ -36,7 +36,9 @@ class TextFile:
         self.damaged = False  # the gzip data was found to break off; the text ends there
         with self._bytes() as stream:
             self.encoding = (
-                encodings.detect(stream) if encoding is None else encodings.checked(encoding)
+                encodings.detect(stream)
+                if encoding is None or encoding == encodings.AUTO
+                else encodings.checked(encoding)
             )
         self.other_encoding = None if encodings.is_utf8(self.encoding) else self.encoding
         with self.open() as text:

@@ -3,14 +3,36 @@
 import re
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import unquote
 
 from graphrec.loaders import text
+from graphrec.loaders.dates import month_number
 from graphrec.model.ids import canonical, namespace
+from graphrec.model.readings import Unread
 from graphrec.model.records import Person
 
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
 _YEAR_AS_NUMBER = re.compile(r"(\d)(?:[,.'\s](\d{3})(?:[.,]0+)?|(?:[.,](\d{1,3})0*)?[eE]\+?0?3)")
-_DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
+_DOI = re.compile(
+    r"10\.\d{4,9}/(?:[^\0-\x20\x7f-\x9f\s\"|,;“”]|[,;](?!(?:https?:|doi:|10\.\d{4,9}/)))+"
+)
+_DOI_TAIL = re.compile(
+    r"(?:[?&;][\w.-]{1,40}=.*|(?<!-)#.*|</.*|\[doi\]"
+    r"|(?:[/.](?:full(?:text|-text)?|abstract|short|long|e?pdf(?:\+html)?|html|meta|summary)){1,3}/?|/)$",
+    re.IGNORECASE,
+)
+_VERSION = re.compile(r"(?<=\d)v\d{1,2}$")  # in the links of bioRxiv and medRxiv
+_TEX_ESCAPE = re.compile(r"\{?\\{1,4}([_&#<>])\}?")
+_HYPHEN = re.compile("[‐‑]")
+_DASH = re.compile(r"\s?[-‐‑–—]+\s?")
+_PAGES_AS_DATE = re.compile(r"(\d\d?)-([A-Z][a-z]{2})|([A-Z][a-z]{2})-(\d\d?)|20\d\d-(\d\d)-(\d\d)")
+_SUBHEADING = re.compile(r" \[[^][]*\]$|/ ?\*?[a-z].*")
+_PMID = re.compile(r"(?:(?:pubmed|pmid|medline):? ?)?(\d{1,8})(?:\.0)?(?: \[.*)?", re.IGNORECASE)
+_MISSING = re.compile(
+    r"(?:NA|#?N/A|n/a)(?:-(?:NA|n/a))?|NaN|nan|NULL|null|None|N\.PAG|[-–—.]"
+    r"|(?i:[\[(]?(?:no (?:abstract|pagination)(?: is| was)?(?: available| provided| found)?"
+    r"|(?:abstract )?(?:not available|unavailable))\.?[\])]?\.?)"
+)
 ARXIV_MENTION = re.compile(
     r"(?:arxiv(?:\.org/(?:abs|pdf)/|[:. ] ?)|^abs/)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})",
     re.IGNORECASE,
@@ -23,13 +45,13 @@ _KINDS = [
     (kind, re.compile(pattern))
     for kind, pattern in {
         "chapter": "chap|section|incollection|inbook|book.?part|encyclop|reference.entry|entry",
-        "conference": "conf|proceedings|^cpaper$",
+        "conference": "conf|proceeding|^cpaper$",
         "preprint": "preprint|posted.content|unp[ub]|manuscript",
         "thesis": "thes|dissertation",
         "report": "report|^rprt$|standard",
         "dataset": "^data(?!.?paper)",
         "software": "software|computer.?program|^comp$",
-        "article": "article|jour|review|letter|editorial|survey|paper|^mgzn$|^note$",
+        "article": "article|jour|review|letter|editorial|survey|paper|magazine|^mgzn$|^note$",
         "book": "book|monograph|collection",
     }.items()
 ]
@@ -57,6 +79,7 @@ def split(value: Any, separators: str = ";") -> list[str]:
     """The parts of a text, or of each text in a list, at the first of `separators` that occurs."""
     parts: list[str] = []
     for whole in map(scalar, many(value)):
+        whole = text.unescaped(whole)  # "&amp;" separates nothing
         separator = next((sign for sign in separators if sign in whole), separators[0])
         parts += filter(None, map(str.strip, whole.split(separator)))
     return parts
@@ -75,27 +98,74 @@ def kind_of(type_name: str) -> str | None:
 
 
 def find_dois(value: str) -> list[str]:
-    """The DOIs in a text, less the punctuation that follows them."""
+    """The DOIs in a text, less escapes, and the punctuation or rest of a link that follows."""
     if "10." not in value:
         return []
-    if "%" in value and namespace(whole := canonical(value)) == "doi":
-        return [whole]
+    if "%" in value:
+        value = unquote(unquote(value))  # a link within a link is escaped twice
+    value = text.unescaped(value)
+    if "\\" in value:
+        value = _TEX_ESCAPE.sub(r"\1", value)
     dois = []
-    for doi in _DOI.findall(value):
-        doi = doi.rstrip(".,;:")
+    for doi in _DOI.findall(value if value.isascii() else _HYPHEN.sub("-", value)):
+        doi = doi.rstrip(".,;:'")
         for opening, closing in ("()", "[]", "{}", "<>"):
             if doi[-1] == closing and doi.count(closing) > doi.count(opening):
                 doi = doi[:-1].rstrip(".,;:")
-        if doi[-1] != "/":
+        doi = without_tail(doi)
+        if doi.partition("/")[2]:
             dois.append(canonical(doi))
     return dois
+
+
+def without_tail(doi: str) -> str:
+    """`doi` without what the address of a publisher's page adds to it."""
+    doi = _DOI_TAIL.sub("", doi)
+    return _VERSION.sub("", doi) if doi.startswith(("10.1101/", "10.64898/")) else doi
 
 
 def registry_id(value: Any, *registries: str) -> str | None:
     """The canonical id that `value` spells, if it is in one of `registries`."""
     id_ = canonical(scalar(value))
-    spelled = namespace(id_) in registries and " " not in id_
-    return id_ if spelled else None
+    if (registry := namespace(id_)) not in registries or " " in id_:
+        return None
+    return next(iter(find_dois(id_)), None) if registry == "doi" else id_
+
+
+def pubmed_id(value: str) -> str | None:
+    """From "1", "PUBMED 1" or a link. A longer number is another database's."""
+    found = _PMID.fullmatch(value)
+    return f"pmid:{found[1]}" if found else registry_id(value, "pmid")
+
+
+def is_missing(value: str) -> bool:
+    """Whether `value` only says that there is none."""
+    return len(value) < 60 and bool(_MISSING.fullmatch(value))
+
+
+def unread_value(field: str, value: str) -> Unread:
+    return Unread(field, text.for_message(value)[:80])
+
+
+def is_yes(value: Any, word: str) -> bool:
+    """Whether `value` says yes, in a usual way or by repeating `word`."""
+    return str(value).lower() in {"true", "yes", "y", "1", "1.0", word}
+
+
+def index_terms(*lists: str) -> list[str]:
+    """The terms of MeSH or Emtree, without stars and subheadings."""
+    return [_SUBHEADING.sub("", term).strip("* ") for term in split(list(lists), "\n;")]
+
+
+def page_range(first: str, last: str) -> str:
+    """ "1-9", also where a spreadsheet has made a date of that."""
+    if found := _PAGES_AS_DATE.fullmatch(first):
+        parts = filter(None, found.groups())
+        numbers = [int(part) if part.isdecimal() else month_number(part) or 0 for part in parts]
+        first = "-".join(map(str, sorted(numbers))) if all(numbers) else first
+    first, last = first.removesuffix(".0"), last.removesuffix(".0")
+    ranged = last != first and re.search(r"\d", last) and not _DASH.search(first)
+    return _DASH.sub("-", f"{first}-{last}" if ranged else first)
 
 
 def orcids(value: Any) -> tuple[str, ...]:

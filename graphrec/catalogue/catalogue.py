@@ -9,6 +9,7 @@ from graphrec.catalogue import manifest
 from graphrec.catalogue.manifest import SourceInfo
 from graphrec.catalogue.report import LoadReport
 from graphrec.model.progress import Progress, silent
+from graphrec.model.readings import Earlier
 from graphrec.model.records import Source
 from graphrec.system.files import DamageError, code_stamp
 
@@ -58,6 +59,11 @@ class Catalogue:
 
     def sources(self) -> list[SourceInfo]:
         return list(manifest.read(self.folder).sources)
+
+    def hints(self) -> Earlier:
+        """How each file was to be read when it was last loaded."""
+        readings = manifest.read(self.folder).readings
+        return {name: (each.hints, each.checksum) for name, each in readings.items()}
 
     def handles(self, source: str) -> list[str]:
         """An id for each record of the sources that go by this name; see `find_sources`."""

@@ -16,6 +16,7 @@ from graphrec.catalogue.schema import FIELDS, LISTS, OWN_FORMAT
 from graphrec.errors import InputError
 from graphrec.model import ids
 from graphrec.model.progress import Progress
+from graphrec.model.readings import Columns, Losses, tally
 from graphrec.model.records import LOCAL, Record, Skipped, Source
 from graphrec.model.tables import TEXT
 
@@ -38,6 +39,8 @@ class Problems:
     counts: Counter[bool] = field(default_factory=Counter)  # by `Skipped.bad`
     failed: list[str] = field(default_factory=list)
     encodings: dict[str, str] = field(default_factory=dict)  # by file, where it is not UTF-8
+    columns: dict[str, Columns] = field(default_factory=dict)  # by table
+    unread: dict[str, Losses] = field(default_factory=dict)  # by field
 
     def skip(self, entry: Skipped) -> None:
         if self.strict and entry.bad:
@@ -78,6 +81,8 @@ def read(
             frames += batches
             if source.encoding:
                 problems.encodings[source.name] = source.encoding
+            if source.columns:
+                problems.columns[source.name] = source.columns
     return _identified(_respelled(pl.concat(frames).with_columns(_EMPTY_AS_NULL), namespace))
 
 
@@ -86,6 +91,8 @@ def _usable(source: Source, problems: Problems) -> Iterator[Record]:
         if isinstance(item, Skipped):
             problems.skip(item)
         elif item.title or item.id or item.ids:
+            if item.unread:
+                tally(problems.unread, source.name, item.unread)
             yield item
         else:
             problems.skip(Skipped(source.name, f"record {number}", "no title and no id"))

@@ -124,6 +124,8 @@ def _report(
         skipped=tuple(problems.listed),
         failed=tuple(problems.failed),
         encodings=problems.encodings,
+        columns=problems.columns,
+        unread=problems.unread,
         abstract_share=papers["abstract"].gather(touched).count() / max(touched.len(), 1),
         reference_share=citing / max(touched.len(), 1),
         papers=tuple(papers["id"].gather(touched).to_list()),

@@ -9,6 +9,7 @@ import xxhash
 from msgspec import Meta, Struct
 
 from graphrec.errors import StoreError
+from graphrec.model.readings import Hints
 from graphrec.system.files import DamageError, checksum, last_change, replacing
 
 FORMAT = 2  # 1 had no checksums, and gets them when it is next merged
@@ -47,6 +48,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     personal: bool = False
     checksum: str | None = None
     encoding: str | None = None
+    hints: Hints = Hints()
 
 
 class Manifest(Struct, frozen=True):

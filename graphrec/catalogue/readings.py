@@ -11,14 +11,17 @@ class Readings:
     def __init__(self, earlier: dict[str, Reading]) -> None:
         self._earlier = earlier
         self._now: dict[str, Reading] = {}
-        self.decoded_anew: list[str] = []  # files with the same bytes, in another encoding
+        self.decoded_anew: list[str] = []  # files with the same bytes, but other titles
 
     def noting(self, sources: Iterable[Source]) -> Iterator[Source]:
         """`sources`, of which those that were ever personal are personal."""
         for source in sources:
             before = self._earlier.get(source.name, Reading())
-            now = Reading(source.personal or before.personal, source.checksum, source.encoding)
-            if now.checksum and now.checksum == before.checksum and now.encoding != before.encoding:
+            personal = source.personal or before.personal
+            now = Reading(personal, source.checksum, source.encoding, source.hints)
+            titles = (each.hints.columns.get("title") for each in (now, before))
+            differently = now.encoding != before.encoding or len(set(titles)) > 1
+            if now.checksum and now.checksum == before.checksum and differently:
                 self.decoded_anew.append(source.name)
             self._now[source.name] = now
             yield replace(source, personal=now.personal)

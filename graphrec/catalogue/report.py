@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from graphrec.model import readings
 from graphrec.model.records import Skipped
 
 MAX_LISTED = 100  # skipped entries of each kind that a report names; all are counted
@@ -29,6 +30,14 @@ class LoadReport:
     # By paper, the keywords of personal sources, which the catalogue did not keep.
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     keys: dict[str, str] = field(default_factory=dict, repr=False)  # and their citation keys
+    columns: dict[str, readings.Columns] = field(default_factory=dict)  # by each table's file
+    # By "reference", "date" and "DOI", the values that could not be read in records that could.
+    unread: dict[str, readings.Losses] = field(default_factory=dict)
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on `columns` and `unread`."""
+        return readings.remarks(self.columns, self.unread, 'load with --column {field}="{header}"')
 
     @property
     def advice(self) -> list[str]:

@@ -78,6 +78,8 @@ def _print_first_list(first: FirstList, format_: str) -> None:
         say(f"Read {plural(loaded.read, 'paper')} for the reader {found.name}.")
         bad = [str(entry) for entry in loaded.skipped if entry.bad]
         say_some("Could not be read", [*loaded.failed, *bad], len(loaded.failed) + loaded.bad)
+        for remark in loaded.remarks:
+            say(remark)
     if fetched:
         say_report(fetched)
     reader = shlex.quote(found.subject)

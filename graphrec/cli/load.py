@@ -21,6 +21,16 @@ DEMO_PAPERS = 2000
 DEMO_AUTHOR = "invented-8"
 
 
+def _pairs(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given]
+    columns = {field.strip().lower(): header for field, sign, header in pairs if sign}
+    if len(columns) < len(given):
+        raise click.BadParameter("write FIELD=HEADER, and name each field once")
+    return columns
+
+
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--reader", metavar="NAME", help="Mark the papers for this reader, new or not.")
@@ -34,11 +44,20 @@ DEMO_AUTHOR = "invented-8"
 @click.option("--namespace", metavar="NAME", help="Keep these files' own ids apart from others'.")
 @click.option("--overwrite", is_flag=True, help="Replace unrelated papers that have the same ids.")
 @click.option("--sync/--no-sync", default=True, help="Update the graph too, or only the catalogue.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="FIELD=HEADER",
+    multiple=True,
+    callback=_pairs,
+    help="Read this column of tables as this field. Reloading a file keeps it.",
+)
 @encoding_option
 @common.train_option
 @common.format_option("json")
 @example("graphrec load corpus.jsonl.gz")
 @example("graphrec load library.bib --reader ada")
+@example("graphrec load search.xlsx --column venue=Outlet")
 def load(paths: tuple[Path, ...], mark: str | None, format_: str, **options: Any) -> None:
     """Load files or folders of papers. The format is recognised by content."""
     if mark and options["reader"] is None:
@@ -120,7 +139,7 @@ def _print_report(report: LoadReport) -> None:
             f"Of {plural(len(report.papers), 'paper')}, {_percent(report.abstract_share)} have an"
             f" abstract and {_percent(report.reference_share)} have references."
         )
-    for note in report.advice:
+    for note in (*report.remarks, *report.advice):
         say(note)
     if report.advice or report.stubs:
         say("`graphrec fetch fill` looks up what is missing.")

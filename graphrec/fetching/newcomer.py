@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from graphrec import loaders
 from graphrec.catalogue import LoadReport
 from graphrec.errors import GraphrecError, InputError, NotFoundError, ServiceError
 from graphrec.fetching.described import telling_words
@@ -33,7 +32,7 @@ def load_files(
 
     sources = (
         replace(source, items=noting_stubs(source.items), personal=True)
-        for source in loaders.read(files, encoding)
+        for source in target.ingest.sources(files, encoding)
     )
     report = target.ingest.add(sources, train=False)
     if not (ids := [*report.papers, *stubs]):

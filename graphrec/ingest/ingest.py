@@ -1,6 +1,6 @@
 """Loading files and records, for everyone or for one reader, and syncing the store."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,14 +26,23 @@ class Ingest:
         paths: str | Path | Iterable[str | Path],
         *,
         encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
         **options: Any,
     ) -> LoadReport:
         """Load files or folders in any supported format. The options are those of `add`.
 
-        Each file's encoding is detected, unless `encoding` names it.
+        Each file's encoding is detected, unless `encoding` names it. `columns` gives, by field,
+        the header that tables have for it. A file keeps both for its later loads, until they are
+        taken back by the encoding "auto" or the header "".
         """
         paths = [paths] if isinstance(paths, str | Path) else paths
-        return self.add(loaders.read(map(Path, paths), encoding), **options)
+        return self.add(self.sources(map(Path, paths), encoding, columns), **options)
+
+    def sources(
+        self, paths: Iterable[Path], encoding: str | None, columns: Mapping[str, str] | None = None
+    ) -> Iterator[Source]:
+        """The files, to be read as they were at their last load unless these say otherwise."""
+        return loaders.read(paths, encoding, columns, self._home.catalogue.hints())
 
     def add(
         self,

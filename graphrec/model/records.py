@@ -6,11 +6,12 @@ the load that it came with.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
 from graphrec.model.details import Details
+from graphrec.model.readings import Columns, Hints, Unread
 
 LOCAL = "local:"
 MAX_COAUTHORS = 50  # a paper with more authors makes no COAUTHORED edges
@@ -57,6 +58,7 @@ class Record(Details, omit_defaults=True):
     references: tuple[str, ...] = ()
     cited: tuple[Citation, ...] = ()
     described: tuple[Described, ...] = ()  # some of the `references`
+    unread: tuple[Unread, ...] = ()  # for the report; the catalogue does not keep them
 
 
 def name_of(record: Record) -> str:
@@ -93,3 +95,5 @@ class Source:
     encoding: str | None = None  # of a file that is not in UTF-8
     personal: bool = False  # someone's own library, whose keywords are private tags
     checksum: str | None = None  # of a file's bytes
+    hints: Hints = field(default_factory=Hints)  # those that it is read with
+    columns: Columns | None = None  # of a table; complete once it is read

@@ -32,6 +32,7 @@ _TITLES = {
     503: "Not available just now",
 }
 _log = logging.getLogger("graphrec.web")
+_MAX_DETAILS, _MAX_COOKIE = 12, 3800  # browsers drop a cookie of over 4 KB
 
 
 class Notice(msgspec.Struct, omit_defaults=True):
@@ -79,7 +80,9 @@ def redirect(request: Request, to: str, notice: Notice | None = None) -> Respons
     """To a page of this app; anything else leads to the list."""
     response = RedirectResponse(to if re.match(r"/(?![/\\])", to) else "/", 303)
     if notice:
-        value = quote(msgspec.json.encode(notice))
+        notice = msgspec.structs.replace(notice, details=notice.details[:_MAX_DETAILS])
+        while len(value := quote(msgspec.json.encode(notice))) > _MAX_COOKIE and notice.details:
+            notice.details = notice.details[:-1]
         cookies.put(request, response, "notice", value, seconds=60)
     return _remembering(request, response)
 

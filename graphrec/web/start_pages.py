@@ -36,6 +36,7 @@ def upload(request: Request, visitor: Visiting, file: UploadFile) -> Response:
         details.append(f"{taken.unknown:,} left out, as this server does not have them.")
     if taken.unreadable:
         details.append(f"{taken.unreadable:,} could not be read ({taken.faults[0]}).")
+    details += taken.remarks
     text = f"Your list now follows {plural(taken.papers + taken.private, 'paper')} from your file"
     return redirect(request, "/", Notice(text, tuple(details)))
 

@@ -24,6 +24,7 @@ class Upload:
     unreadable: int
     faults: tuple[str, ...]  # the first unreadable entries, with place and cause
     private: int  # those of the unknown entries that are kept for this reader alone
+    remarks: tuple[str, ...]  # on the columns of tables, and on values that could not be read
 
 
 def take(visitor: Visitor, file: UploadFile) -> Upload:
@@ -51,4 +52,5 @@ def take(visitor: Visitor, file: UploadFile) -> Upload:
         taken = library.private.add(visitor.ensured().name, records)
         papers, new, unknown, private = taken.papers, 0, taken.private, taken.private
     faults = entries.faults
-    return Upload(len(records), papers, new, unknown, len(faults), faults[:_FAULTS_SHOWN], private)
+    shown = faults[:_FAULTS_SHOWN]
+    return Upload(len(records), papers, new, unknown, len(faults), shown, private, entries.notes)

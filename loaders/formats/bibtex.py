@@ -9,7 +9,7 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 
 from graphrec.loaders import references, text
-from graphrec.loaders.fields import Fields, Getter, at, converted, kind_at
+from graphrec.loaders.fields import Fields, Getter, NotAPaper, at, converted, kind_at
 from graphrec.loaders.formats import scopus, wos
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 from graphrec.loaders.values import eprints, noted_ids, prefixed, registry_id, with_ids
@@ -135,11 +135,12 @@ def _value(name: str, source: str, macros: dict[str, str]) -> str:
 
 def _closing(source: str, start: int) -> int:
     depth = int(source[start] == "{")
+    end = "}" if depth else '"'
     for sign in _NESTING.finditer(source, start + 1):
         depth += (sign[0] == "{") - (sign[0] == "}")
-        if not depth and sign[0] == ("}" if source[start] == "{" else '"'):
+        if not depth and sign[0] == end:
             return sign.start()
-    return len(source)
+    return len(source) - source.endswith(end)  # a brace within it is never closed
 
 
 def _split(value: str | None, separator: str) -> list[str]:
@@ -170,7 +171,7 @@ def _name(name: str) -> str:
 
 
 def _authors(entry: Values) -> list[str]:
-    edited = entry["@type"] in {"book", "proceedings", "collection"}
+    edited = entry["@type"] in {"book", "collection"}
     names = entry.get("author") or (entry.get("editor") if edited else None)
     return [_name(name) for name in _split(names, r"\s(?i:and)(?=\s)")]
 
@@ -276,4 +277,11 @@ _OUR_PAPER = Fields(
 
 
 def paper(entry: Values) -> Record:
-    return _OUR_PAPER(entry, verbatim=True) if "graphrec-id" in entry else _PAPER(entry)
+    if "graphrec-id" in entry:
+        return _OUR_PAPER(entry, verbatim=True)
+    is_volume = entry["@type"] in {"proceedings", "mvproceedings"} or (
+        entry["@type"] == "book" and entry.get("title", "").startswith("Proceedings of")
+    )
+    if is_volume and "author" not in entry:  # some publishers give that type to papers
+        raise NotAPaper("the front matter of a proceedings volume, not a paper")
+    return _PAPER(entry)

@@ -33,7 +33,8 @@ def _reference(raw: dict[str, Any]) -> references.Cited:
         get("volume"),
         get("first-page"),
     )
-    return references.identified(found, work) or references.free_text(get("unstructured", ""))
+    cited = references.identified(found, work) or references.free_text(get("unstructured", ""))
+    return cited or references.or_unread(None, " ".join(map(str, raw.values())))
 
 
 def _retracted(work: dict[str, Any]) -> bool:

@@ -11,10 +11,20 @@ from msgspec import Meta
 from msgspec.structs import asdict, astuple
 
 from graphrec.loaders import jsonrecords, text
+from graphrec.loaders.bylines import names_in
 from graphrec.loaders.dates import parse_date
 from graphrec.loaders.fields import Fields, Getter, at, convert, converted
 from graphrec.loaders.textfile import TextFile
-from graphrec.loaders.values import many, person, scalar, split, year_in
+from graphrec.loaders.values import (
+    is_missing,
+    is_yes,
+    many,
+    person,
+    scalar,
+    split,
+    without_tail,
+    year_in,
+)
 from graphrec.model.details import DETAILS, Link, details_of
 from graphrec.model.records import Citation, Person, Record, Skipped
 
@@ -34,10 +44,6 @@ _KNOWN = {*_Line.__struct_fields__, "author", "journal"}
 _RECORD_FIELDS = len(Record.__struct_fields__)
 _short_texts = attrgetter("id", *(name for name in details_of(str) if name != "abstract"))
 _DATE = re.compile(r"(?:1\d|2[01])\d\d-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|1\d|2[0-8]))?").fullmatch
-_AND = re.compile(r",? (?:and|&) ")
-_AND_MORE = re.compile(r"(?: et al\.?|…|\.\.\.)$")
-_NEXT_PART = re.compile(r",(?! ?(?:Jr|Sr|II|III)\.?(?:,|$))")
-_INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?-?){1,3}")
 
 
 def read(file: TextFile) -> Iterator[Record | Skipped]:
@@ -90,13 +96,20 @@ def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
     joined = f" {' '.join(short)} "  # an empty or padded value shows as two spaces
     if not joined.isprintable() or "  " in joined or "\\" in joined or "<" in joined:
         return None
-    if record.cited or record.described or '"orcid"' in line or ("&" in joined and ";" in joined):
+    if record.cited or record.described or record.unread:
+        return None
+    if '"orcid"' in line or ("&" in joined and ";" in joined):
         return None
     if record.date is not None and not (record.year and _DATE(record.date)):
         return None
-    if found.doi and (doi := found.doi.lower()) != record.id and doi not in record.ids:
+    if (
+        found.doi
+        and (doi := without_tail(found.doi).lower()) != record.id
+        and doi not in record.ids
+    ):
         record.ids = (doi, *record.ids)
-    record.abstract = text.from_html_and_accents(record.abstract)
+    abstract = text.from_html_and_accents(record.abstract)
+    record.abstract = "" if is_missing(abstract) else abstract
     return record
 
 
@@ -106,30 +119,6 @@ def _from_line(line: str) -> Record:
         return paper(json.loads(line.strip().removesuffix(",")))
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {error.msg} (column {error.colno})") from None
-
-
-def names_in(value: str) -> list[str]:
-    """The names in "A B, C D and E F", "B, A; D, C" or "B, A and D, C"."""
-    value = _AND_MORE.sub("", value.strip())
-    if ";" in value or "|" in value:
-        return split(value, ";|")
-    names: list[str] = []
-    for group in _AND.split(value):
-        parts = [part.strip() for part in _NEXT_PART.split(group) if part.strip()]
-        names += map(person, parts[::2], parts[1::2], strict=True) if _are_halves(parts) else parts
-    return names
-
-
-def _are_halves(parts: list[str]) -> bool:
-    """Whether the parts between commas are family and given names in turn, not whole names."""
-    families = [part.split() for part in parts[::2]]
-    if len(parts) % 2 or any(
-        len(words) > 1 and any(map(_INITIALS.fullmatch, words)) for words in families
-    ):
-        return False
-    return any(" " not in part for part in parts) or any(
-        _INITIALS.fullmatch(given.split()[-1]) for given in parts[1::2]
-    )
 
 
 def _author(value: Any) -> Any:
@@ -174,40 +163,22 @@ def _cited(raw: dict[str, Any]) -> list[Citation]:
     ]
 
 
-def _year(raw: dict[str, Any]) -> Any:
-    """A year in words ("in press") is none. One in digits that cannot be read is a mistake."""
-    year = scalar(raw.get("year"), "year")
-    if re.search("[1-9]", year) and not year_in(year):
+def _check_when(raw: dict[str, Any]) -> None:
+    """Where no year was found, words ("in press") mean none, but digits are a mistake."""
+    if re.search("[1-9]", year := scalar(raw.get("year"))):
         raise ValueError(f"no four-digit year in {year[:40]!r}; write YYYY or YYYY-MM-DD")
-    return year
-
-
-def _date(raw: dict[str, Any]) -> str:
-    """The same goes for a date; "Spring 2020" gives its year."""
-    date = scalar(raw.get("date"), "date").strip()
-    if not re.search("[1-9]", date):
-        return ""
-    year = year_in(raw.get("year"))
-    if year and not year_in(date):  # a spreadsheet makes "May-20" of 2020-05
-        date = re.sub(rf"(?<=[-/. ]){year % 100:02}$", str(year), date)
-    try:
-        return parse_date(date)
-    except ValueError:
-        if year_in(date) and re.search(r"[^\W\d]{3}", date):
-            return date
-        raise
+    if re.search("[1-9]", date := scalar(raw.get("date"))):
+        parse_date(date)
 
 
 def _flag(field: str) -> Getter:
-    return lambda raw: str(raw.get(field)).lower() in {"true", "yes", "y", "1", "1.0", field}
+    return lambda raw: is_yes(raw.get(field), field)
 
 
 _WHERE: dict[str, str | Getter] = {
     **{name: name for name in ("id", "doi", *DETAILS)},
     **{name: _flag(name) for name in details_of(bool)},
     "ids": _listed("ids", ";|"),
-    "year": _year,
-    "date": _date,
     "venue": "venue|journal",
     "authors": _authors,
     "keywords": _listed("keywords", ";|,"),
@@ -217,7 +188,10 @@ _WHERE: dict[str, str | Getter] = {
 _PAPER = Fields(text.from_html_and_accents, **_WHERE)
 
 
-def paper(raw: Any) -> Record:
+def paper(raw: Any, **known: Any) -> Record:
     if isinstance(raw, dict):
         raw = {key.strip().lower(): value for key, value in raw.items()}
-    return _PAPER(raw, verbatim=True)
+    record = _PAPER(raw, verbatim=True, **known)
+    if not record.year:
+        _check_when(raw)
+    return record

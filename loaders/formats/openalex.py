@@ -1,5 +1,6 @@
 """OpenAlex works, from API replies and the snapshot."""
 
+import re
 from typing import Any
 
 from graphrec.loaders.fields import Fields, NotAPaper, at, kind_at
@@ -16,6 +17,7 @@ SELECT = (
 
 _SITE = "https://openalex.org/"
 _NOBODY = {"openalex:A9999999999", "openalex:A5317838346"}  # shared by unresolved authors
+_PARATEXT = "front matter, not a paper"
 _landing_pages = at("locations.landing_page_url")
 
 
@@ -72,7 +74,33 @@ def work(raw: Any) -> Record:
     """ValueError says why `raw` gives no record; `fields.convert` turns that into a Skipped."""
     record = _WORK(raw)
     if raw.get("type") == "paratext" or raw.get("is_paratext"):
-        raise NotAPaper("front matter, not a paper")
+        raise NotAPaper(_PARATEXT)
     if record.id and record.id.startswith("openalex:") and record.id[9:10] != "W":
         raise NotAPaper(f"{record.id} is not a work")
     return record
+
+
+def row_ids(cell: str, letter: str = "W") -> list[str]:
+    """The ids in a cell of the website's CSV, which has them as links or bare."""
+    return [f"openalex:{id_}" for id_ in re.findall(rf"\b{letter}\d+\b", cell)]
+
+
+def row_authors(names: str, ids: str, orcids: str) -> list[Person]:
+    """From lists that have a place for each author. One that has too few is of no use."""
+    listed = names.split("|")
+    own, others = (
+        places if len(places := cell.split("|")) == len(listed) else [""] * len(listed)
+        for cell in (ids, orcids)
+    )
+    authors = (
+        {"display_name": name, "id": "".join(row_ids(id_, "A")), "orcid": orcid.strip()}
+        for name, id_, orcid in zip(listed, own, others, strict=True)
+    )
+    return _authors({"authorships": [{"author": author} for author in authors]})
+
+
+def row_type(cell: str) -> str:
+    """`cell`, unless it says that the row is no paper."""
+    if cell == "paratext":
+        raise NotAPaper(_PARATEXT)
+    return cell

@@ -4,12 +4,15 @@ import re
 from typing import Any
 
 from graphrec.loaders import references, tabular
+from graphrec.loaders.bylines import untitled
 from graphrec.loaders.fields import NotAPaper
 from graphrec.loaders.formats import native
-from graphrec.loaders.values import kind_of, prefixed, registry_id, scalar, split
-from graphrec.model.records import Citation, Record
+from graphrec.loaders.values import kind_of, page_range, pubmed_id, registry_id, scalar, split
+from graphrec.model.records import Record
 
-_PROSE = re.compile(r"\b[A-Za-z]++ [a-z]++ [A-Za-z]")
+_PROSE = re.compile(
+    r"\b[A-Za-z]++ [a-z]++ [A-Za-z]|[a-z],? [A-Z.]*,? ?\(?(?:19|20)\d\d\b(?![./]\d)"
+)
 _ROW_NUMBER = re.compile(r"\d{1,6}")
 _PYTHON_LIST = re.compile(r"""'([^']*)'|"([^"]*)"|(\d+)""")
 
@@ -49,31 +52,46 @@ def _end(cell: str) -> str:
     return (references.id_in(cell) or cell.split()[0]) if cell.startswith("omid:") else cell
 
 
+def cited_in(cell: str) -> list[references.Cited]:
+    """The references in a cell of ids, or of references in words."""
+    if not _PROSE.search(cell):
+        return [*_ids(cell)] if cell else []
+    parts = [part.strip() for part in _python_list(cell) or re.split(r";\s|\n", cell)]
+    return [
+        references.free_text(part) if " " in part else references.id_in(part) or _id(part)
+        for part in parts
+    ]
+
+
+def other_ids(values: dict[str, Any]) -> list[str | None]:
+    """Those under `ids`, `pmid` and `arxiv`."""
+    ids, pmid, arxiv = map(values.get, ("ids", "pmid", "arxiv"))
+    return [
+        *(split(ids, ";|") if isinstance(ids, str) else ids or ()),
+        pmid and pubmed_id(pmid),
+        arxiv and registry_id(arxiv, "arxiv"),
+    ]
+
+
 def paper(cells: dict[str, str]) -> Record:
     """The record for a row. `cells` has each field that the table has a column for."""
     given: dict[str, Any] = {name: tabular.unguarded(cell) for name, cell in cells.items() if cell}
     for field in given.keys() & {"authors", "keywords"}:
         if (items := _python_list(given[field])) is not None:
-            given[field] = items
+            given[field] = list(map(untitled, items)) if field == "authors" else items
     if "title" not in given and given.get("id", "").lower().endswith("total"):
         raise NotAPaper("a row of totals, not a paper")
-    if _PROSE.search(given.get("references", "")):
-        cited = [references.free_text(part) for part in re.split(r";\s|\n", given["references"])]
-        given["references"] = [id_ for id_ in cited if isinstance(id_, str)]
-        given["cited"] = [work for work in cited if isinstance(work, Citation)]
-    elif "references" in given:
-        counted = "id" not in cells and _ROW_NUMBER.fullmatch(given["references"])
-        given["references"] = [] if counted else _ids(given["references"])
+    listed = given.pop("references", "")
+    counted = "id" not in cells and _ROW_NUMBER.fullmatch(listed)
     if "kind" in given:
         given["kind"] = kind_of(given["kind"])
-    given["ids"] = [
-        *split(given.get("ids"), ";|"),
-        registry_id(prefixed("pmid", given.get("pmid", "").removesuffix(".0")), "pmid"),
-        registry_id(given.get("arxiv"), "arxiv"),
-    ]
+    if "pages" in given:
+        given["pages"] = page_range(given["pages"], given.get("last_page", ""))
+    given["volume"] = given.get("volume", "").removesuffix(".0")
+    given["ids"] = other_ids(given)
     given["id"] = _id(scalar(given.get("id")))
     if given["id"].startswith("local:") and not (
         "title" in given or "doi" in given or any(given["ids"])
     ):
         raise ValueError("it has a row number, but no title")
-    return native.paper(given)
+    return native.paper(given, cited=[] if counted else cited_in(listed), month=given.get("month"))

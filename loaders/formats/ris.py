@@ -10,6 +10,7 @@ from graphrec.loaders.tagged import Tags
 from graphrec.loaders.values import (
     eprints,
     find_dois,
+    kind_of,
     many,
     prefixed,
     registry_id,
@@ -24,7 +25,7 @@ _ITEMISED = {"KW", "AU", "A1", "UR", "DO", "CR"}
 
 
 def _authors(tags: Tags) -> list[str]:
-    edited = scalar(tags.get("TY")) in {"BOOK", "EDBOOK"}
+    edited = kind_of(scalar(tags.get("TY"))) == "book"
     names = many(at("AU|A1|ED|A2|A3" if edited else "AU|A1")(tags))
     names = [name.rstrip(",") for name in names]  # EndNote ends a group's name with a comma
     if len(names) % 2 == 0 and names[: len(names) // 2] == names[len(names) // 2 :]:
@@ -65,7 +66,7 @@ def _cited(tags: Tags) -> list[references.Cited]:
     ]
 
 
-_PAPER = Fields(
+from_tags = Fields(
     key="ID",
     title="TI|T1|CT|BT|ST",
     doi=_doi,
@@ -114,7 +115,7 @@ _OUR_PAPER = Fields(
 def _paper(lines: tagged.Lines) -> Record:
     tags = tagged.by_tag(lines, _ITEMISED)
     ours = tags.get("DB") == ["graphrec"] and "U5" in tags
-    return _OUR_PAPER(tags, verbatim=True) if ours else _PAPER(tags)
+    return _OUR_PAPER(tags, verbatim=True) if ours else from_tags(tags)
 
 
-read = tagged.parser(_paper, _LINE, first={"TY"}, last="ER")
+read = tagged.parser(_paper, _LINE, first={"TY"}, last="ER", once=True)

@@ -30,7 +30,8 @@ def _reference(cited: dict[str, Any]) -> references.Cited:
     work = references.citation(
         scalar(at("authors.name")(cited)), year_in(cited.get("year")), scalar(cited.get("title"))
     )
-    return references.identified(prefixed("s2", cited.get("paperId")), work)
+    found = references.identified(prefixed("s2", cited.get("paperId")), work)
+    return references.or_unread(found, "an entry with neither id nor title")
 
 
 _PAPER = Fields(

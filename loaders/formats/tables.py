@@ -1,14 +1,9 @@
 """Every kind of table that graphrec reads. To add a vendor's, declare it in `VENDORS`."""
 
-from graphrec.loaders import references, values
-from graphrec.loaders.formats import plain, pubmed, scopus, wos, zotero
-from graphrec.loaders.formats.table_format import TableFormat
-from graphrec.model.records import Record
-
-
-def _keywords(*cells: str) -> list[str]:
-    return values.split(list(cells))
-
+from graphrec.loaders import bylines, references, values
+from graphrec.loaders.formats import embase, openalex, plain, pubmed, scopus, vendors, wos, zotero
+from graphrec.loaders.formats.table_format import COMMON, TableFormat
+from graphrec.model.details import DETAILS
 
 # The tags head its tab-delimited file, and the names its Excel sheet.
 WEB_OF_SCIENCE = TableFormat(
@@ -36,6 +31,37 @@ WEB_OF_SCIENCE = TableFormat(
 )
 read_wos_text = wos.text_parser(WEB_OF_SCIENCE.record)
 
+EMBASE = TableFormat(
+    "embase",
+    recognised_by=[
+        "Title + Embase Accession ID|Embase Link|Medline PMID|PUI|AiP/IP Entry Date"
+        "|Emtree Medical Index Terms|Emtree Medical Index Terms (Major Focus)",
+        "Title + Author Names + Source + Date of Publication|Full Text Link|Open URL Link",
+    ],
+    columns={
+        "doi": (embase.doi, "DOI", "Full Text Link", "Open URL Link"),
+        "pmid": "Medline PMID",
+        "title": "Title|Original Title",
+        "abstract": "Abstract|Original Abstract",
+        "year": (embase.or_source("year"), "Publication Year", "Source"),
+        "date": (embase.or_source("date"), "Date of Publication", "Source"),
+        "venue": (embase.or_source("venue"), "Source title", "Source"),
+        "volume": (embase.or_source("volume"), "Volume", "Source"),
+        "pages": (embase.or_source("pages"), "First Page|Pages", "Source"),
+        "url": "Full Text Link|Embase Link",
+        "authors": "Author Names",
+        "keywords": (
+            embase.keywords,
+            "Author Keywords",
+            "Emtree Drug Index Terms (Major Focus)",
+            "Emtree Medical Index Terms (Major Focus)",
+            "Emtree Drug Index Terms",
+            "Emtree Medical Index Terms",
+        ),
+    },
+)
+
+# The keys of Rayyan, Covidence, EBSCO, Embase and Cochrane are no ids, since one paper has several.
 VENDORS = [  # the first that fits wins
     TableFormat(
         "zotero-csv",
@@ -54,7 +80,28 @@ VENDORS = [  # the first that fits wins
             "pages": "Pages",
             "url": "Url",
             "authors": (zotero.row_authors, "Author", "Editor", "Item Type"),
-            "keywords": (_keywords, "Manual Tags", "Automatic Tags"),
+            "keywords": (vendors.keywords, "Manual Tags", "Automatic Tags"),
+        },
+    ),
+    TableFormat(
+        "ovid",
+        recognised_by=["TI + SO + ORN|VN", "TI + SO + UI + DB"],
+        columns={
+            "doi": "DO",
+            "pmid": (
+                lambda pmid, number, database: pmid or number * ("MEDLINE" in database),
+                *("PM", "UI", "DB"),
+            ),
+            "title": "TI",
+            "abstract": "AB",
+            "year": (embase.or_source("year"), "YR", "SO"),
+            "date": (embase.or_source("date"), "DP", "SO"),
+            "venue": (embase.or_source("venue"), "JN", "SO"),
+            "volume": (embase.or_source("volume"), "VO", "SO"),
+            "pages": (embase.or_source("pages"), "PG", "SO"),
+            "kind": "PT",
+            "authors": "FA|AU",
+            "keywords": (values.index_terms, "KW|KF", "MH"),
         },
     ),
     WEB_OF_SCIENCE,
@@ -81,7 +128,7 @@ VENDORS = [  # the first that fits wins
             "url": "Link",
             "retracted": (lambda kind: kind == "Retracted", "Document Type"),
             "authors": (scopus.authors, "Author full names", "Authors", "Author(s) ID"),
-            "keywords": (_keywords, "Author Keywords", "Index Keywords"),
+            "keywords": (vendors.keywords, "Author Keywords", "Index Keywords"),
             "cited": (references.scopus, "References"),
         },
     ),
@@ -99,38 +146,186 @@ VENDORS = [  # the first that fits wins
             "authors": (pubmed.row_authors, "Authors"),
         },
     ),
+    EMBASE,
+    TableFormat(
+        "lens",
+        recognised_by=["Lens ID + Title"],
+        columns={
+            "kind": (vendors.lens_kind, "Publication Type"),
+            "id": (vendors.lens_id, "Lens ID"),
+            "date": "Date Published",
+            "venue": "Source Title",
+            "url": "External URL|Source URLs",
+            "authors": (bylines.separated, "Author/s"),
+            "keywords": (vendors.keywords_and_terms, "Keywords|Fields of Study", "MeSH Terms"),
+            "cited": (vendors.lens_references, "References"),
+        },
+    ),
+    TableFormat(
+        "dimensions",
+        recognised_by=["Title + Dimensions URL", "Title + Publication ID + PubYear|Rank"],
+        columns={
+            "id": (references.dimensions_id, "Publication ID|Dimensions URL"),
+            "year": "PubYear",
+            "date": "Publication Date|Publication Date (print)|Publication Date (online)",
+            "venue": "Source title|Source title/Anthology title|Anthology title",
+            "pages": "Pagination",
+            "url": "Source Linkout|Dimensions URL",
+            "authors": (bylines.separated, "Authors"),
+            "keywords": (vendors.keywords_and_terms, "Keywords", "MeSH terms"),
+            "cited": (references.dimensions, "Cited references"),
+        },
+    ),
+    TableFormat(
+        "openalex",
+        recognised_by=[
+            "display_name + doi|publication_year",
+            "title|display_name + authorships.author.display_name|authorships.author.id"
+            "|primary_location.source.display_name|open_access.oa_url",
+            "Title + Work ID + Citation count|Open access|Author IDs|Source IDs|Cites",
+            "Title + Author + Citation count + Open access",
+        ],
+        columns={
+            "kind": (openalex.row_type, "type"),
+            "id": (lambda cell: next(iter(openalex.row_ids(cell)), None), "id|Work ID"),
+            "doi": "doi|ids.doi",
+            "pmid": "ids.pmid|PMID|PubMed",
+            "title": "title|display_name",
+            "venue": "primary_location.source.display_name|primary_location_display_name"
+            "|host_venue_display_name|Source",
+            "volume": "biblio.volume",
+            "pages": "biblio.first_page",
+            "last_page": "biblio.last_page",
+            "url": "primary_location.landing_page_url",
+            "open_access_url": "open_access.oa_url|oa_url|best_oa_location.pdf_url",
+            "retracted": "is_retracted|Retracted",
+            "authors": (
+                openalex.row_authors,
+                "authorships.author.display_name|authorships.raw_author_name|author_names|Author",
+                "authorships.author.id|Author IDs",
+                "authorships.author.orcid|author_orcids|ORCID",
+            ),
+            "keywords": (lambda cell: values.split(cell, "|"), "keywords.display_name|Keyword"),
+            "references": (openalex.row_ids, "referenced_works|Cites"),
+        },
+    ),
+    TableFormat(
+        "refworks",
+        recognised_by=["Title Primary"],
+        tabs_unquoted=True,
+        columns={
+            "title": "Title Primary|Original Foreign Title",
+            "year": "Pub Year",
+            "date": "Pub Date Free From|Pub Date Free Form",
+            "venue": "Periodical Full|Periodical Abbrev|Title Secondary|Publisher",
+            "last_page": "Other Pages",
+            "url": "URL|Links",
+            "authors": (bylines.separated, "Authors, Primary"),
+        },
+    ),
+    TableFormat(
+        "covidence",
+        recognised_by=["Title + Covidence #", "Title + Published Year + Published Month"],
+        columns={
+            "year": "Published Year",
+            "month": "Published Month",
+            "venue": "Journal",
+        },
+    ),
+    TableFormat(
+        "rayyan",
+        recognised_by=["key + title + pubmed_id + pmc_id", "key + title + month + day + issn"],
+        columns={
+            "year": "year",
+            "date": (vendors.rayyan_date, "year", "month", "day"),
+            "venue": "journal|publisher",
+            "authors": (vendors.rayyan_authors, "authors"),
+        },
+    ),
+    TableFormat(
+        "publish-or-perish",
+        recognised_by=["Cites + Title + ArticleURL|CitesURL|GSRank"],
+        columns={
+            "venue": "Source",
+            "volume": (vendors.unless_zero, "Volume"),
+            "pages": (vendors.unless_zero, "StartPage"),
+            "last_page": (vendors.unless_zero, "EndPage"),
+            "url": "ArticleURL",
+            "open_access_url": "FullTextURL",
+            "authors": (lambda cell: values.split(cell, ";,"), "Authors"),
+        },
+    ),
+    TableFormat(
+        "springer",
+        recognised_by=["Item Title + Item DOI + Content Type|Book Series Title|Journal Volume"],
+        columns={
+            "title": "Item Title",
+            "venue": "Publication Title|Book Series Title",
+            "volume": "Journal Volume",
+            "kind": "Content Type",
+            "authors": (bylines.run_together, "Authors"),
+        },
+    ),
+    TableFormat(
+        "ieee",
+        recognised_by=[
+            "Document Title + Document Identifier|IEEE Terms|PDF Link|Date Added To Xplore"
+        ],
+        columns={
+            "title": "Document Title",
+            "venue": "Publication Title",
+            "kind": "Document Identifier",
+            "url": "PDF Link",
+            "keywords": (
+                lambda *cells: values.split(list(cells), ";,"),
+                *("Author Keywords", "IEEE Terms", "INSPEC Controlled Terms", "Mesh_Terms"),
+            ),
+        },
+    ),
+    TableFormat(
+        "ebsco",
+        recognised_by=[
+            "title|Article Title + plink|longDbName",
+            "Article Title + Author + Journal Title + Publication Date",
+        ],
+        columns={
+            "date": "Publication Date|coverDate",
+            "venue": "Journal Title|source",
+            "pages": "First Page|pageStart",
+            "last_page": (
+                lambda last, first, count: last or vendors.ebsco_pages(first, count),
+                *("pageEnd", "First Page|pageStart", "Page Count"),
+            ),
+            "kind": "Doctype|docTypes|pubType|pubTypes|isiType",
+            "url": "plink",
+            "authors": (bylines.separated, "Author|authors|contributors"),
+            "keywords": (vendors.keywords, "Keywords", "Subjects"),
+        },
+    ),
+    TableFormat(
+        "cochrane",
+        recognised_by=["Title + CENTRAL ID|Cochrane Review ID|Cochrane Review Group Code"],
+        columns={
+            "venue": "Source",
+            "authors": (bylines.separated, "Author(s)"),
+            "keywords": (values.index_terms, "Keywords"),
+        },
+    ),
 ]
 
 # A user's own tables. Their ids are the user's own, as in graphrec's own format.
-_TITLE = "title|paper title|document title|article title|item title|primary title"
 PAPERS = TableFormat(
     "graphrec",
-    recognised_by=[f"{_TITLE}|doi|item doi|pmid|pubmed id|arxiv|arxiv id"],
+    recognised_by=[],  # but by what `fitted` finds
     to_record=plain.paper,
     columns={
-        **{
-            field: field
-            for field in Record.__struct_fields__
-            if field not in ("cited", "described")
-        },
-        "title": _TITLE,
+        **{field: field for field in DETAILS},
+        **COMMON,
         "id": "id|paper id|paper|key",
-        "doi": "doi|item doi",
-        "pmid": "pmid|pubmed id",
-        "arxiv": "arxiv|arxiv id",
         "ids": "ids|aliases",
-        "abstract": "abstract|summary|abstract note",
-        "year": "year|publication year|pub year",
-        "date": "date|publication date|published|date published",
-        "venue": "venue|journal|conference|source title|publication title|publication|book title"
-        "|primary_location.source.display_name",
-        "kind": "kind|type|document type",
-        "url": "url|link",
-        "open_access_url": "open access url|open_access.oa_url",
         "retracted": "retracted|is retracted",
-        "authors": "authors|author|author names|authorships.author.display_name",
-        "keywords": "keywords|keyword|author keywords|tags|keywords.display_name",
-        "references": "references|refs|cites|referenced works",
+        "keywords": f"{COMMON['keywords']}|tags",
+        "references": "references|refs|cites|referenced works|cited references",
     },
 )
 _ENDS = {"citing": "cited", "source": "target", "from": "to", "src": "dst"}
@@ -149,3 +344,4 @@ CITATIONS = TableFormat(
     to_record=plain.link,
     columns={},  # "citing" and "cited" are the pair that told it
 )
+FIELDS = (*PAPERS.columns, "citing", "cited")  # those that a user may give a column for

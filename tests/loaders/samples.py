@@ -261,6 +261,94 @@ def papers_csv(papers):
 
 
 _ARXIV = 'xmlns:arxiv="http://arxiv.org/schemas/atom"'
+
+
+def rows(header, row):
+    """A table with the columns of `header`, of which `row` fills some, by name."""
+    names = header.split("|")
+    return lambda papers: table(
+        names, ([cells.get(name, "") for name in names] for cells in map(row, papers))
+    )
+
+
+def vendor_row(p):
+    """What each vendor has under each of its names."""
+    cells = {
+        "Title|title|Title Primary|Item Title|Document Title|display_name|TI": p.title,
+        "Abstract|abstract|AB": ABSTRACT,
+        "Year|year|Pub Year|PubYear|Publication Year|Published Year|publication_year": p.year,
+        "Source|source|Source Title|Source title|Journal|journal|Periodical Full": VENUE,
+        "Publication Title|primary_location.source.display_name": VENUE,
+        "DOI|doi|Item DOI|DO": p.doi,
+        "Authors|Author(s)|contributors": "Müller, Ada; Chen, Bo",
+        "Author/s": "Ada Müller; Bo Chen",
+        "Authors, Primary": "Müller,Ada;Chen,Bo",
+        "authors": "Müller, Ada and Chen, Bo",
+        "Author Names": "Ada Müller, Bo Chen",
+        "AU": "Müller, Ada\n\nChen, Bo",
+        "authorships.author.display_name": "Ada Müller|Bo Chen",
+        "SO": f"{VENUE}. 3 (1) (pp 1-9), {p.year}. Date of Publication: {p.year}.",
+        "publicationDate": f"{p.year}0301",
+        "Lens ID": f"000-000-{p.n // 1000:03}-{p.n % 1000:03}-00X",
+        "References": "999-000-000-000-001",
+        "Publication ID": f"pub.{p.n}",
+        "Cited references": f"[Chen, B.]|[]|{VENUE}|1999|3|1|1-9|{p.cites}|pub.{p.n + 1}|5",
+        "id": f"https://openalex.org/W{p.n + 1}",
+        "referenced_works": f"https://openalex.org/W{p.n + 2}",
+    }
+    return {name: cell for names, cell in cells.items() for name in names.split("|")}
+
+
+def embase_by_column(p):
+    fields = [("AUTHOR NAMES", "Ada Müller", "Bo Chen"), ("SOURCE", f"{VENUE} ({p.year}) 3:1")]
+    fields += [("ABSTRACT", ABSTRACT), ("DOI", p.doi), ()]
+    return table(("TITLE", p.title), fields, quoting=csv.QUOTE_ALL)
+
+
+def enw(p):
+    return (
+        f"%0 Journal Article\n%T {p.title}\n%A Müller, Ada\n%A Chen, Bo\n%J {VENUE}\n"
+        f"%D {p.year}\n%R {p.doi}\n%X {ABSTRACT}\n\n"
+    )
+
+
+def refworks_text(p):
+    return (
+        f"RT Journal Article\nSR Electronic(1)\nA1 Müller,Ada\nA1 Chen,Bo\nT1 {p.title}\n"
+        f"JF {VENUE}\nYR {p.year}\nAB {ABSTRACT}\nDO {p.doi}\n\n"
+    )
+
+
+def endnote_xml(p):
+    def styled(tag, value):
+        return f'<{tag}><style face="normal" font="default" size="100%">{value}</style></{tag}>'
+
+    return (
+        '<record><ref-type name="Journal Article">17</ref-type><contributors><authors>'
+        f"{styled('author', 'Müller, Ada')}{styled('author', 'Chen, Bo')}</authors></contributors>"
+        f"<titles>{styled('title', p.title)}{styled('secondary-title', VENUE)}</titles>"
+        f"<dates>{styled('year', p.year)}</dates>{styled('abstract', ABSTRACT)}"
+        f"{styled('electronic-resource-num', p.doi)}</record>"
+    )
+
+
+_VENDORS = {
+    "lens": "Lens ID|Title|Publication Year|Source Title|Author/s|Abstract|DOI|References",
+    "dimensions": "Rank|Publication ID|DOI|Title|Abstract|Source title|PubYear|Authors"
+    "|Cited references",
+    "openalex": "id|abstract|authorships.author.display_name|display_name|doi|referenced_works"
+    "|primary_location.source.display_name|publication_year",
+    "refworks": "Authors, Primary|Title Primary|Periodical Full|Pub Year|Abstract|DOI",
+    "covidence": "Title|Authors|Abstract|Published Year|Journal|DOI|Covidence #",
+    "rayyan": "key|title|year|month|day|journal|issn|authors|abstract|doi",
+    "publish-or-perish": "Cites|Authors|Title|Year|Source|ArticleURL|DOI|Abstract",
+    "springer": "Item Title|Publication Title|Item DOI|Authors|Publication Year|Content Type",
+    "ieee": "Document Title|Authors|Publication Title|Publication Year|Abstract|DOI|PDF Link",
+    "ebsco": "longDBName|title|abstract|publicationDate|contributors|source|doi|plink",
+    "cochrane": "CENTRAL ID|Author(s)|Title|Source|Year|Abstract|DOI",
+    "embase": "Title|Author Names|Source title|Publication Year|Abstract|Medline PMID|DOI",
+    "ovid": "ORN|VN|DB|UI|TI|DO|SO|AU|AB",
+}
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # File name: the format that graphrec reports, and the writer.
 PAPERS = {
@@ -302,6 +390,11 @@ PAPERS = {
     "aminer.txt": ("aminer", each(aminer_text)),
     "aminer.json": ("aminer", array(aminer)),
     "acl-metadata.txt": ("aan", each(aan)),
+    **{f"{name}.csv": (name, rows(header, vendor_row)) for name, header in _VENDORS.items()},
+    "embase-by-column.csv": ("embase", each(embase_by_column)),
+    "endnote.enw": ("endnote", each(enw)),
+    "endnote.xml": ("endnote", each(endnote_xml, f"{_XML}<xml><records>", "</records></xml>")),
+    "refworks.txt": ("refworks", each(refworks_text)),
 }
 STUBS = {
     "acl.txt": ("aan", each(lambda p: f"2020.pool-1.{p.n} ==> 2020.pool-1.{p.n + 1}\n")),

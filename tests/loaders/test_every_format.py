@@ -15,9 +15,12 @@ from graphrec.model import names
 from graphrec.model.records import Record
 from tests.loaders import samples
 
-NO_ABSTRACT = {"dblp.xml", "acl-metadata.txt"}
+NO_ABSTRACT = {"dblp.xml", "acl-metadata.txt", "springer.csv"}
 NO_DOI = {"aminer.txt", "acl-metadata.txt"}
-NO_REFERENCES = re.compile("library.bib|csl|zotero|nbib|arxiv|metadata")
+NO_REFERENCES = re.compile(
+    "library.bib|csl|zotero|nbib|arxiv|metadata|refworks|covidence|rayyan|perish|springer|ieee"
+    "|ebsco|cochrane|embase|ovid|endnote"
+)
 SAVINGS = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "Windows": lambda text: text.replace("\n", "\r\n").encode(),

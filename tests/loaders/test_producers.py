@@ -21,8 +21,8 @@ def test_bibtex_as_people_keep_it(read):
         @article{a, title = {Same key}, title = {Second title}, note = {Extends arXiv:1901.00002}}
         @proceedings{conf, title = {Shore Days}, year = 2020}
     """)
-    first, keyless, repeated, _ = found.records
-    assert not found.skipped
+    first, keyless, repeated = found.records
+    assert [skipped.bad for skipped in found.skipped] == [False]  # the volume
     assert first == Record(
         **{"title": 'The "Pool"', "id": "local:a", "ids": ("10.5555/a_b",), "kind": "conference"},
         **{"year": 2020, "date": "2020-05", "venue": "Shore Days", "pages": "1-9"},

@@ -8,6 +8,7 @@ from graphrec.errors import InputError
 
 NO_PAPERS = re.compile(r"error-|openalex-authors/|merged-author|\.dtd")
 NOT_PAPERS = {
+    "bibtex/jabref.bib": 3,  # volumes of proceedings
     "zotero-api/items.json": 1,  # front matter
     "scopus-csv/litstudy.csv": 9,  # descriptions of proceedings
     "semantic-scholar/batch-with-null.json": 1,

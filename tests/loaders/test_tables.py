@@ -85,7 +85,8 @@ def test_other_dates_in_the_column_settle_day_and_month(read):
     table = "title,date\nA,01/02/2020\nB,{}\n"
     assert read(table.format("25/02/2020")).records[0].date == "2020-02-01"
     assert read(table.format("02/25/2020")).records[0].date == "2020-01-02"
-    assert "day/month or month/day" in read(table.format("2020")).skipped[0].cause
+    unsettled = read(table.format("2020")).records[0]
+    assert (unsettled.year, unsettled.date, unsettled.unread[0].text) == (2020, None, "01/02/2020")
 
 
 def test_an_id_that_a_spreadsheet_rounded_is_refused(read):

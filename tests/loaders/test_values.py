@@ -1,11 +1,13 @@
 """Markup, dates, cited references and lists of names, whatever format they come in."""
 
+import json
+
 import pytest
 
-from graphrec.loaders import references, text
+from graphrec.loaders import bylines, references, text, values
 from graphrec.loaders.dates import parse_date
-from graphrec.loaders.formats import native
-from graphrec.model.records import Citation, Described
+from graphrec.model.readings import Unread
+from graphrec.model.records import Citation, Described, Record
 from tests.loaders.samples import SICI
 
 
@@ -100,7 +102,7 @@ def test_web_of_science_references():
     assert references.web_of_science(listed) == [
         Citation("Doe J", 1999, None, "TIDES", "3", "14"),
         Described(SICI, Citation("Roe K", 2000, None, "X")),
-        None,
+        Unread("reference", "[Anonymous], 2001, REPORT"),
         Described("10.5555/b", Citation("Poe E", 2002, None, "Y")),
         Described("arxiv:1901.00001", Citation("Moe", 2019, None, "arXiv:1901.00001")),
     ]
@@ -128,7 +130,16 @@ def test_a_reference_that_ends_in_its_year_has_a_title():
 @pytest.mark.parametrize(
     ("cell", "names"),
     [
-        ("Quill A.B., Reed B.", ["Quill A.B.", "Reed B."]),
+        ("Quill A.B., Reed B.", ["Quill, A.B.", "Reed, B."]),
+        ("Quill AB; Reed B; Monika", ["Quill, AB", "Reed, B", "Monika"]),
+        ("Ada LI, Bo WU", ["Ada LI", "Bo WU"]),
+        ("Quill, A., Reed, B., Tide Group", ["Quill, A.", "Reed, B.", "Tide Group"]),
+        ("Quill, Ada, Bo Reed, and Cy Tern", ["Quill, Ada", "Bo Reed", "Cy Tern"]),
+        ("Mar Sol, Ada Luz and Rio Mar, Bo Li", ["Mar Sol, Ada Luz", "Rio Mar, Bo Li"]),
+        ("Prof. Dr. rer. nat. Ada Quill, Dr.-Ing. Bo Reed", ["Ada Quill", "Bo Reed"]),
+        ("Ada Quill, MD, PhD, Bo Reed, M.Sc.", ["Ada Quill", "Bo Reed"]),
+        ("Quill, DR; Reed, MD; Drew Msuya", ["Quill, DR", "Reed, MD", "Drew Msuya"]),
+        ("Ada M&uuml;ller\nBo Reed", ["Ada Müller", "Bo Reed"]),
         ("A Quill, B Reed…", ["A Quill", "B Reed"]),
         ("Ada Quill, et al.", ["Ada Quill"]),
         ("Quill, A., Reed, B., et al.", ["Quill, A.", "Reed, B."]),
@@ -138,4 +149,93 @@ def test_a_reference_that_ends_in_its_year_has_a_title():
     ],
 )
 def test_names_between_commas(cell, names):
-    assert native.names_in(cell) == names
+    assert bylines.names_in(cell) == names
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("García López, Ana M.", "Mar Sol, Ada Luz", "Quill, III, A. B.", "Quill, Jr., Ada"),
+        *("Quill, Ada, Jr.", "DE LA MAR, JO A", "Food and Tide Administration"),
+        *("Department of Kelp, Crabs, and Tides", "Quill, Reed, Tern", "van der Quill, A. B."),
+    ],
+)
+def test_one_name_is_not_taken_for_several(name):
+    assert bylines.several(name) == [name]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Ada R. Quill", "B. Marsh", "Émile Ó. Tern-Fenn"],
+        ["DeHao Quill", "WenGuang Marsh", "Cy DeTern", "An Le", "Di McFenn Gull", "Ed LeGull"],
+        ["Ada Quill 海", "Bo Marsh K. A.", "Cy TERN", "Di Fenn"],
+    ],
+)
+def test_names_that_run_together(names):
+    assert bylines.run_together("".join(names)) == names
+
+
+def test_titles_and_degrees_end_names_that_run_together():
+    cell = "Prof. Dr. med. Ada QuillDr. Bo MarshCy Tern PhD, MDDi Fenn M.D.Ed MA"
+    assert bylines.run_together(cell) == ["Ada Quill", "Bo Marsh", "Cy Tern", "Di Fenn", "Ed MA"]
+
+
+@pytest.mark.parametrize(
+    ("doi", "spellings"),
+    [
+        (
+            "10.5555/kelp_1",
+            [
+                *("DOI 10.5555/KELP_1.", r"10.5555/kelp{\_}1", "10.5555/kelp_1 [doi]"),
+                *("https://example.org/doi/10.5555/kelp_1/full", "10.5555/kelp_1.full.pdf+html"),
+                *("https://doi.org/10.5555/kelp_1?via=x#top", "10.5555/kelp_1;10.5555/b"),
+                *("http://example.org/?id=doi:10.5555%2Fkelp_1&atitle=K", "<a>10.5555/kelp_1</a>"),
+                "10.5555/kelp_1   LK  - https://example.org/?id=10.5555%2Fb",
+            ],
+        ),
+        (SICI, [SICI, SICI.replace("<", "%3C"), SICI.replace("<", "&lt;"), SICI.replace("-", "‐")]),
+        ("10.5555/a:1<3::x>3.0.co;2-#", ["10.5555/a%3A1%3C3::x%3E3.0.CO%3B2-%23"]),
+        ("10.1101/2020.01.02.000001", ["10.1101/2020.01.02.000001v2.abstract"]),
+    ],
+)
+def test_a_doi_has_no_tail_and_no_escapes(doi, spellings):
+    assert {values.find_dois(spelling)[0] for spelling in spellings} == {doi}
+
+
+@pytest.mark.parametrize("nothing", ["NA", "n/a", "[No abstract available]", "No abstract.", "-"])
+def test_a_placeholder_is_no_value(read, nothing):
+    lines = "".join(f"{tag}  - {nothing}\n" for tag in ("AB", "AU", "VL", "SP", "JO"))
+    assert read(f"TY  - GEN\nTI  - Kelp\n{lines}ER  - \n").only == Record("Kelp")
+    own = json.dumps({"title": "Kelp", "abstract": nothing})
+    assert (
+        read(f"{own}\n{own}\n").records == read(f"[{own}, {own}]").records == [Record("Kelp")] * 2
+    )
+
+
+@pytest.mark.parametrize("pages", ["1-9", "1 – 9", "1-Sep", "Jan-09", "2026-09-01"])
+def test_pages_that_a_spreadsheet_took_for_a_date(pages):
+    assert values.page_range(pages, "9") == "1-9"
+
+
+@pytest.mark.parametrize(
+    ("year", "date", "kept"),
+    [
+        *[(2020, bad, None) for bad in ("01/02/2020", "2020-13-45", "12345", "3/5/20")],
+        *[
+            (None, "01/02/2020", None),
+            (None, "43954", "2020-05-03"),
+            (2020, "25/2/20", "2020-02-25"),
+        ],
+    ],
+)
+def test_a_bad_date_costs_no_record_that_has_a_year(read, year, date, kept):
+    paper = read({"title": "Kelp", "year": year, "date": date}).only
+    assert (paper.year, paper.date) == (2020, kept)
+    assert [value.field for value in paper.unread] == ["date"] * (not kept)
+
+
+@pytest.mark.parametrize("author", ["Doe JA", "Doe, JA", "Doe, J. A.", "van Doe, Jo, Jr"])
+def test_web_of_science_cites_authors_with_or_without_a_comma(author):
+    cited = Citation(author, 1999, None, "TIDES", "3", "14")
+    assert references.web_of_science(f"{author}, 1999, TIDES, V3, P14") == [cited]

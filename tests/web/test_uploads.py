@@ -6,6 +6,7 @@ import pytest
 
 from graphrec.loaders import entries
 from graphrec.web import uploads
+from tests.loaders.packing import archive, workbook
 from tests.web.conftest import marks_of
 
 RIS = "TY  - JOUR\nTI  - {}\nAU  - Lee, Kim\nDO  - 10.1000/new\nER  - \n"
@@ -59,6 +60,16 @@ def test_a_trusted_person_loads(generated, serve, connect):
     client = connect(serve(generated), token)
     assert send(client, RIS.format("Tidal mixing")).json()["new"] == 1
     assert marks_of(generated, "ada") == {"10.1000/new": "relevant"}
+
+
+def test_an_archive_of_several_formats_says_what_it_did_not_read(generated, web):
+    sheet = workbook(Papers=[["Title", "Outlet"], ["Limpets after winter storms", "Tides"]])
+    content = archive({"README": "Mine", "a.ris": RIS.format("Tidal mixing"), "b.xlsx": sheet})
+    taken = send(web, content, "mine.zip").json()
+    assert (taken["new"], taken["unreadable"]) == (2, 0)
+    assert taken["remarks"][0] == "Columns read in mine.zip/b.xlsx: Title. Not read: Outlet."
+    page = web.post("/upload", files={"file": ("b.xlsx", sheet)}, follow_redirects=True)
+    assert "rename it to venue" in page.text
 
 
 def test_useless_files_are_refused_by_name(generated, web, monkeypatch):

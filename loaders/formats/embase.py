@@ -1,0 +1,97 @@
+"""The cells of Embase's exports, from embase.com and from Ovid, and its layout by column."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from graphrec.loaders import tabular
+from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
+from graphrec.loaders.values import find_dois, index_terms
+
+MAX_FIELDS = 200
+
+_BY_COLUMN = re.compile(
+    r'^"?TITLE"?([,;\t])(?!"?(?:ORIGINAL|AUTHOR|SOURCE)).*\n(?:.*\n){0,3}?'
+    r'"?(?:AUTHOR NAMES|SOURCE(?: TITLE)?|PUBLICATION YEAR|ABSTRACT)"?\1',
+    re.MULTILINE,
+)
+_PAGES = r"\w+(?:-\w+)?"
+_SOURCES = [
+    re.compile(pattern)
+    for pattern in (
+        # "Tides (2020) 3:1 (1-9). Date of Publication: 1 May 2020"
+        rf"(?P<venue>.+?) \((?P<year>\d{{4}})\)(?: (?P<volume>\d\w*))?"
+        rf"(?:[^()]*\((?P<pages>{_PAGES})\))?",
+        # Ovid's Embase: "Tides. 3 (1) (pp 1-9), 2020. Date of Publication: May 2020."
+        r"(?P<venue>.+?)\. (?:Conference: .*?\. )?(?:(?P<volume>\d\w*) ?)?(?:\([^()]*\) )??"
+        rf"\((?:pp (?P<pages>{_PAGES})|no pagination)\), (?P<year>\d{{4}})",
+        # Ovid's MEDLINE: "Tides. 3(1):1-9, 2020 May."
+        rf"(?P<venue>.+?)\. (?P<volume>\d\w*)[^:,]*(?::(?P<pages>{_PAGES}))?, (?P<year>\d{{4}})",
+        r"(?P<venue>.+?)\.?(?: Date of Publication|$)",
+    )
+]
+_LABELLED = {
+    "date": re.compile(r"Date of Publication: ([^.]+)"),
+    "pages": re.compile(r"Article Number: (\w+)"),
+}
+_NEXT_TERM = re.compile(r", (?![^()]{0,300}\))")
+_SUBHEADINGS = re.compile(r" \([a-z ,]+\)$")
+
+
+def or_source(field: str) -> Callable[[str, str], str]:
+    """Takes a cell or, if that is empty, `field` from the citation in the Source column."""
+
+    def get(cell: str, source: str) -> str:
+        if cell or not source:
+            return cell
+        source = source[:1000]
+        found = next(filter(None, (pattern.match(source) for pattern in _SOURCES)), None)
+        labelled = _LABELLED[field].search(source) if field in _LABELLED else None
+        return (found.groupdict().get(field) if found else "") or (labelled[1] if labelled else "")
+
+    return get
+
+
+def doi(cell: str, *links: str) -> str:
+    return cell or next(iter(find_dois(" ".join(links))), "")
+
+
+def keywords(*cells: str) -> list[str]:
+    """From "kelp, sea urchin (diagnosis, therapy)"."""
+    terms = index_terms(*(cell if ";" in cell else _NEXT_TERM.sub(";", cell) for cell in cells))
+    return [_SUBHEADINGS.sub("", term) for term in terms]
+
+
+def by_column(file: TextFile, head: str) -> tuple[tabular.Header, tabular.Rows] | None:
+    """A file that has a field a line, its name and then its values, as a header and rows."""
+    if not (start := _BY_COLUMN.search(head)):
+        return None
+    above = tabular.Header(head.count("\n", 0, start.start()), start[1], ["\0"], [])
+    labels: dict[str, None] = {}
+    for number, cells in tabular.rows(file, above):
+        if isinstance(cells, list) and any(cells[1:]):
+            labels[cells[0]] = None
+            if len(labels) > MAX_FIELDS:
+                raise file.error(number, f"the records have more than {MAX_FIELDS} kinds of field")
+
+    def rows() -> Iterator[tuple[int, list[str] | ValueError]]:
+        first = 0
+
+        def record(row: tuple[int, list[str] | ValueError]) -> int:
+            nonlocal first
+            first = row[0] if isinstance(row[1], list) and row[1][0] == "TITLE" else first
+            return first
+
+        for line, fields in groupby(tabular.rows(file, above), record):
+            values: dict[str, str] = {}
+            for number, cells in fields:
+                if isinstance(cells, ValueError):
+                    yield number, cells
+                else:
+                    values.setdefault(cells[0], "; ".join(filter(None, cells[1:])))
+                    if sum(map(len, values.values())) > MAX_RECORD:
+                        raise file.error(line, TOO_LONG)
+            if not (file.damaged and line == first):  # no record follows, so it may be cut short
+                yield line, [values.get(label, "") for label in labels]
+
+    return tabular.Header.of(above.line, above.separator, list(labels)), rows

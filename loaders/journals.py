@@ -1,0 +1,65 @@
+"""The journals behind the macros that NASA ADS writes for them, such as `\\mnras`."""
+
+_APJ = "The Astrophysical Journal"
+_AA = "Astronomy and Astrophysics"
+_BY_MACRO = {
+    "aap": _AA,
+    "aapr": f"{_AA} Review",
+    "aaps": f"{_AA} Supplement Series",
+    "actaa": "Acta Astronomica",
+    "aj": "The Astronomical Journal",
+    "ao": "Applied Optics",
+    "apj": _APJ,
+    "apjl": f"{_APJ} Letters",
+    "apjs": f"{_APJ} Supplement Series",
+    "aplett": "Astrophysical Letters",
+    "apss": "Astrophysics and Space Science",
+    "araa": f"Annual Review of {_AA}",
+    "azh": "Astronomicheskii Zhurnal",
+    "baas": "Bulletin of the American Astronomical Society",
+    "bain": "Bulletin of the Astronomical Institutes of the Netherlands",
+    "caa": f"Chinese {_AA}",
+    "cjaa": f"Chinese Journal of {_AA}",
+    "fcp": "Fundamentals of Cosmic Physics",
+    "gca": "Geochimica et Cosmochimica Acta",
+    "grl": "Geophysical Research Letters",
+    "iaucirc": "IAU Circular",
+    "icarus": "Icarus",
+    "jaavso": "Journal of the American Association of Variable Star Observers",
+    "jcap": "Journal of Cosmology and Astroparticle Physics",
+    "jcp": "The Journal of Chemical Physics",
+    "jgr": "Journal of Geophysical Research",
+    "jqsrt": "Journal of Quantitative Spectroscopy and Radiative Transfer",
+    "jrasc": "Journal of the Royal Astronomical Society of Canada",
+    "maps": "Meteoritics and Planetary Science",
+    "memras": "Memoirs of the Royal Astronomical Society",
+    "memsai": "Memorie della Società Astronomica Italiana",
+    "mnras": "Monthly Notices of the Royal Astronomical Society",
+    "na": "New Astronomy",
+    "nar": "New Astronomy Reviews",
+    "nat": "Nature",
+    "nphysa": "Nuclear Physics A",
+    "pasa": "Publications of the Astronomical Society of Australia",
+    "pasj": "Publications of the Astronomical Society of Japan",
+    "pasp": "Publications of the Astronomical Society of the Pacific",
+    "physrep": "Physics Reports",
+    "physscr": "Physica Scripta",
+    "planss": "Planetary and Space Science",
+    **{f"pr{letter}": f"Physical Review {letter.upper()}" for letter in "abcde"},
+    "prl": "Physical Review Letters",
+    "procspie": "Proceedings of SPIE",
+    "psj": "The Planetary Science Journal",
+    "qjras": "Quarterly Journal of the Royal Astronomical Society",
+    "rmxaa": "Revista Mexicana de Astronomía y Astrofísica",
+    "skytel": "Sky and Telescope",
+    "solphys": "Solar Physics",
+    "sovast": "Soviet Astronomy",
+    "ssr": "Space Science Reviews",
+    "zap": "Zeitschrift für Astrophysik",
+}
+
+
+def spelled_out(venue: str) -> str:
+    """The journal's name, if `venue` is its macro. Some programs drop the backslash."""
+    bare = venue.strip("{} ")
+    return _BY_MACRO.get(bare.lstrip("\\"), venue) if bare != "na" else venue
