@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from graphrec.evaluation.evaluator import Evaluator
     from graphrec.fetching.fetcher import Fetcher
     from graphrec.jobs.jobs import Jobs
+    from graphrec.jobs.services import Services
+    from graphrec.roster.roster import Roster
 
 
 class Library(AbstractContextManager["Library"]):
@@ -103,10 +105,21 @@ class Library(AbstractContextManager["Library"]):
     def jobs(self) -> Jobs:
         """Scheduled digests and their history."""
         from graphrec.jobs.jobs import Jobs
+
+        return Jobs(self._job_services())
+
+    @cached_property
+    def roster(self) -> Roster:
+        """Importing a spreadsheet of people."""
+        from graphrec.roster.roster import Roster
+
+        return Roster(self._job_services())
+
+    def _job_services(self) -> Services:
         from graphrec.jobs.services import Services
 
         needed = self._home, self.lookup, self.readers, self.access, self._lists, self.browser
-        return Jobs(Services(*needed, fetcher=lambda: self.fetch))
+        return Services(*needed, fetcher=lambda: self.fetch)
 
     @cached_property
     def backup(self) -> Backup:

@@ -14,20 +14,15 @@ from graphrec.cli.fetch_common import POSITIVE, budget_option, choose, say_repor
 from graphrec.cli.tables import print_list
 from graphrec.fetching.report import FirstList
 from graphrec.lists.output import render
-from graphrec.model.ids import canonical, namespace
+from graphrec.model.ids import checked_orcid
 from graphrec.model.text import plural
 
 
 def _orcids(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
-    ids = []
-    for text in texts:
-        digits = "".join(text.split())
-        if len(digits) == 16:  # typed without hyphens
-            digits = "-".join(digits[i : i + 4] for i in range(0, 16, 4))
-        ids.append(canonical(digits))
-        if namespace(ids[-1]) != "orcid":
-            raise click.BadParameter(f"{text!r} does not look like 0000-0002-1825-0097")
-    return tuple(ids)
+    try:
+        return tuple(map(checked_orcid, texts))
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()

@@ -12,6 +12,7 @@ from graphrec.cli.common import emit_json, example, format_option, open_library,
 from graphrec.cli.encodings import encoding_option, reported_encoding
 from graphrec.cli.namesakes import say_namesakes
 from graphrec.cli.private import private
+from graphrec.cli.roster import import_
 from graphrec.cli.tables import facts, heading, show, table
 from graphrec.model.readers import MARKS
 from graphrec.model.text import plural
@@ -28,6 +29,7 @@ def reader() -> None:
 reader.add_command(review.progress)
 reader.add_command(review.export)
 reader.add_command(private)
+reader.add_command(import_)
 
 _settings = common.stacked(
     click.option(

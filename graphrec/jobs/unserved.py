@@ -114,7 +114,7 @@ class _Inquiry:
 
     def _has_start(self, reader: Reader, doubted: bool) -> bool:
         """The reader's settings are trusted unless `doubted`, which spares a query for each."""
-        if not doubted and (reader.authors or reader.followed or reader.about):
+        if not doubted and (reader.starting_authors or reader.followed or reader.about):
             return True
         home = self._services.home
         return reader_query(home, home.index(), reader).has_start

@@ -62,3 +62,13 @@ def as_pasted(text: str) -> list[str]:
     bare = len(text.rstrip(".,;:!?)]>\"'”’。，"))
     forms = (text[:end] for end in range(min(len(text), bare + _MOST_MARKS), bare - 1, -1))
     return [canonical(form) for form in forms if _ANY.fullmatch(form)]
+
+
+def checked_orcid(text: str) -> str:
+    """The id of an ORCID that is typed bare, as a link or without hyphens; else ValueError."""
+    digits = re.sub("[‐‑–]", "-", "".join(text.split())).rstrip("/")
+    if len(digits) == 16:
+        digits = "-".join(digits[i : i + 4] for i in range(0, 16, 4))
+    if namespace(id_ := canonical(digits)) == "orcid" and _ANY.fullmatch(id_):
+        return id_
+    raise ValueError(f"{text[:80]!r} does not look like 0000-0002-1825-0097")

@@ -39,14 +39,31 @@ class Access:
             if renew:
                 _delete(db, _OWNER)
             kept = db.execute(query, (_OWNER,)).fetchone()
-            return str(kept["token"]) if kept else _insert(db, _OWNER, loads=True)[1]
+            return str(kept["token"]) if kept else _insert(db, _OWNER, True, new_token())[1]
 
     def issue(self, person: str, loads: bool = False) -> tuple[SignIn, str]:
         """A new sign-in, and its token, which cannot be had again. Ends a revocation."""
         with self._state.writing() as db:
             person = _as_known(db, person)
             db.execute("DELETE FROM revoked_people WHERE person = ?", (person,))
-            return _insert(db, person, loads)
+            return _insert(db, person, loads, new_token())
+
+    def record_invitation(self, person: str, address: str, token: str) -> None:
+        """Make a `new_token` that was mailed work, and end any mailed to the person before.
+
+        Unlike `issue`, it does nothing for someone whose access was revoked.
+        """
+        with self._state.writing() as db:
+            if not db.execute("SELECT ? IN revoked_people", (person,)).fetchone()[0]:
+                db.execute(
+                    "DELETE FROM sign_in_links WHERE person = ? AND mailed_to NOT NULL", (person,)
+                )
+                _insert(db, person, False, token, address)
+
+    def invited(self) -> dict[str, str]:
+        """The people who hold a link that was mailed to them, with the address that it went to."""
+        query = "SELECT person, mailed_to FROM sign_in_links WHERE mailed_to NOT NULL"
+        return dict(map(tuple, self._state.read(query)))
 
     def find(self, tokens: Iterable[str]) -> dict[str, SignIn]:
         """Those of the tokens that sign someone in to this home."""
@@ -99,12 +116,24 @@ class Access:
         return next(map(tuple, self._state.read(query, reader_id)), None)
 
 
-def _insert(db: Connection, person: str, loads: bool) -> tuple[SignIn, str]:
-    token = secrets.token_urlsafe(32)
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def _insert(
+    db: Connection, person: str, loads: bool, token: str, mailed_to: str | None = None
+) -> tuple[SignIn, str]:
     sign_in = SignIn(person, loads, datetime.now(UTC).isoformat(timespec="seconds"))
     db.execute(
-        "INSERT INTO sign_in_links (person, digest, loads, issued, token) VALUES (?, ?, ?, ?, ?)",
-        (person, hashed(token), loads, sign_in.issued, token if sign_in.is_owner else None),
+        "INSERT INTO sign_in_links VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (
+            person,
+            hashed(token),
+            loads,
+            sign_in.issued,
+            token if sign_in.is_owner else None,
+            mailed_to,
+        ),
     )
     return sign_in, token
 

@@ -1,12 +1,11 @@
 """Where open jobs mail each person, and the mails that ask to confirm an address."""
 
-import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from sqlite3 import Connection
 
 from graphrec.errors import LimitError, NotFoundError
-from graphrec.state.access import hashed
+from graphrec.state.access import hashed, new_token
 from graphrec.state.database import State
 
 VALID = timedelta(days=7)  # a link that confirms an address
@@ -41,7 +40,7 @@ class Addresses:
 
     def ask(self, person: str, address: str, now: datetime) -> str:
         """The token for one confirmation mail; LimitError if there have been too many."""
-        token, inbox = secrets.token_urlsafe(32), _inbox(address)
+        token, inbox = new_token(), _inbox(address)
         with self._state.writing() as db:
             db.execute("DELETE FROM confirmations WHERE sent <= ?", ((now - VALID).isoformat(),))
             to_inbox, by_person = db.execute(

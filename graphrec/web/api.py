@@ -19,6 +19,7 @@ from graphrec.web import (
     people_pages,
     private_pages,
     review_pages,
+    roster_pages,
     uploads,
 )
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
@@ -89,6 +90,7 @@ router.include_router(ask_pages.api)
 router.include_router(map_pages.api)
 router.include_router(private_pages.api)
 router.include_router(digest_pages.api)
+router.include_router(roster_pages.api)
 
 
 @router.get("/readers")

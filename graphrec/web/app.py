@@ -24,6 +24,7 @@ from graphrec.web import (
     people_pages,
     private_pages,
     review_pages,
+    roster_pages,
     start_pages,
     uploads,
 )
@@ -62,7 +63,7 @@ def create_app(library: Library, site: Site) -> FastAPI:
     app.include_router(api.router)
     for pages in (ask_pages, private_pages, map_pages, people_pages, review_pages):
         app.include_router(pages.router, include_in_schema=False)
-    for pages in (list_pages, start_pages, graph_pages, digest_pages):
+    for pages in (list_pages, start_pages, graph_pages, digest_pages, roster_pages):
         app.include_router(pages.router, include_in_schema=False)
     return app
 

@@ -124,6 +124,32 @@ def test_the_pages_promise_nothing_that_no_job_does(small, smtp, configure, sign
     says(page, "Open your sign-in link")
 
 
+def test_the_owner_imports_a_roster(small, smtp, open_job, app, signed_in, connect, home):
+    open_job(app)
+    roster = {"name": "staff.csv", "mimeType": "text/csv"}
+    roster["buffer"] = b"Name,Email\n<b>Cy</b> Om,cy@example.org\nA. Reef,ar@example.org\nDi,\n"
+    page = signed_in(None, "/status")
+    page.get_by_role("link", name="import a roster").click()
+    page.get_by_label("A spreadsheet").set_input_files(roster)
+    page.get_by_label("Mail each person").check()
+    press(page, "Show what will be done")
+    for text in ("2 to add", "<b>Cy</b> Om", "may be ada-reef Ada Reef (1 paper, 2015", "line 4"):
+        says(page, text)
+    assert (len(small.readers.all()), smtp.raw) == (2, [])
+    press(page, "Go ahead")
+    says(page, "Added 2, changed 0, and mailed 2 sign-in links")
+    page.reload()
+    says(page, "carried out or replaced")
+
+    cy, files = connect(app, token_in(smtp.mails()[0])), {"file": ("a.csv", roster["buffer"])}
+    assert "Mailed to <b>cy@example.org" in cy.get("/digests").text
+    assert {cy.post(p, files=files).status_code for p in ("/roster", "/api/roster")} == {404}
+    again = connect(app).post("/api/roster?invite=1&apply=1", files=files).json()
+    assert (again["outcome"]["invited"], len(smtp.raw)) == (0, 2)
+    (home / "jobs.toml").write_text("broken [")
+    assert connect(app).post("/api/roster", files=files).json()["detail"].startswith("jobs.toml:")
+
+
 def test_the_api_subscribes_a_persons_own_interest(small, smtp, open_job, app, connect):
     open_job(app)
     ada, bob = (connect(app, small.access.issue(name)[1]) for name in ("ada", "bob"))
