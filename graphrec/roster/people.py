@@ -48,7 +48,7 @@ def everyone(services: Services, configs: Mapping[str, Config]) -> dict[str, Kno
     readers = {reader.name: reader for reader in services.readers.all()}
     listings, addresses = Listings(services.home.state).all(), services.addresses.all()
     revoked = services.access.revoked_people()
-    others = (each.person for each in [*readers.values(), *services.access.listed()])
+    others = [r.person for r in readers.values()] + [s.person for s in services.access.listed()]
     people = {
         person: Known(
             person, listings.get(person), addresses.get(person), revoked=person in revoked
@@ -104,7 +104,7 @@ def matched(rows: Iterable[Row], people: Mapping[str, Known]) -> dict[Row, Known
                 holding[key].append(known)
         for key, (row, *rivals) in asking.items():
             fitting = [] if rivals else [k for k in holding[key] if rule.allows(row, k)]
-            if len(fitting) == 1 and free.pop(fitting[0].person, None):
-                found[row] = fitting[0]
+            if len(fitting) == 1 and fitting[0].person in free:
+                found[row] = free.pop(fitting[0].person)
         left = [row for row in left if row not in found]
     return found

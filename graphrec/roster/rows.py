@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphrec.errors import InputError, UsageError
 from graphrec.jobs.mailboxes import bare_address
-from graphrec.loaders.tabular import read_table
+from graphrec.loaders.tabular import Columns, read_table
 from graphrec.model import names
 from graphrec.model.ids import checked_orcid
 from graphrec.model.readers import checked_about, checked_name
@@ -34,7 +34,7 @@ _REQUIRED = {
     ),
 }
 _MORE_TOPICS = [f"topic {number}" for number in range(1, 6)]
-_OPTIONAL = {
+_OPTIONAL: Columns = {
     "first name": _headers(
         "given name,given names,first names,forename,forenames,first,given,fname,vorname,prénom,"
         "nombre"

@@ -114,9 +114,16 @@ def test_a_roster_as_people_save_it(roster, text):
 
 
 def test_a_workbook(cli, lab, tmp_path):
-    sheet = [["Staff"], [], ["First name", "Last name", "Email"], ["Pat", "Yakson", "y@example.org"]]
+    sheet = [
+        ["Staff"],
+        [],
+        ["First name", "Last name", "Email"],
+        ["Pat", "Yakson", "y@example.org"],
+    ]
     (tmp_path / "staff.xlsx").write_bytes(workbook(Notes=[["Updated in May"]], Staff=sheet))
-    assert "No one is subscribed" in cli("reader", "import", tmp_path / "staff.xlsx", "--yes").stdout
+    assert (
+        "No one is subscribed" in cli("reader", "import", tmp_path / "staff.xlsx", "--yes").stdout
+    )
     assert lab.readers.get("Pat Yakson").authors == ("a23",)
     assert "Needs attention: no papers are sent to Pat Yakson" in cli("status", status=1).stdout
 
@@ -160,7 +167,11 @@ def test_an_ambiguous_name_is_shown_with_evidence_and_never_guessed(cli, lab, ta
     assert candidates == [["wei-1", "wei-2"], ["a23"], [], ["a15"], ["a15"]]
     assert [reader.authors for reader in lab.readers.all()] == [()] * 5
 
-    for ids, expected in (("wei-1; wei-2", ("wei-1", "wei-2")), ("wei-2", ("wei-2",)), ("none", ())):
+    for ids, expected in (
+        ("wei-1; wei-2", ("wei-1", "wei-2")),
+        ("wei-2", ("wei-2",)),
+        ("none", ()),
+    ):
         take(f"{wei},,,{ids}")
         assert lab.readers.get("Wei Wang").authors == expected
     assert "no author in the library has the id wei-3" in take(f"{wei},,,wei-3").steps[0].remarks
