@@ -12,6 +12,8 @@ import click
 import pytest
 
 from graphrec import Library
+from tests.jobs.servers import MailServer
+from tests.jobs.support import write_jobs
 from tests.manual import world
 from tests.manual.pages import PAGES, ROOT, anchors, blocks, links
 from tests.manual.shell import Shell, lines, parse_inside
@@ -23,6 +25,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 WITHOUT_PAPERS = {"README", "first-list", "loading", "embeddings", "python"}
 WITHOUT_READER = {"readers"}
 WITH_A_JOB = {"scheduling"}
+WITH_MAIL = {"department"}
 ON_NEO4J = {"browser"}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -83,6 +86,14 @@ def shell(request, cli, monkeypatch, services, files, tmp_path):
     return Shell(cli, monkeypatch, stand_ins)
 
 
+@pytest.fixture
+def mailing_job(home, tmp_path):
+    """An open job whose mail goes to a server on loopback."""
+    with MailServer(tmp_path, "tls") as smtp:
+        jobs, url = {"weekly": {"open": True}}, "https://papers.example.org"
+        yield write_jobs(home / "jobs.toml", app_url=url, smtp=smtp.settings, jobs=jobs)
+
+
 def prepare(name, shell, loaded_home, home):
     if name in WITHOUT_PAPERS:
         return
@@ -126,8 +137,10 @@ def example_pages():
 
 
 @pytest.mark.parametrize("page", list(example_pages()))
-def test_the_examples_succeed(page, shell, loaded_home, home):
+def test_the_examples_succeed(page, shell, loaded_home, home, request):
     prepare(page.stem, shell, loaded_home, home)
+    if page.stem in WITH_MAIL:
+        request.getfixturevalue("mailing_job")
     for block in blocks(page):
         if block.language == "python":
             run_python(block, page)

@@ -66,6 +66,7 @@ def write_files(folder):
         "FN Clarivate Analytics Web of Science\nVR 1.0\nPT J\nAU Example, B\n"
         "TI Limpets at low tide\nPY 2020\nUT WOS:000000000000001\nER\n\nEF\n"
     )
+    (folder / "staff.csv").write_text("name,email\nBao Example,bao@example.org\n")
     with (folder / "marks.csv").open("w", newline="") as file:
         marks = [("ada", paper.id, "relevant") for paper in PAPERS[30:42]]
         csv.writer(file).writerows([("reader", "paper", "mark"), *marks])
