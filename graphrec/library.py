@@ -87,7 +87,7 @@ class Library(AbstractContextManager["Library"]):
 
     @cached_property
     def fetch(self) -> Fetcher:
-        """Loading from OpenAlex, arXiv and Zotero."""
+        """Loading from OpenAlex, arXiv, Europe PMC and Zotero."""
         from graphrec.fetching.download import Target
         from graphrec.fetching.fetcher import Fetcher
 

@@ -15,15 +15,15 @@ from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 MAX_DEPTH = 8  # arrays and envelopes around a record
 TOO_DEEP = "the JSON is nested too deeply"
 
-_LISTS = {"results", "items", "data", "papers", "records", "works", "recommendedPapers"}
+_LISTS = {"results", "items", "data", "papers", "records", "works", "result", "recommendedPapers"}
 _CHUNK = 1 << 18
 REMARK = r"(?:#|//|```).*\n"  # a comment, or the fence around text copied from Markdown
 _BETWEEN = re.compile(rf"(?:[\s,\ufeff]++|{REMARK}|```$)*+")
 _KEY = re.compile(r'"(\w*)"\s*:\s*|"(?:[^"\\\n]|\\.)*+"\s*:\s*')
 _MONGO_NUMBER = re.compile(r'(?<=" : )Number(?:Int|Long)\((-?\d+)\)')  # AMiner 13
-_REPLY = re.compile(  # how OpenAlex, Crossref, Semantic Scholar and Better BibTeX begin
+_REPLY = re.compile(  # how OpenAlex, Crossref, Semantic Scholar and others begin
     r'"meta"\s*:\s*\{\s*"count"|"status"\s*:\s*"ok",\s*"message-type"|"offset"\s*:\s*\d'
-    r'|"config"\s*:\s*\{\s*"id"'
+    r'|"config"\s*:\s*\{\s*"id"|"version"\s*:\s*"[\d.]+",\s*"hitCount"'
 )
 _decode = json.JSONDecoder().raw_decode
 
@@ -39,7 +39,7 @@ def is_envelope(value: Any) -> bool:
         return False
     if "message-type" in value:
         return isinstance(value.get("message"), dict)
-    return any(isinstance(value.get(key), list) for key in _LISTS)
+    return "resultList" in value or any(isinstance(value.get(key), list) for key in _LISTS)
 
 
 class _Walker:
@@ -115,7 +115,7 @@ class _Walker:
             if key[1] in _LISTS and sign == "[":
                 self._at += 1
                 yield from self.sequence(depth)
-            elif key[1] == "message" and sign == "{" and depth < MAX_DEPTH:
+            elif key[1] in {"message", "resultList", "result"} and sign == "{" and depth < MAX_DEPTH:
                 yield from (self._envelope if listing else self._record)(depth + 1)
             else:
                 value, self._at = self._value()

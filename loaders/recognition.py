@@ -48,6 +48,7 @@ _JSON = [
     ("openalex", "openalex.work", "authorships abstract_inverted_index referenced_works"),
     ("semantic-scholar", "semantic_scholar.paper", "paperId citedPaper citingPaper"),
     ("semantic-scholar", "semantic_scholar.paper", "externalids citingcorpusid outCitations"),
+    ("europepmc", "europepmc.paper", "authorString firstIndexDate inEPMC"),
     ("zotero", "zotero.item", "itemType"),
     ("arxiv", "arxiv.snapshot_line", "authors_parsed journal-ref"),
     ("aminer", "aminer.paper", "n_citation indexed_abstract fos"),
@@ -231,8 +232,7 @@ def _json_kind(raw: dict[str, Any]) -> tuple[str, str] | None:
 
 
 def _not_papers(raw: dict[str, Any]) -> str:
-    if "error" in raw or "message" in raw:
-        said = "; ".join(str(raw[key]) for key in ("error", "message") if key in raw)
+    if said := "; ".join(str(raw[key]) for key in ("error", "message", "errMsg") if key in raw):
         return f"an error reply from a service, not papers: {text.for_message(said)}"
     id_ = str(raw.get("id"))
     if id_.startswith("https://openalex.org/A") or "authorId" in raw:

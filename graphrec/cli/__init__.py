@@ -21,7 +21,7 @@ SECTIONS = {
     },
     "Papers": {
         "load": ("load:load", "Load files or folders of papers."),
-        "fetch": ("fetch:fetch", "Load from OpenAlex, arXiv or Zotero."),
+        "fetch": ("fetch:fetch", "Load from OpenAlex, arXiv, Europe PMC or Zotero."),
         "merge": ("curate:merge", "Make several papers or authors one."),
         "split": ("curate:split", "Take a paper or author apart."),
         "remove": ("curate:remove", "Delete papers or a source."),

@@ -56,7 +56,7 @@ resumable = common.stacked(
 @example("graphrec fetch author 0000-0002-1825-0097")
 @example("graphrec fetch arxiv cs.IR cs.DL")
 def fetch() -> None:
-    """Load from OpenAlex, arXiv or Zotero. What came before a failure is kept."""
+    """Load from OpenAlex, arXiv, Europe PMC or Zotero. What came before a failure is kept."""
 
 
 @fetch.command()
@@ -148,6 +148,28 @@ def arxiv(**options: Any) -> None:
 
 
 @fetch.command()
+@click.argument("query", nargs=-1, required=True, metavar="QUERY")
+@days_option(specs.EUROPEPMC_DAYS)
+@limit_option()
+@click.option(
+    "--references",
+    type=click.IntRange(min=0),
+    default=specs.REFERENCE_LISTS,
+    show_default=True,
+    help="The most reference lists in this run, at a request each; later runs fetch the rest.",
+)
+@resumable
+@example("graphrec fetch europepmc 'TITLE_ABS:\"coral bleaching\"' --days 365")
+@example("graphrec fetch europepmc 'malaria AND (PUBLISHER:bioRxiv OR PUBLISHER:medRxiv)'")
+def europepmc(query: tuple[str, ...], **options: Any) -> None:
+    """PubMed, bioRxiv and medRxiv, from Europe PMC. Each run catches up from the last.
+
+    QUERY is written as on europepmc.org. Words without a field also match the full text.
+    """
+    _run(specs.EuropePmc, options | {"query": " ".join(query)})
+
+
+@fetch.command()
 @click.argument("collection", required=False)
 @click.option("--reader", metavar="NAME", help="The reader's name.  [default: the collection's]")
 @click.option("--local", is_flag=True, help="Ask the Zotero program on this computer.")
@@ -176,6 +198,8 @@ def _run(kind: Callable[..., specs.Spec], options: dict[str, Any]) -> None:
         if report.service == "zotero" and report.reader and report.fetched:
             reader = shlex.quote(report.reader)
             say(f"To fetch papers to recommend: graphrec fetch related {reader}")
+        if report.service == "europepmc" and not (report.fetched or report.partial):
+            say("Nothing matched in these days. A misspelt field matches nothing; or raise --days.")
     if report.partial:
         say(f"Stopped early: {report.stopped}.\nRun the same command again to go on.")
     if report.failed:

@@ -39,8 +39,11 @@ def say_report(report: FetchReport) -> None:
     say_some("Could not be read", report.skipped, len(report.skipped))
     if report.unmarked:
         say(f"Cleared {plural(report.unmarked, 'mark')} of papers that were removed in Zotero.")
+    if report.reference_lists:
+        say(f"Fetched {plural(report.reference_lists, 'reference list')}.")
     if report.waiting:
-        say(f"Left for later runs: {plural(report.waiting, 'paper')}.")
+        what = "reference list" if report.service == "europepmc" else "paper"
+        say(f"Left for later runs: {plural(report.waiting, what)}.")
 
 
 def say_some(heading: str, lines: Sequence[str], count: int) -> None:

@@ -35,7 +35,8 @@ class Bookmarks(Struct):
     unfinished: dict[str, Pass] = {}
     covered: dict[str, tuple[date, date]] = {}  # the days that finished passes span
     versions: dict[str, int] = {}  # of Zotero libraries
-    asked: dict[str, date] = {}  # ids and titles that it is too soon to ask OpenAlex for again
+    asked: dict[str, date] = {}  # ids and titles that it is too soon to ask a service for again
+    owed: list[str] = []  # papers whose reference lists Europe PMC is yet to be asked for
     synced: dict[int, Synced] = {}  # by the reader's id in state.db
     noted_since: str = ""  # marks up to this time may be a sync's, although `synced` lacks them
 

@@ -46,6 +46,7 @@ class Download:
         self._path = target.home.path / "fetch.json"
         self.bookmarks = read_bookmarks(self._path, today)
         self._held: dict[str | None, Record] = {}
+        self._references: list[Record] = []
         self._seen: set[str | None] = set()
 
     def take(
@@ -66,6 +67,14 @@ class Download:
         self.progress(f"Fetching {part}", done, None if left is None else done + left)
         return records
 
+    def take_references(self, item: Record | Skipped) -> None:
+        """Hold a record that is only the reference list of a paper."""
+        if isinstance(item, Skipped):
+            self.report.skipped.append(f"{item.place}: {item.cause}")
+        elif item.references or item.cited:
+            self._references.append(item)
+            self.report.reference_lists += 1
+
     def has(self, id_: str | None) -> bool:
         return id_ in self._seen
 
@@ -84,14 +93,15 @@ class Download:
 
     def load(self) -> None:
         """Load what is held, mark it, and only then note how far the fetch has come."""
-        if self._held:
+        if records := [*self._held.values(), *self._references]:
             service, reader = self.report.service, self.report.reader
-            source = Source(service, service, list(self._held.values()), personal=self.personal)
+            source = Source(service, service, records, personal=self.personal)
             loaded = self.target.ingest.add([source], train=self._train)
             self.report.new += loaded.new
             if reader and loaded.tags:
                 self.target.marks.mark_unmarked(reader, [], tags=loaded.tags)
             self._held.clear()
+            self._references.clear()
         if self.liked and self.report.reader:
             self.target.marks.mark_unmarked(self.report.reader, self.liked)
             self.liked.clear()

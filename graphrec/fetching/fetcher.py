@@ -12,6 +12,7 @@ from graphrec.errors import ServiceError, UsageError
 from graphrec.fetching import finding, newcomer, queries, specs
 from graphrec.fetching.described import telling_words
 from graphrec.fetching.download import Download, Target
+from graphrec.fetching.europepmc import fetch_query
 from graphrec.fetching.fill import fill
 from graphrec.fetching.related import fetch_for_reader
 from graphrec.fetching.report import FetchReport, FirstList
@@ -19,6 +20,7 @@ from graphrec.fetching.zotero import fetch_collection
 from graphrec.home.folder import acquired
 from graphrec.lists.lists import Lists
 from graphrec.loaders.services.arxiv import Arxiv
+from graphrec.loaders.services.europepmc import EuropePmc
 from graphrec.loaders.services.http import Pace, Service
 from graphrec.loaders.services.openalex import Entity, OpenAlex, SpentError
 from graphrec.loaders.services.settings import ServiceSettings
@@ -55,6 +57,10 @@ class Fetcher:
             arxiv = Arxiv(services, self._arxiv_pace, progress)
             with self._downloading(arxiv, progress, today, train) as download:
                 queries.preprints(download, arxiv, spec, restart)
+        elif isinstance(spec, specs.EuropePmc):
+            europepmc = EuropePmc(services, progress)
+            with self._downloading(europepmc, progress, today, train) as download:
+                fetch_query(download, europepmc, spec, restart)
         elif isinstance(spec, specs.Zotero):
             zotero = Zotero(services, spec.local, spec.user, spec.group, progress)
             with self._downloading(zotero, progress, today, train) as download:
@@ -137,7 +143,8 @@ class Fetcher:
         """Whatever ends the block, even an interrupt, what was received is loaded."""
         today = today or datetime.now(UTC).date()
         with client, self._turn(progress):
-            download = Download(self._target, client.name.lower(), today, progress, train)
+            service = client.name.lower().replace(" ", "")
+            download = Download(self._target, service, today, progress, train)
             progress(f"Asking {client.name}")
             try:
                 with download.trying(ServiceError):

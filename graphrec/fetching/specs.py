@@ -12,6 +12,8 @@ DEFAULT_LIMIT = 10_000
 FILL_LIMIT = 2_000
 OPENALEX_DAYS = 60
 ARXIV_DAYS = 7
+EUROPEPMC_DAYS = 30
+REFERENCE_LISTS = 500  # from Europe PMC in one run, at a request each
 _CATEGORY = re.compile(r"[a-z-]+(\.([A-Za-z-]+|\*))?")
 
 
@@ -35,7 +37,8 @@ class _Spec(Struct, tag_field="source", forbid_unknown_fields=True, frozen=True,
                 # OpenAlex reads an empty filter as "everything".
                 if isinstance(part, str) and not part.strip():
                     raise SpecError(f"{name} must not be blank")
-                if type(part) is int and not 0 < part <= (36_500 if "days" in name else 10**9):
+                least, most = name != "references", 36_500 if "days" in name else 10**9
+                if type(part) is int and not least <= part <= most:
                     raise SpecError(f"{name} is out of range: {part}")
 
 
@@ -116,6 +119,16 @@ class Arxiv(_Spec, tag="arxiv", frozen=True, kw_only=True):
                 )
 
 
+class EuropePmc(_Spec, tag="europepmc", frozen=True, kw_only=True):
+    """Papers of PubMed and the preprint servers that Europe PMC has indexed since the last run."""
+
+    query: str  # as on its site: malaria AND AUTH:"Smith J"
+    days: int = EUROPEPMC_DAYS  # how far back the first run looks
+    overlap_days: int = 7
+    limit: int = DEFAULT_LIMIT
+    references: int = REFERENCE_LISTS  # the most lists in one run; later runs fetch the rest
+
+
 class Zotero(_Spec, tag="zotero", frozen=True, kw_only=True):
     """A Zotero library or collection, whose papers become a reader's relevant ones."""
 
@@ -131,4 +144,4 @@ class Zotero(_Spec, tag="zotero", frozen=True, kw_only=True):
             raise SpecError("user goes with neither group nor local")
 
 
-Spec = NewWorks | Works | Papers | Fill | Related | Arxiv | Zotero
+Spec = NewWorks | Works | Papers | Fill | Related | Arxiv | EuropePmc | Zotero

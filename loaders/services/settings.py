@@ -13,6 +13,7 @@ class ServiceSettings:
     openalex_key: str | None = field(default=None, repr=False)
     arxiv_url: str = "https://export.arxiv.org/api"
     arxiv_pause: float = 3.0  # seconds between requests, as arXiv's terms ask
+    europepmc_url: str = "https://www.ebi.ac.uk/europepmc/webservices/rest"
     zotero_url: str = "https://api.zotero.org"
     zotero_key: str | None = field(default=None, repr=False)
     zotero_local_url: str = "http://localhost:23119/api"
@@ -25,6 +26,7 @@ class ServiceSettings:
             _key("OPENALEX_API_KEY"),
             _text("GRAPHREC_ARXIV_URL") or cls.arxiv_url,
             _seconds("GRAPHREC_ARXIV_PAUSE", cls.arxiv_pause),
+            _text("GRAPHREC_EUROPEPMC_URL") or cls.europepmc_url,
             _text("GRAPHREC_ZOTERO_URL") or cls.zotero_url,
             _key("ZOTERO_API_KEY"),
             _text("GRAPHREC_ZOTERO_LOCAL_URL") or cls.zotero_local_url,

@@ -8,7 +8,7 @@ from graphrec import synthetic
 from graphrec.loaders.services import http
 from graphrec.loaders.services.settings import ServiceSettings
 from graphrec.model.records import Person, Record
-from tests.servers import ArxivServer, OpenAlexServer, ZoteroServer
+from tests.servers import ArxivServer, EuropePmcServer, OpenAlexServer, ZoteroServer
 
 ORCID = "0000-0002-1825-0097"  # ORCID's own fictitious researcher
 ME = "invented-0"
@@ -50,7 +50,7 @@ def waits(monkeypatch):
 @pytest.fixture(autouse=True)
 def _no_real_service(monkeypatch):
     """An address that is refused before any connection, until a server's fixture replaces it."""
-    for name in ("OPENALEX", "ARXIV", "ZOTERO", "ZOTERO_LOCAL"):
+    for name in ("OPENALEX", "ARXIV", "EUROPEPMC", "ZOTERO", "ZOTERO_LOCAL"):
         monkeypatch.setenv(f"GRAPHREC_{name}_URL", "unset")
 
 
@@ -69,6 +69,11 @@ def openalex(monkeypatch):
 @pytest.fixture
 def arxiv(monkeypatch):
     yield from _serving(ArxivServer(), monkeypatch)
+
+
+@pytest.fixture
+def europepmc(monkeypatch):
+    yield from _serving(EuropePmcServer(), monkeypatch)
 
 
 @pytest.fixture

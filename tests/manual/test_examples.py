@@ -48,7 +48,7 @@ def loaded_home(files, tmp_path_factory):
 
 @pytest.fixture
 def services(monkeypatch):
-    """OpenAlex, arXiv and Zotero on loopback. Gives Zotero."""
+    """OpenAlex, arXiv, Europe PMC and Zotero on loopback. Gives Zotero."""
     zotero = ZoteroServer()
     zotero.publish(world.LIBRARY, zotero.collection("Chapter 2", zotero.collection("Thesis")))
     with ExitStack() as running:

@@ -1,4 +1,4 @@
-"""Loopback stand-ins for OpenAlex, arXiv and Zotero, written from their documentation and source.
+"""Loopback stand-ins for the services, written from their documentation and source.
 
 Each serves a list of `Record`s, which `publish` extends, and `fail` injects faults:
 
@@ -9,7 +9,8 @@ Each serves a list of `Record`s, which `publish` extends, and `fail` injects fau
 
 from tests.servers.arxiv import ArxivServer
 from tests.servers.base import hang_up, too_many, unavailable
+from tests.servers.europepmc import EuropePmcServer
 from tests.servers.openalex import OpenAlexServer
 from tests.servers.zotero import ZoteroServer
 
-__all__ = ["ArxivServer", "OpenAlexServer", "ZoteroServer", "hang_up", "too_many", "unavailable"]
+__all__ = ["ArxivServer", "EuropePmcServer", "OpenAlexServer", "ZoteroServer", "hang_up", "too_many", "unavailable"]
