@@ -115,7 +115,9 @@ class _Walker:
             if key[1] in _LISTS and sign == "[":
                 self._at += 1
                 yield from self.sequence(depth)
-            elif key[1] in {"message", "resultList", "result"} and sign == "{" and depth < MAX_DEPTH:
+            elif (
+                key[1] in {"message", "resultList", "result"} and sign == "{" and depth < MAX_DEPTH
+            ):
                 yield from (self._envelope if listing else self._record)(depth + 1)
             else:
                 value, self._at = self._value()

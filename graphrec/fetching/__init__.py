@@ -1,1 +1,1 @@
-"""Loading from OpenAlex, arXiv, Europe PMC and Zotero. Start with `Fetcher`, and the specs that it runs."""
+"""Loading from outside services. Start with `Fetcher`, and the specs that it runs."""

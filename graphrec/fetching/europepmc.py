@@ -11,7 +11,9 @@ from graphrec.loaders.services.http import LimitError, Page, RefusedError
 MAX_OWED = 10_000  # reference lists left for later runs; the oldest are given up
 
 
-def fetch_query(download: Download, client: EuropePmc, spec: specs.EuropePmc, restart: bool) -> None:
+def fetch_query(
+    download: Download, client: EuropePmc, spec: specs.EuropePmc, restart: bool
+) -> None:
     query, bookmarks = search_query(spec.query), download.bookmarks
     key = f"europepmc {query}"
 

@@ -86,7 +86,10 @@ def _date(result: dict[str, Any]) -> str:
     issue = result.get("journalInfo") or {}
     if first == issue.get("printPublicationDate") != result.get("electronicPublicationDate"):
         first = first[: 7 if issue.get("monthOfPublication") else 4]
-    others = [result.get("firstIndexDate"), *many(at("versionList.version.firstPublishDate")(result))]
+    others = [
+        result.get("firstIndexDate"),
+        *many(at("versionList.version.firstPublishDate")(result)),
+    ]
     return min(filter(None, [first, *map(scalar, others)])) if first else ""
 
 

@@ -1,1 +1,1 @@
-"""Clients of OpenAlex, arXiv, Europe PMC and Zotero. They yield records and know nothing of the graph."""
+"""Clients of outside services. They yield records and know nothing of the graph."""

@@ -34,7 +34,8 @@ def titles(query="coral", size=2):
 
 
 @pytest.mark.parametrize(
-    "fault", [faults.empty_reply(), faults.empty_page(5), faults.empty_page(0), too_many(), hang_up()]
+    "fault",
+    [faults.empty_reply(), faults.empty_page(5), faults.empty_page(0), too_many(), hang_up()],
 )
 def test_paging_outlasts_odd_answers(europepmc, fault):
     europepmc.publish(reefs(range(5)))
@@ -125,9 +126,10 @@ def test_from_an_empty_home_to_a_digest(cli, europepmc, home):
     europepmc.publish([*reefs([1], today), work(2, title="Lattice gauge fields", date=today)])
     assert "Nothing matched" in cli("fetch", "europepmc", "TI:coral").output
     assert "1 of them new" in cli("fetch", "europepmc", "coral", "reef", "--no-train").output
+    cli("reader", "add", "ada")
     cli("mark", "ada", "10.5555/1", "--as", "relevant")
     (home / "jobs.toml").write_text(
-        '[jobs.weekly]\noutput = "digests"\noptions = {all = true}\n'
+        '[jobs.weekly]\nmarkdown = "digests"\noptions = {all = true}\n'
         '[[jobs.weekly.sources]]\nsource = "europepmc"\nquery = "coral"\n'
     )
     europepmc.publish(reefs([3], today, kind="preprint", references=("10.5555/1",)))

@@ -118,7 +118,11 @@ IN_PRINT = {"electronicPublicationDate": None, "firstPublicationDate": "2020-02-
         (ARTICLE | linked("Retraction of", "MED", "9"), "retracted", False),
         (ARTICLE | typed("Published Erratum") | {"title": "Our errors."}, "kind", "notice"),
         (ARTICLE | linked("Update in", "MED", "9"), "ids", ("10.5555/heat",)),
-        (ARTICLE | linked("Update of", "MED", "9", reference="Rev. 2001"), "ids", ("10.5555/heat",)),
+        (
+            ARTICLE | linked("Update of", "MED", "9", reference="Rev. 2001"),
+            "ids",
+            ("10.5555/heat",),
+        ),
         (
             ARTICLE | linked("Update of", "MED", "9", reference="bioRxiv. 2019 Mar 1"),
             "ids",
@@ -180,7 +184,7 @@ def test_saved_replies_merge_with_each_other_pubmed_and_openalex(
 
 
 def test_lite_results_and_refusals_as_files(library, tmp_path):
-    names = "id source pmid title authorString pubYear firstPublicationDate".split()
+    names = ["id", "source", "pmid", "title", "authorString", "pubYear", "firstPublicationDate"]
     lite = {name: ARTICLE[name] for name in names}
     lite |= {"journalTitle": "Reefs", "pubType": "retracted publication; journal article"}
     library.load(saved(tmp_path / "lite.json", lite), train=False)

@@ -17,7 +17,7 @@ from tests.jobs.support import write_jobs
 from tests.manual import world
 from tests.manual.pages import PAGES, ROOT, anchors, blocks, links
 from tests.manual.shell import Shell, lines, parse_inside
-from tests.servers import ArxivServer, OpenAlexServer, ZoteroServer
+from tests.servers import ArxivServer, EuropePmcServer, OpenAlexServer, ZoteroServer
 from tests.support import NO_ONNX
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -52,7 +52,8 @@ def services(monkeypatch):
     zotero = ZoteroServer()
     zotero.publish(world.LIBRARY, zotero.collection("Chapter 2", zotero.collection("Thesis")))
     with ExitStack() as running:
-        for server in (OpenAlexServer(world.PAPERS), ArxivServer([world.PREPRINT]), zotero):
+        recent = ArxivServer([world.PREPRINT]), EuropePmcServer([world.PREPRINT])
+        for server in (OpenAlexServer(world.PAPERS), *recent, zotero):
             for name, value in running.enter_context(server).env.items():
                 monkeypatch.setenv(name, value)
         yield zotero

@@ -13,4 +13,12 @@ from tests.servers.europepmc import EuropePmcServer
 from tests.servers.openalex import OpenAlexServer
 from tests.servers.zotero import ZoteroServer
 
-__all__ = ["ArxivServer", "EuropePmcServer", "OpenAlexServer", "ZoteroServer", "hang_up", "too_many", "unavailable"]
+__all__ = [
+    "ArxivServer",
+    "EuropePmcServer",
+    "OpenAlexServer",
+    "ZoteroServer",
+    "hang_up",
+    "too_many",
+    "unavailable",
+]

@@ -138,7 +138,9 @@ class EuropePmcServer(Server):
         page = [each for each in found if _place(each) < after][:size]
         body = VERSION | {"hitCount": len(found)}
         if page:
-            body["nextCursorMark"] = base64.b64encode(json.dumps(_place(page[-1])).encode()).decode()
+            body["nextCursorMark"] = base64.b64encode(
+                json.dumps(_place(page[-1])).encode()
+            ).decode()
         if asked.get("resultType") != "core":
             page = [{k: v for k, v in each.items() if k not in _CORE_ONLY} for each in page]
         request = {"queryString": query, "cursorMark": cursor, "pageSize": size}
