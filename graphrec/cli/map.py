@@ -10,7 +10,6 @@ from graphrec.cli.tables import heading, plain, show, table
 from graphrec.cli.who import Asked, who_options
 from graphrec.lists.output import short_name
 from graphrec.maps.results import DEFAULT_SIZE, LARGEST, SMALLEST
-from graphrec.model.text import plural
 
 if TYPE_CHECKING:
     from graphrec.maps.results import Map, MapPaper
@@ -55,19 +54,12 @@ def _print(found: Map, most: int | None) -> None:
         paper = placed.paper
         return plain(paper.id, "cyan"), short_name(paper), paper.title, plain(remark, "green")
 
-    seed = "own" if found.kind in ("author", "reader") else "given"
-    counts = plural(len(found.papers), "paper"), plural(len(found.clusters), "cluster")
-    show(heading(f"Around {found.name}: {' in '.join(counts)}"))
+    show(heading(found.heading))
     for cluster in found.clusters:
-        facts = [plural(cluster.size, "paper")]
-        if cluster.first_year:
-            facts.append(f"{cluster.first_year}–{cluster.last_year}, median {cluster.median_year}")
-        rows = (
-            row(each, each.mark or seed * each.seed) for each in found.papers_in(cluster)[:most]
-        )
+        rows = (row(each, found.remark_on(each)) for each in found.papers_in(cluster)[:most])
         show(
             heading(f"\n{cluster.number}. {cluster.label}"),
-            plain(" · ".join(filter(None, [*facts, ", ".join(cluster.terms)])), "dim"),
+            plain(cluster.facts, "dim"),
             table([""] * 4, rows),
         )
     if bridges := [row(p, f"{p.cluster} ↔ {p.bridges}") for p in found.papers if p.bridges]:

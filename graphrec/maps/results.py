@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from graphrec.model.frames import Holding, columns
+from graphrec.model.text import plural
 from graphrec.results import Paper
 
 SMALLEST, DEFAULT_SIZE, LARGEST = 10, 100, 200  # papers on a map
@@ -17,6 +18,13 @@ class Cluster:
     first_year: int | None
     median_year: int | None
     last_year: int | None
+
+    @property
+    def facts(self) -> str:
+        """Its size, years and terms, on one line."""
+        years = self.first_year and f"{self.first_year}–{self.last_year}, median {self.median_year}"
+        parts = plural(self.size, "paper"), years or "", ", ".join(self.terms)
+        return " · ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,16 @@ class Map(Holding[MapPaper]):
 
     def _rows(self) -> tuple[MapPaper, ...]:
         return self.papers
+
+    @property
+    def heading(self) -> str:
+        counts = plural(len(self.papers), "paper"), plural(len(self.clusters), "cluster")
+        return f"Around {self.name}: {' in '.join(counts)}"
+
+    def remark_on(self, placed: MapPaper) -> str:
+        """Its mark, or whether the subject wrote or gave it."""
+        seed = "own" if self.kind in ("author", "reader") else "given"
+        return placed.mark or seed * placed.seed
 
     def papers_in(self, cluster: Cluster) -> list[MapPaper]:
         return [placed for placed in self.papers if placed.cluster == cluster.number]

@@ -6,6 +6,7 @@ from graphrec import results
 from graphrec.lists.advice import advice
 from graphrec.lists.output import byline, headline, why
 from graphrec.lists.screening import verdict
+from graphrec.maps.results import Map, MapPaper
 from graphrec.model.text import plural, printable
 
 LONGEST_LINE = 400  # characters
@@ -46,6 +47,27 @@ def shown(found: results.Paper | results.AuthorProfile) -> str:
 def recommendations(found: results.Recommendations) -> str:
     entries = ((f"{e.rank}. {paper_line(e.paper)}", why(e)) for e in found)
     return "\n".join([_listed(f"Papers for {found.name}", entries, found), *advice(found)])
+
+
+def area(found: Map, top: int, only: int | None) -> str:
+    """The `top` papers of each cluster, or of the one numbered `only`, and then the bridges."""
+    if not found.papers:
+        return lines(*found.remarks, f"No map for {found.name}: {found.note}.")
+
+    def line(placed: MapPaper, remark: str | None) -> str:
+        return f"- {f'({remark}) ' * bool(remark)}{paper_line(placed.paper)}"
+
+    parts = [found.heading]
+    for cluster in found.clusters:
+        if only in (None, cluster.number):
+            parts.append(f"Cluster {cluster.number}: {cluster.label} · {cluster.facts}")
+            parts += (line(each, found.remark_on(each)) for each in found.papers_in(cluster)[:top])
+    bridges = [
+        line(each, f"{each.cluster} ↔ {each.bridges}")
+        for each in found.papers
+        if each.bridges and only in (None, each.cluster, each.bridges)
+    ]
+    return lines(*parts, "Bridges:" * bool(bridges), *bridges, *found.remarks)
 
 
 def explanation(found: results.Explanation) -> str:

@@ -9,9 +9,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from graphrec.errors import GraphrecError
+from graphrec.errors import GraphrecError, UsageError
 from graphrec.library import Library
 from graphrec.lists.who import Who
+from graphrec.maps.results import DEFAULT_SIZE, LARGEST, SMALLEST
 from graphrec.mcp import replies
 from graphrec.model.text import NAMED, plural, printable
 
@@ -31,6 +32,12 @@ INSTRUCTIONS = (
 Top = Annotated[int, Field(ge=1, le=MAX_TOP)]
 Text = Annotated[str, BeforeValidator(lambda v: str(v) if type(v) is int else v)]  # as 2025 is
 Texts = Annotated[list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str | int) else v)]
+Since = Annotated[Text | None, Field(description="A year, a date, or 7d, 6m, 1y.")]
+Words = Annotated[Texts | None, Field(description="Require one such phrase.")]
+View = Annotated[
+    Literal["foundations", "recent", "surveys"] | None,
+    Field(description="Only what the area builds on, its newest work, or its surveys."),
+]
 Marking = Literal["relevant", "serendipitous", "irrelevant", "known", "none"]
 
 
@@ -65,14 +72,29 @@ class Tools:
         self,
         who: Subject,
         top: Top = 10,
-        since: Annotated[Text | None, Field(description="A year, a date, or 7d, 6m, 1y.")] = None,
-        words: Annotated[Texts | None, Field(description="Require one such phrase.")] = None,
+        since: Since = None,
+        words: Words = None,
         explore: Annotated[float | None, Field(description="Share of discoveries, 0–1.")] = None,
-        view: Literal["foundations", "recent", "surveys"] | None = None,
+        view: View = None,
     ) -> str:
         """Papers to read, with reasons. For a draft, those that it fails to cite."""
         options = {"top": top, "since": since, "words": words, "explore": explore, "view": view}
         return replies.recommendations(self._library.recommend(who.who(), **options))
+
+    def map(
+        self,
+        who: Subject,
+        size: Annotated[int, Field(ge=SMALLEST, le=LARGEST, description="Papers.")] = DEFAULT_SIZE,
+        top: Annotated[Top, Field(description="Papers shown of each cluster.")] = 3,
+        cluster: Annotated[int | None, Field(ge=1, description="Show only this one.")] = None,
+        since: Since = None,
+        words: Words = None,
+    ) -> str:
+        """An overview of an area: its labelled clusters, their central papers, and bridges."""
+        found = self._library.map(who.who(), size=size, since=since, words=words)
+        if cluster and found.clusters and cluster > len(found.clusters):
+            raise UsageError(f"this map has only {plural(len(found.clusters), 'cluster')}")
+        return replies.area(found, top, cluster)
 
     def explain(self, paper: Text, who: Subject) -> str:
         """Why a paper scores as it does, and what ties it to the subject."""

@@ -8,6 +8,7 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from graphrec.mcp.server import server_for
+from graphrec.scoring.options import VIEWS
 
 ME = {"reader": "ada"}
 
@@ -74,5 +75,28 @@ def test_mistakes_are_explained_and_read_only_holds(generated, tmp_path):
             await call("recommend", True, who=who, since=[])
             == "since: Input should be a valid string"
         )
+
+    talk(server_for(generated, read_only=True), conversation)
+
+
+def test_views_and_maps_are_those_of_the_library(generated):
+    who = {"author": "invented-0"}
+
+    def bracketed(text):
+        return re.findall(r"\[(syn\d+)\]", text.partition("Bridges:")[0])
+
+    async def conversation(_, call):
+        for view in VIEWS:
+            listed = ids(await call("recommend", who=who, view=view))
+            assert listed == [entry.paper.id for entry in generated.recommend(**who, view=view)]
+        drawn = generated.map(**who, size=40)
+        text = await call("map", who=who, size=40, top=1)
+        assert bracketed(text) == [drawn.papers_in(c)[0].paper.id for c in drawn.clusters]
+        assert all(cluster.label in text for cluster in drawn.clusters)
+        last = drawn.clusters[-1]
+        text = await call("map", who=who, size=40, top=50, cluster=last.number)
+        assert bracketed(text) == [placed.paper.id for placed in drawn.papers_in(last)]
+        assert "has only" in await call("map", True, who=who, size=40, cluster=99)
+        assert "No map" in await call("map", who={"about": "zzzz"})
 
     talk(server_for(generated, read_only=True), conversation)
