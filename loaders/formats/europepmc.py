@@ -63,7 +63,9 @@ def _counterparts(result: dict[str, Any]) -> list[str | None]:
 
 
 def _retracted(result: dict[str, Any]) -> bool:
-    latest = max(many(_versions(result)), key=lambda v: v.get("versionNumber") or 0, default={})
+    latest: dict[str, Any] = max(
+        many(_versions(result)), key=lambda v: v.get("versionNumber") or 0, default={}
+    )
     return (
         "retracted publication" in _types(result)
         or any(link.get("type") == "Retraction in" for link in many(_links(result)))
@@ -104,11 +106,11 @@ def _author(author: dict[str, Any]) -> Person:
     return Person(name, None, orcids(at("authorId.value")(author)))
 
 
-def _free_copy(result: dict[str, Any]) -> Any:
-    """A page rather than a PDF. The other codes are for subscribers, or free only later."""
+def _free_copies(result: dict[str, Any]) -> list[Any]:
+    """Pages before PDFs. The other codes are for subscribers, or free only later."""
     copies = many(at("fullTextUrlList.fullTextUrl")(result))
     free = [copy for copy in copies if copy.get("availabilityCode") in {"OA", "F"}]
-    return min(free, key=lambda copy: copy.get("documentStyle") == "pdf", default={}).get("url")
+    return [copy.get("url") for copy in sorted(free, key=lambda c: c.get("documentStyle") == "pdf")]
 
 
 _RESULT = Fields(
@@ -129,7 +131,7 @@ _RESULT = Fields(
     pages="pageInfo",
     kind=_kind,
     url=lambda result: _id(result) and f"https://europepmc.org/article/{address(result)}",
-    open_access_url=_free_copy,
+    open_access_url=_free_copies,
     retracted=_retracted,
     authors=lambda result: (
         [_author(author) for author in many(at("authorList.author")(result))]
