@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 
 from graphrec.scoring.corpus import Mask, Matrix, Rows
 
+Bits = NDArray[np.uint32]  # sets of languages
+
 LANGUAGES = (
     *("danish", "dutch", "french", "german", "italian", "norwegian"),
     *("portuguese", "russian", "spanish", "swedish", "turkish"),
@@ -79,7 +81,7 @@ class Cues:
 
     words: dict[str, int]  # the first cue of each word; "" is any other word with an accent
     foreign: frozenset[str]  # the words that are not English stop words
-    stops: Mask
+    stops: Bits  # the languages that have it as a stop word
     points: NDArray[np.float32]  # by the text's case: mixed, lower, upper
     english: NDArray[np.float32]  # points against each language
     telling: NDArray[np.float32]  # 1 where a cue can show a language; the others only support it
@@ -87,20 +89,20 @@ class Cues:
     def of(self, word: str, form: Form) -> int:
         return self.words[word] + form
 
-    def languages(self, uses: Matrix | NDArray[np.float32], case: int) -> Mask:
-        """Texts × languages, from texts × cues."""
+    def languages(self, uses: Matrix | NDArray[np.float32], case: int) -> Bits:
+        """The languages of each text, from texts × cues."""
         used = uses > 0
         distinct, points = used @ self.points[case], uses @ self.points[case]
         english = uses @ self.english
         main = (distinct >= ENOUGH) & (points > english)
         passage = (distinct >= PASSAGE) & (points > PASSAGE_SHARE * english)
         leading = distinct >= RIVAL_SHARE * distinct.max(axis=1, keepdims=True)
-        return np.asarray((main | passage) & leading & (used @ self.telling > 0))
+        return _bits((main | passage) & leading & (used @ self.telling > 0))
 
-    def dropped(self, cues: Rows, languages: Mask, case: int) -> Mask:
+    def dropped(self, cues: Rows, languages: Bits, case: int) -> Mask:
         """For each cue, and the languages of its text."""
         acronym = (cues % len(Form) == Form.CAPITALS) & (case != UPPER)
-        return np.asarray((self.stops[cues] & languages).any(axis=1) & ~acronym)
+        return np.asarray((self.stops[cues] & languages > 0) & ~acronym)
 
 
 def case_of(text: str) -> int:
@@ -138,11 +140,15 @@ def cues() -> Cues:
     return Cues(
         words={word: number * len(Form) for number, word in enumerate(words)},
         foreign=frozenset(words[1:]) - STOP_WORDS,
-        stops=by_cue(stops) > 0,
+        stops=_bits(by_cue(stops) > 0),
         points=np.stack([points(case) for case in CASES]),
         english=by_cue(2 * (english & ~listed & (length > 1) & (form != Form.PART))),
         telling=by_cue(stops & (form < Form.PART) & (~homograph | (form == Form.ACCENTED))),
     )
+
+
+def _bits(languages: Mask) -> Bits:
+    return np.asarray(languages @ (1 << np.arange(len(LANGUAGES))), np.uint32)
 
 
 def _lists() -> list[set[str]]:

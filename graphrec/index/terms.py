@@ -82,11 +82,10 @@ class TermCounter:
             rows = suspects[cases == case]
             used = Matrix(occurrences[rows] @ token_cues)
             languages = known.languages(used, case)
-            foreign = languages.any(axis=1)
-            cells = used[np.flatnonzero(foreign)].tocoo()
+            cells = used.tocoo()
             columns = self._cue_columns[cells.col]
-            drop = known.dropped(cells.col, languages[foreign][cells.row], case) & (columns >= 0)
-            found.append((cells.data[drop], rows[foreign][cells.row[drop]], columns[drop]))
+            drop = known.dropped(cells.col, languages[cells.row], case) & (columns >= 0)
+            found.append((cells.data[drop], rows[cells.row[drop]], columns[drop]))
         times, rows, columns = map(np.concatenate, zip(*found, strict=True))
         return compact(Matrix((times, (rows, columns)), (len(texts), len(self._columns))))
 
