@@ -149,11 +149,16 @@ def unguarded(cell: str) -> str:
 
 
 def read_table(
-    path: Path, required: Columns, optional: Columns | None = None, encoding: str | None = None
+    path: Path,
+    required: Columns,
+    optional: Columns | None = None,
+    encoding: str | None = None,
+    unread: Callable[[list[str]], None] = lambda _: None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line number and its value in every asked column, "" where it has none.
 
     Of a workbook or an archive, the one sheet or member with the `required` columns is read.
+    `unread` is told the headers of the other columns.
     """
     spellings = {
         column: [column_key(name) for name in (column, *others)]
@@ -173,6 +178,7 @@ def read_table(
             f"the table needs the header {','.join(required)}"
         )
     header.check_unique(keys.values(), file)
+    unread([label for label in header.labels if column_key(label) not in ("", *keys.values())])
     for number, cells in rows(file, header):
         try:
             if isinstance(cells, ValueError):

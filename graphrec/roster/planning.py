@@ -59,6 +59,8 @@ class Planner:
     def _notes(self, table: Table, absent: list[str]) -> list[str]:
         orcids, topics = (sum(bool(getattr(r, f)) for r in table.rows) for f in ("orcid", "topics"))
         notes = [f"Names: {len(table.rows):,}, with an ORCID: {orcids:,}, with topics: {topics:,}."]
+        if table.unread:
+            notes.append(f"Columns that were not read: {some(table.unread, 20)}.")
         if table.repeats:
             notes.append(f"Merged into an earlier row: {plural(table.repeats, 'repeated row')}.")
         if absent:

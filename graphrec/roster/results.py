@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from graphrec.model.text import plural
 from graphrec.state.roster import Listing
@@ -42,6 +43,12 @@ class Step:
     changes: list[str] = field(default_factory=list)  # all that, in words
     remarks: list[str] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)  # records that may be theirs
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those of the reader's settings that change."""
+        given = {"authors": self.authors, "about": self.about}
+        return {name: value for name, value in given.items() if value is not None}
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,13 @@ from graphrec.jobs.files import File, known_jobs, path_of
 from graphrec.jobs.mail import Mailer
 from graphrec.jobs.runner import described
 from graphrec.jobs.services import Services
+from graphrec.model.readers import Reader
 from graphrec.model.text import plural
 from graphrec.roster import rows
 from graphrec.roster.planning import Planner
 from graphrec.roster.results import Outcome, Plan, Step
 from graphrec.state.access import new_token
-from graphrec.state.roster import Listings
+from graphrec.state.roster import Enrolment, Listings
 
 
 class Roster:
@@ -54,36 +55,20 @@ class Roster:
         return Planner(self._services, configs, chosen, invite).plan(table)
 
     def apply(self, plan: Plan, file: File = None) -> Outcome:
-        """Carry out a plan. A person's failure is in the result, and the rest go on."""
-        home, outcome, guests = self._services.home, Outcome(), []
+        """Carry out a plan. Mails that fail are in the result, and the rest go on."""
+        home, steps = self._services.home, [step for step in plan.steps if step.action != "keep"]
+        added = sum(step.action == "add" for step in steps)
+        outcome, guests = Outcome(added, len(steps) - added), [s for s in plan.steps if s.invite]
+        settings = self._mail_settings(file) if guests else None
         with FileLock(home.path / "locks" / "roster.lock"):  # or two imports could both mail
-            for done, step in enumerate(plan.steps, 1):
-                try:
-                    self._take(step)
-                except StoreError:  # it would fail for everyone
-                    raise
-                except GraphrecError as error:
-                    outcome.failures.append(f"line {step.line}: {error}")
-                    continue
-                outcome.added += step.action == "add"
-                outcome.changed += step.action == "change"
-                guests += [step] * step.invite
-                home.progress("Importing people", done, len(plan.steps))
-            if guests:
-                self._invite(guests, self._mail_settings(file), outcome)
+            for done, step in enumerate(steps, 1):
+                if step.reader and step.settings and not step.creates:
+                    self._services.readers.edit(step.reader, **step.settings)
+                home.progress("Importing people", done, len(steps))
+            Listings(home.state).save(map(_enrolment, steps))
+            if settings:
+                self._invite(guests, settings, outcome)
         return outcome
-
-    def _take(self, step: Step) -> None:
-        if step.action == "keep":
-            return
-        readers, given = self._services.readers, {"authors": step.authors, "about": step.about}
-        settings = {name: value for name, value in given.items() if value is not None}
-        if step.reader and step.creates:
-            readers.add(step.reader, person=step.person, **settings)
-        elif step.reader and settings:
-            readers.edit(step.reader, **settings)
-        joins = [(step.reader, job) for job in step.jobs if step.reader]
-        Listings(self._services.home.state).save(step.person, step.listing, step.readdress, joins)
 
     def _invite(self, steps: list[Step], settings: Config, outcome: Outcome) -> None:
         access = self._services.access
@@ -132,6 +117,14 @@ def _chosen(open_: list[str], jobs: Iterable[str] | None) -> list[str]:
     if closed := [job for job in chosen if job not in open_]:
         raise UsageError(f"no job called {closed[0]!r} has `open = true` in the jobs file")
     return chosen
+
+
+def _enrolment(step: Step) -> Enrolment:
+    reader = None
+    if step.reader and step.creates:
+        reader = Reader(step.reader, step.person, own_papers=bool(step.authors), **step.settings)
+    joins = [(step.reader, job) for job in step.jobs if step.reader]
+    return Enrolment(step.person, step.listing, reader, step.readdress, joins)
 
 
 def _invitation(step: Step, settings: Config, token: str) -> render.Mail:

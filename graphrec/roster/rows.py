@@ -7,6 +7,7 @@ from pathlib import Path
 
 from graphrec.errors import InputError, UsageError
 from graphrec.jobs.mailboxes import bare_address
+from graphrec.loaders.bylines import untitled
 from graphrec.loaders.tabular import Columns, read_table
 from graphrec.model import names
 from graphrec.model.ids import checked_orcid
@@ -51,9 +52,6 @@ _OPTIONAL: Columns = {
 
 NO_AUTHOR = "none"  # in the column "author id": no record in the library is theirs
 _BLANK = re.compile(r"[-–—?.]*|#?n/?a|none|null|unknown|tbd", re.IGNORECASE)
-_HONOURS = re.compile(
-    r"^(?:(?:Prof|Professor|Dr|Mr|Mrs|Ms|Mx)(?:\.\s*|\s+))+|,\s*(?:Ph\.?D\.?|MSc|BSc)$"
-)
 
 
 @dataclass(frozen=True)
@@ -71,6 +69,7 @@ class Table:
     rows: list[Row] = field(default_factory=list)  # one for each person
     repeats: int = 0  # rows that were merged into an earlier one
     left_out: dict[int, str] = field(default_factory=dict)  # line → cause
+    unread: list[str] = field(default_factory=list)  # headers
 
 
 def name_key(name: str) -> tuple[str, ...]:
@@ -81,7 +80,8 @@ def name_key(name: str) -> tuple[str, ...]:
 def read(path: Path, encoding: str | None = None) -> Table:
     """InputError if the file is no roster. A row that cannot be used is left out."""
     table, by_address, by_orcid = Table(), dict[str, Row](), dict[str, Row]()
-    for count, (line, cells) in enumerate(read_table(path, _REQUIRED, _OPTIONAL, encoding), 1):
+    lines = read_table(path, _REQUIRED, _OPTIONAL, encoding, table.unread.extend)
+    for count, (line, cells) in enumerate(lines, 1):
         if count > MAX_ROWS:
             raise InputError(f"{path}, line {line}: a roster has at most {MAX_ROWS:,} rows")
         try:
@@ -134,9 +134,9 @@ def _name(name: str, first: str, family: str) -> str:
         whole = set(name_key(name))
         first, family = ("" if set(name_key(part)) <= whole else part for part in (first, family))
         if not (first or family):
-            name = _HONOURS.sub("", names.display(_HONOURS.sub("", name)))
+            name = names.display(untitled(name))
             return name if any(map(str.isalpha, name)) else ""
-    return _HONOURS.sub("", f"{first or name} {family or name}".strip())
+    return untitled(f"{first or name} {family or name}".strip())
 
 
 def _parts(*cells: str) -> tuple[str, ...]:

@@ -117,13 +117,14 @@ def test_a_workbook(cli, lab, tmp_path):
     sheet = [
         ["Staff"],
         [],
-        ["First name", "Last name", "Email"],
+        ["First name", "Last name", "Email", "Room"],
         ["Pat", "Yakson", "y@example.org"],
     ]
     (tmp_path / "staff.xlsx").write_bytes(workbook(Notes=[["Updated in May"]], Staff=sheet))
     assert (
         "No one is subscribed" in cli("reader", "import", tmp_path / "staff.xlsx", "--yes").stdout
     )
+    assert "Columns that were not read: Room." in lab.roster.plan(tmp_path / "staff.xlsx").notes
     assert lab.readers.get("Pat Yakson").authors == ("a23",)
     assert "Needs attention: no papers are sent to Pat Yakson" in cli("status", status=1).stdout
 
