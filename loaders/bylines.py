@@ -20,7 +20,7 @@ _DEGREES = re.compile(
 )
 _MAY_BE_TITLED = re.compile(rf"Prof|PROF|Dra?\b|Mr?s?\b|Doz|Dipl|{DEGREE}").search
 _AND = re.compile(r",? (?:and|AND|&) ")
-_AND_MORE = re.compile(r"(?: et al\.?|…|\.\.\.)$")
+_AND_MORE = (" et al.", " et al", "…", "...")
 _SEPARATORS = re.compile(r"[;|\n；]")
 _TIGHT_COMMA = re.compile(r",(?=\S)")
 _NEXT_PART = re.compile(r",(?! ?(?:Jr|Sr|II|III)\.?(?:,|$))")
@@ -42,7 +42,9 @@ def untitled(name: str) -> str:
     """`name` without "Prof.", "Dr.", "PhD" and the like, or a sign that more names follow."""
     if _MAY_BE_TITLED(name):
         name = _DEGREES.sub("", _TITLES.sub("", name))
-    return _AND_MORE.sub("", name).strip(" ,")
+    if name.endswith(_AND_MORE):
+        name = min(map(name.removesuffix, _AND_MORE), key=len)
+    return name.strip(" ,")
 
 
 def separated(value: str) -> list[str]:

@@ -12,6 +12,7 @@ from graphrec.loaders import bylines, journals, text
 from graphrec.loaders.dates import completed, month_number, parse_date
 from graphrec.loaders.values import (
     find_dois,
+    in_digits,
     is_missing,
     kind_of,
     link,
@@ -190,7 +191,7 @@ def _tidied(paper: Record, last_page: str) -> Record:
     if paper.pages:
         paper.pages = page_range(paper.pages, last_page)
     if paper.volume:
-        paper.volume = paper.volume.removesuffix(".0")
+        paper.volume = in_digits(paper.volume)
     if paper.venue and _ARXIV_VENUE.match(paper.venue):
         paper.venue = "arXiv"
         paper.kind = "preprint" if paper.kind in {None, "article"} else paper.kind
@@ -246,7 +247,12 @@ def _when(year_value: Any, date_value: Any, month_value: Any) -> tuple[int | Non
     """
     year_text, spelled = scalar(year_value, "year"), scalar(date_value, "date")
     year = year_in(year_text)
-    if year and month_value and not spelled and (month := month_number(scalar(month_value))):
+    if (
+        year
+        and month_value
+        and not spelled
+        and (month := month_number(in_digits(scalar(month_value))))
+    ):
         return year, f"{year}-{month:02}", ""
     spelled = completed(spelled, year) if spelled else year_text
     date, unclear = "", False

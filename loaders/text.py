@@ -89,7 +89,7 @@ def from_html(text: str) -> str:
     text = unescaped(text)
     if "<" in text:
         text = _INLINE.sub("", _BLOCK.sub(" ", text))
-    return plain(text)
+    return plain(unicodedata.normalize("NFC", text))
 
 
 def unescaped(text: str) -> str:

@@ -1,6 +1,7 @@
 """What a loosely typed value holds: text, a list, ids, a link, a year, a name or a kind."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
@@ -12,7 +13,9 @@ from graphrec.model.readings import Unread
 from graphrec.model.records import Person
 
 _YEAR = re.compile(r"(?<!\d)(?:1\d|2[01])\d\d(?!\d)")
-_YEAR_AS_NUMBER = re.compile(r"(\d)(?:[,.'\s](\d{3})(?:[.,]0+)?|(?:[.,](\d{1,3})0*)?[eE]\+?0?3)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*(?P<zeros>[.,]00?)?")
+_DECIMAL = re.compile(r"(\d+)(?:[.,](\d+))?(?:[eE]\+?(\d\d?))?")
+_AS_FLOAT = re.compile(r"\.0$|[eE]\+")  # "101,102" may be two pages
 _DOI = re.compile(
     r"10\.\d{4,9}/(?:[^\0-\x20\x7f-\x9f\s\"|,;“”]|[,;](?!(?:https?:|doi:|10\.\d{4,9}/)))+"
 )
@@ -21,13 +24,14 @@ _DOI_TAIL = re.compile(
     r"|(?:[/.](?:full(?:text|-text)?|abstract|short|long|e?pdf(?:\+html)?|html|meta|summary)){1,3}/?|/)$",
     re.IGNORECASE,
 )
+_TAIL_SIGN = re.compile("[=#<]")
 _VERSION = re.compile(r"(?<=\d)v\d{1,2}$")  # in the links of bioRxiv and medRxiv
 _TEX_ESCAPE = re.compile(r"\{?\\{1,4}([_&#<>])\}?")
 _HYPHEN = re.compile("[‐‑]")
 _DASH = re.compile(r"\s?[-‐‑–—]+\s?")
 _PAGES_AS_DATE = re.compile(r"(\d\d?)-([A-Z][a-z]{2})|([A-Z][a-z]{2})-(\d\d?)|20\d\d-(\d\d)-(\d\d)")
 _SUBHEADING = re.compile(r" \[[^][]*\]$|/ ?\*?[a-z].*")
-_PMID = re.compile(r"(?:(?:pubmed|pmid|medline):? ?)?(\d{1,8})(?:\.0)?(?: \[.*)?", re.IGNORECASE)
+_PMID = re.compile(r"(?:(?:pubmed|pmid|medline):? ?)?(\d{1,8})(?: \[.*)?", re.IGNORECASE)
 _MISSING = re.compile(
     r"(?:NA|#?N/A|n/a)(?:-(?:NA|n/a))?|NaN|nan|NULL|null|None|N\.PAG|[-–—.]"
     r"|(?i:[\[(]?(?:no (?:abstract|pagination)(?: is| was)?(?: available| provided| found)?"
@@ -120,7 +124,8 @@ def find_dois(value: str) -> list[str]:
 
 def without_tail(doi: str) -> str:
     """`doi` without what the address of a publisher's page adds to it."""
-    doi = _DOI_TAIL.sub("", doi)
+    if not doi[-1].isdecimal() or _TAIL_SIGN.search(doi):  # few are so, and the pattern is slow
+        doi = _DOI_TAIL.sub("", doi)
     return _VERSION.sub("", doi) if doi.startswith(("10.1101/", "10.64898/")) else doi
 
 
@@ -132,9 +137,23 @@ def registry_id(value: Any, *registries: str) -> str | None:
     return next(iter(find_dois(id_)), None) if registry == "doi" else id_
 
 
+def in_digits(value: str) -> str:
+    """`value`, or the digits of a whole number that is written as "1,771", "3.0" or "3E+00"."""
+    if value.isascii() and value.isdecimal():
+        return value
+    plain = unicodedata.normalize("NFKC", value[:30])
+    if found := _GROUPED.fullmatch(plain):
+        return re.sub(r"\D", "", plain.removesuffix(found["zeros"] or ""))
+    if found := _DECIMAL.fullmatch(plain):
+        whole, fraction, power = found[1], (found[2] or "").rstrip("0"), int(found[3] or 0)
+        if len(fraction) == power or len(fraction) < power < 4:  # a longer one has been rounded
+            return whole + fraction.ljust(power, "0")
+    return value
+
+
 def pubmed_id(value: str) -> str | None:
     """From "1", "PUBMED 1" or a link. A longer number is another database's."""
-    found = _PMID.fullmatch(value)
+    found = _PMID.fullmatch(in_digits(value))
     return f"pmid:{found[1]}" if found else registry_id(value, "pmid")
 
 
@@ -163,7 +182,7 @@ def page_range(first: str, last: str) -> str:
         parts = filter(None, found.groups())
         numbers = [int(part) if part.isdecimal() else month_number(part) or 0 for part in parts]
         first = "-".join(map(str, sorted(numbers))) if all(numbers) else first
-    first, last = first.removesuffix(".0"), last.removesuffix(".0")
+    first, last = (in_digits(page) if _AS_FLOAT.search(page) else page for page in (first, last))
     ranged = last != first and re.search(r"\d", last) and not _DASH.search(first)
     return _DASH.sub("-", f"{first}-{last}" if ranged else first)
 
@@ -200,9 +219,7 @@ def link(value: Any) -> str | None:
 def year_in(value: Any) -> int | None:
     """The first year in `value`, even if a spreadsheet wrote it as "2,020" or "2.02E+03"."""
     spelled = scalar(value, "year")
-    found = _YEAR.search(spelled)
-    if not found and (number := _YEAR_AS_NUMBER.fullmatch(spelled)):
-        found = _YEAR.match(number[1] + (number[2] or number[3] or "").ljust(3, "0"))
+    found = _YEAR.search(spelled) or _YEAR.fullmatch(in_digits(spelled))
     return int(found[0]) if found else None
 
 

@@ -11,7 +11,7 @@ from graphrec.loaders.values import find_dois, index_terms
 MAX_FIELDS = 200
 
 _BY_COLUMN = re.compile(
-    r'^"?TITLE"?([,;\t])(?!"?(?:ORIGINAL|AUTHOR|SOURCE)).*\n(?:.*\n){0,3}?'
+    r'^ *"? *(?i:TITLE) *"? *([,;\t])(?!"?(?:ORIGINAL|AUTHOR|SOURCE)).*\n(?:.*\n){0,3}?'
     r'"?(?:AUTHOR NAMES|SOURCE(?: TITLE)?|PUBLICATION YEAR|ABSTRACT)"?\1',
     re.MULTILINE,
 )
@@ -70,7 +70,7 @@ def by_column(file: TextFile, head: str) -> tuple[tabular.Header, tabular.Rows] 
     labels: dict[str, None] = {}
     for number, cells in tabular.rows(file, above):
         if isinstance(cells, list) and any(cells[1:]):
-            labels[cells[0]] = None
+            labels[cells[0].upper()] = None
             if len(labels) > MAX_FIELDS:
                 raise file.error(number, f"the records have more than {MAX_FIELDS} kinds of field")
 
@@ -79,7 +79,7 @@ def by_column(file: TextFile, head: str) -> tuple[tabular.Header, tabular.Rows] 
 
         def record(row: tuple[int, list[str] | ValueError]) -> int:
             nonlocal first
-            first = row[0] if isinstance(row[1], list) and row[1][0] == "TITLE" else first
+            first = row[0] if isinstance(row[1], list) and row[1][0].upper() == "TITLE" else first
             return first
 
         for line, fields in groupby(tabular.rows(file, above), record):
@@ -88,7 +88,7 @@ def by_column(file: TextFile, head: str) -> tuple[tabular.Header, tabular.Rows] 
                 if isinstance(cells, ValueError):
                     yield number, cells
                 else:
-                    values.setdefault(cells[0], "; ".join(filter(None, cells[1:])))
+                    values.setdefault(cells[0].upper(), "; ".join(filter(None, cells[1:])))
                     if sum(map(len, values.values())) > MAX_RECORD:
                         raise file.error(line, TOO_LONG)
             if not (file.damaged and line == first):  # no record follows, so it may be cut short

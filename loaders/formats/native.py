@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Annotated, Any, cast
+from unicodedata import is_normalized
 
 import msgspec
 from msgspec import Meta
@@ -96,7 +97,7 @@ def _tidy_record(line: str, decode: Callable[[str], _Line]) -> Record | None:
     joined = f" {' '.join(short)} "  # an empty or padded value shows as two spaces
     if not joined.isprintable() or "  " in joined or "\\" in joined or "<" in joined:
         return None
-    if record.cited or record.described or record.unread:
+    if record.cited or record.described or record.unread or not is_normalized("NFC", joined):
         return None
     if '"orcid"' in line or ("&" in joined and ";" in joined):
         return None

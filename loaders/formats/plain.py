@@ -5,9 +5,16 @@ from typing import Any
 
 from graphrec.loaders import references, tabular
 from graphrec.loaders.bylines import untitled
-from graphrec.loaders.fields import NotAPaper
 from graphrec.loaders.formats import native
-from graphrec.loaders.values import kind_of, page_range, pubmed_id, registry_id, scalar, split
+from graphrec.loaders.values import (
+    in_digits,
+    kind_of,
+    page_range,
+    pubmed_id,
+    registry_id,
+    scalar,
+    split,
+)
 from graphrec.model.records import Record
 
 _PROSE = re.compile(
@@ -79,15 +86,13 @@ def paper(cells: dict[str, str]) -> Record:
     for field in given.keys() & {"authors", "keywords"}:
         if (items := _python_list(given[field])) is not None:
             given[field] = list(map(untitled, items)) if field == "authors" else items
-    if "title" not in given and given.get("id", "").lower().endswith("total"):
-        raise NotAPaper("a row of totals, not a paper")
     listed = given.pop("references", "")
     counted = "id" not in cells and _ROW_NUMBER.fullmatch(listed)
     if "kind" in given:
         given["kind"] = kind_of(given["kind"])
     if "pages" in given:
         given["pages"] = page_range(given["pages"], given.get("last_page", ""))
-    given["volume"] = given.get("volume", "").removesuffix(".0")
+    given["volume"] = in_digits(given.get("volume", ""))
     given["ids"] = other_ids(given)
     given["id"] = _id(scalar(given.get("id")))
     if given["id"].startswith("local:") and not (

@@ -38,6 +38,8 @@ COMMON = {
 }
 _ONE_COLUMN = ("id", "references", "keywords")  # another column would hold something else
 _MISSING = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
+_MISSING |= {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
+_TOTALS = re.compile(r"(?i:(?:grand |sub-?)?totals?:?)[-\d\s.,%]*")
 _QUOTED_CELL = re.compile(r'^"|\t"[^\t"]*+""|\t"[^\t",;]*+[,;][^\t"]*+"\t')
 _FROM_TEXT: dict[str, Callable[[str], Any]] = {
     "kind": kind_of,
@@ -164,6 +166,10 @@ class Table:
         def paper(cells: list[str]) -> Record:
             nonlocal unnamed
             row = header.named(table.repair(header.names, cells), _MISSING)
+            if _TOTALS.match(next(iter(row.values()), "")) and _TOTALS.fullmatch(
+                " ".join(row.values())
+            ):
+                raise fields.NotAPaper("a row of totals, not a paper")
             unnamed = unnamed or "" in row
             for key in dates & row.keys():
                 row[key] = settled(row[key], day_first)

@@ -5,7 +5,7 @@ import re
 from graphrec.loaders import references
 from graphrec.loaders.bylines import separated
 from graphrec.loaders.fields import NotAPaper
-from graphrec.loaders.values import index_terms, kind_of, split
+from graphrec.loaders.values import in_digits, index_terms, kind_of, split
 
 _LENS_ID = re.compile(r"\d{3}-\d{3}-\d{3}-\d{3}-\d\d[\dX]", re.IGNORECASE)
 
@@ -38,7 +38,7 @@ def rayyan_authors(cell: str) -> list[str]:
 
 
 def rayyan_date(year: str, month: str, day: str) -> str:
-    parts = [part.removesuffix(".0") for part in (year, month, day) if part]
+    parts = [in_digits(part) for part in (year, month, day) if part]
     return "-".join(parts) if year and month else ""
 
 

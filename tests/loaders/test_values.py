@@ -239,3 +239,10 @@ def test_a_bad_date_costs_no_record_that_has_a_year(read, year, date, kept):
 def test_web_of_science_cites_authors_with_or_without_a_comma(author):
     cited = Citation(author, 1999, None, "TIDES", "3", "14")
     assert references.web_of_science(f"{author}, 1999, TIDES, V3, P14") == [cited]
+
+
+def test_whole_numbers_as_spreadsheets_write_them():
+    spellings = ["1770", "1,770", "1.770", "1 770", "1770.0", "1,770.00", "1.77E+03", "１７７０"]
+    assert set(map(values.in_digits, spellings)) == {"1770"}
+    for other in ("2.96E+07", "3.5", "12A", "1,2"):
+        assert values.in_digits(other) == other
