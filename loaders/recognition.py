@@ -126,10 +126,10 @@ def _table(file: TextFile, start: str, given: Mapping[str, str]) -> Table | None
     """The table under a vendor's header in `start`, or else under its likeliest line."""
     from graphrec.loaders.formats import embase
     from graphrec.loaders.formats.table_format import Table
-    from graphrec.loaders.formats.tables import CITATIONS, EMBASE, PAPERS, VENDORS
+    from graphrec.loaders.formats.tables import CITATIONS, PAPERS, VENDORS
 
     if turned := embase.by_column(file, start):
-        return Table(EMBASE.fitted(turned[0], given), *turned)
+        return Table(embase.TABLE.fitted(turned[0], given), *turned)
     known = PAPERS.keys | CITATIONS.telling | set(map(tabular.column_key, given.values()))
     candidates = []
     for header in tabular.headers(start):

@@ -1,10 +1,11 @@
-"""The cells of Embase's exports, from embase.com and from Ovid, and its layout by column."""
+"""Embase's tables, from embase.com and from Ovid, and its layout by column."""
 
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from graphrec.loaders import tabular
+from graphrec.loaders.formats.table_format import TableFormat
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 from graphrec.loaders.values import find_dois, index_terms
 
@@ -38,7 +39,7 @@ _NEXT_TERM = re.compile(r", (?![^()]{0,300}\))")
 _SUBHEADINGS = re.compile(r" \([a-z ,]+\)$")
 
 
-def or_source(field: str) -> Callable[[str, str], str]:
+def _or_source(field: str) -> Callable[[str, str], str]:
     """Takes a cell or, if that is empty, `field` from the citation in the Source column."""
 
     def get(cell: str, source: str) -> str:
@@ -52,11 +53,11 @@ def or_source(field: str) -> Callable[[str, str], str]:
     return get
 
 
-def doi(cell: str, *links: str) -> str:
+def _doi(cell: str, *links: str) -> str:
     return cell or next(iter(find_dois(" ".join(links))), "")
 
 
-def keywords(*cells: str) -> list[str]:
+def _keywords(*cells: str) -> list[str]:
     """From "kelp, sea urchin (diagnosis, therapy)"."""
     terms = index_terms(*(cell if ";" in cell else _NEXT_TERM.sub(";", cell) for cell in cells))
     return [_SUBHEADINGS.sub("", term) for term in terms]
@@ -66,6 +67,7 @@ def by_column(file: TextFile, head: str) -> tuple[tabular.Header, tabular.Rows] 
     """A file that has a field a line, its name and then its values, as a header and rows."""
     if not (start := _BY_COLUMN.search(head)):
         return None
+    # A header that no line repeats, so that every line from here on is a row.
     above = tabular.Header(head.count("\n", 0, start.start()), start[1], ["\0"], [])
     labels: dict[str, None] = {}
     for number, cells in tabular.rows(file, above):
@@ -95,3 +97,55 @@ def by_column(file: TextFile, head: str) -> tuple[tabular.Header, tabular.Rows] 
                 yield line, [values.get(label, "") for label in labels]
 
     return tabular.Header.of(above.line, above.separator, list(labels)), rows
+
+
+TABLE = TableFormat(
+    "embase",
+    recognised_by=[
+        "Title + Embase Accession ID|Embase Link|Medline PMID|PUI|AiP/IP Entry Date"
+        "|Emtree Medical Index Terms|Emtree Medical Index Terms (Major Focus)",
+        "Title + Author Names + Source + Date of Publication|Full Text Link|Open URL Link",
+    ],
+    columns={
+        "doi": (_doi, "DOI", "Full Text Link", "Open URL Link"),
+        "pmid": "Medline PMID",
+        "title": "Title|Original Title",
+        "abstract": "Abstract|Original Abstract",
+        "year": (_or_source("year"), "Publication Year", "Source"),
+        "date": (_or_source("date"), "Date of Publication", "Source"),
+        "venue": (_or_source("venue"), "Source title", "Source"),
+        "volume": (_or_source("volume"), "Volume", "Source"),
+        "pages": (_or_source("pages"), "First Page|Pages", "Source"),
+        "url": "Full Text Link|Embase Link",
+        "authors": "Author Names",
+        "keywords": (
+            _keywords,
+            "Author Keywords",
+            "Emtree Drug Index Terms (Major Focus)",
+            "Emtree Medical Index Terms (Major Focus)",
+            "Emtree Drug Index Terms",
+            "Emtree Medical Index Terms",
+        ),
+    },
+)
+OVID = TableFormat(
+    "ovid",
+    recognised_by=["TI + SO + ORN|VN", "TI + SO + UI + DB"],
+    columns={
+        "doi": "DO",
+        "pmid": (
+            lambda pmid, number, database: pmid or number * ("MEDLINE" in database),
+            *("PM", "UI", "DB"),
+        ),
+        "title": "TI",
+        "abstract": "AB",
+        "year": (_or_source("year"), "YR", "SO"),
+        "date": (_or_source("date"), "DP", "SO"),
+        "venue": (_or_source("venue"), "JN", "SO"),
+        "volume": (_or_source("volume"), "VO", "SO"),
+        "pages": (_or_source("pages"), "PG", "SO"),
+        "kind": "PT",
+        "authors": "FA|AU",
+        "keywords": (index_terms, "KW|KF", "MH"),
+    },
+)

@@ -35,6 +35,7 @@ COMMON = {
     "url": "url|link",
     "authors": "authors|author|author names|author list|creators",
     "keywords": "keywords|keyword|author keywords",
+    "references": "references",
 }
 _ONE_COLUMN = ("id", "references", "keywords")  # another column would hold something else
 _MISSING = {"", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
@@ -57,7 +58,8 @@ def vendor_record(values: dict[str, Any]) -> Record:
         if isinstance(values.get(field), str):
             values[field] = read(values[field])
     if isinstance(values.get("references"), str):
-        values["cited"] = plain.cited_in(values.pop("references"))
+        listed = values.pop("references")
+        values["cited"] = [] if listed.isdecimal() else plain.cited_in(listed)  # or their count
     values["ids"] = plain.other_ids(values)
     return fields.record(text.from_markup, **values)
 

@@ -31,36 +31,6 @@ WEB_OF_SCIENCE = TableFormat(
 )
 read_wos_text = wos.text_parser(WEB_OF_SCIENCE.record)
 
-EMBASE = TableFormat(
-    "embase",
-    recognised_by=[
-        "Title + Embase Accession ID|Embase Link|Medline PMID|PUI|AiP/IP Entry Date"
-        "|Emtree Medical Index Terms|Emtree Medical Index Terms (Major Focus)",
-        "Title + Author Names + Source + Date of Publication|Full Text Link|Open URL Link",
-    ],
-    columns={
-        "doi": (embase.doi, "DOI", "Full Text Link", "Open URL Link"),
-        "pmid": "Medline PMID",
-        "title": "Title|Original Title",
-        "abstract": "Abstract|Original Abstract",
-        "year": (embase.or_source("year"), "Publication Year", "Source"),
-        "date": (embase.or_source("date"), "Date of Publication", "Source"),
-        "venue": (embase.or_source("venue"), "Source title", "Source"),
-        "volume": (embase.or_source("volume"), "Volume", "Source"),
-        "pages": (embase.or_source("pages"), "First Page|Pages", "Source"),
-        "url": "Full Text Link|Embase Link",
-        "authors": "Author Names",
-        "keywords": (
-            embase.keywords,
-            "Author Keywords",
-            "Emtree Drug Index Terms (Major Focus)",
-            "Emtree Medical Index Terms (Major Focus)",
-            "Emtree Drug Index Terms",
-            "Emtree Medical Index Terms",
-        ),
-    },
-)
-
 # The keys of Rayyan, Covidence, EBSCO, Embase and Cochrane are no ids, since one paper has several.
 VENDORS = [  # the first that fits wins
     TableFormat(
@@ -83,27 +53,7 @@ VENDORS = [  # the first that fits wins
             "keywords": (vendors.keywords, "Manual Tags", "Automatic Tags"),
         },
     ),
-    TableFormat(
-        "ovid",
-        recognised_by=["TI + SO + ORN|VN", "TI + SO + UI + DB"],
-        columns={
-            "doi": "DO",
-            "pmid": (
-                lambda pmid, number, database: pmid or number * ("MEDLINE" in database),
-                *("PM", "UI", "DB"),
-            ),
-            "title": "TI",
-            "abstract": "AB",
-            "year": (embase.or_source("year"), "YR", "SO"),
-            "date": (embase.or_source("date"), "DP", "SO"),
-            "venue": (embase.or_source("venue"), "JN", "SO"),
-            "volume": (embase.or_source("volume"), "VO", "SO"),
-            "pages": (embase.or_source("pages"), "PG", "SO"),
-            "kind": "PT",
-            "authors": "FA|AU",
-            "keywords": (values.index_terms, "KW|KF", "MH"),
-        },
-    ),
+    embase.OVID,
     WEB_OF_SCIENCE,
     TableFormat(
         "scopus",
@@ -146,7 +96,7 @@ VENDORS = [  # the first that fits wins
             "authors": (pubmed.row_authors, "Authors"),
         },
     ),
-    EMBASE,
+    embase.TABLE,
     TableFormat(
         "lens",
         recognised_by=["Lens ID + Title"],
