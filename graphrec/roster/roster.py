@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from graphrec.errors import GraphrecError, InputError, ServiceError, StoreError, UsageError
+from graphrec.errors import InputError, ServiceError, UsageError
 from graphrec.jobs import config, render
 from graphrec.jobs.channel import DownError, secret
 from graphrec.jobs.config import Config
