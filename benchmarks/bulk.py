@@ -12,7 +12,8 @@ from benchmarks.quality.matrices import sanity_vectorizer
 from graphrec import cypher, loaders, synthetic
 from graphrec.catalogue import Catalogue
 from graphrec.graph.embedded.store import EmbeddedStore
-from graphrec.graph.embedded.writer import bulk_tables, layout_of
+from graphrec.graph.embedded.writer import bulk_tables
+from graphrec.graph.layout import Layout
 from graphrec.graph.store import EXPORT_BATCH
 from graphrec.index.terms import TermCounter
 from graphrec.model.progress import silent
@@ -29,13 +30,12 @@ def embedded_load(file: Path, folder: Path) -> Catalogue:
 def plain_copy(tables: Tables, folder: Path) -> float:
     """Seconds for Ladybug, with its defaults, to copy finished Parquet files."""
     files = {}
-    for name, rows in bulk_tables(layout_of(tables)):
+    for name, rows in bulk_tables(Layout.of(tables)):
         rows.write_parquet(files.setdefault(name, folder / f"{name}.parquet"))
 
     def copy() -> None:
         with ladybug.Database(folder / "copy.lbug") as db, ladybug.Connection(db) as connection:
-            for schema in ("tables", "coauthored"):
-                connection.execute(cypher.text(f"schema/{schema}", "ladybug"))
+            connection.execute(cypher.text("schema/tables", "ladybug"))
             for name, file in files.items():
                 connection.execute(f"COPY {name} FROM '{file}'")
 

@@ -52,6 +52,38 @@ def random_tables(seed, size=30):
     )
 
 
+def history(seed, steps=5, size=40):
+    """Graphs in turn, each a few edits from the last: papers come, go, change and become stubs."""
+    rng = random.Random(seed)
+
+    def some(prefix, most, among=size):
+        return tuple(f"{prefix}{n}" for n in rng.sample(range(among), rng.randint(0, most)))
+
+    fields = {
+        "title": lambda: rng.choice(["", *[" ".join(("Reef", *some("word", 3, 60)))] * 4]),
+        "abstract": lambda: " ".join(some("word", 6)),
+        "ids": lambda: rng.choice([(), (f"pmid:{rng.randrange(1, 10**7)}",)]),
+        "year": lambda: rng.choice([None, 2001, 2002, 2003]),
+        "venue": lambda: rng.choice([None, *some("Venue ", 1)]),
+        "retracted": lambda: rng.random() < 0.2,
+        "authors": lambda: tuple(
+            Person(f"{rng.choice('AB')}l N{id_}", id_) for id_ in some("a", 4)
+        ),
+        "keywords": lambda: some(rng.choice("kK"), 2),
+        "references": lambda: some("p", 4),
+    }
+    records = {}
+    for step in range(steps):
+        for id_ in some("p", 8) if step else (f"p{n}" for n in range(0, size, 2)):
+            if id_ not in records:
+                records[id_] = {name: draw() for name, draw in fields.items()}
+            elif name := rng.choice([None, None, "title", "title", *fields]):
+                records[id_][name] = fields[name]()
+            else:
+                del records[id_]
+        yield tables_of([Record(id=id_, **values) for id_, values in records.items()])
+
+
 def _frozen(properties):
     return frozenset(
         (name, tuple(value) if isinstance(value, list) else value)

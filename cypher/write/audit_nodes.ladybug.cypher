@@ -1,3 +1,2 @@
-// A checksum of the table $rows, and one of the nodes that should equal it, whatever their order.
-LOAD FROM $rows RETURN CAST(sum(hash({<properties> id: id})) AS STRING) UNION ALL
-MATCH (n:Source) RETURN CAST(sum(hash({<n.properties> id: n.id})) AS STRING)
+// The number and a checksum of the nodes with one label, whatever their order.
+MATCH (n:Source) RETURN count(*), CAST(sum(hash({<n.properties> id: n.id})) AS STRING)

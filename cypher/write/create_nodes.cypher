@@ -1,5 +1,5 @@
 // Create nodes that are known to be missing.
-UNWIND $nodes AS node
+UNWIND $rows AS node
 CREATE (n:Source)
 SET n = node
 RETURN collect(elementId(n)) AS elements

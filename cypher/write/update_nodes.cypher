@@ -1,5 +1,5 @@
 // Set our properties; a null removes one. Properties that others added stay.
-UNWIND $nodes AS node
+UNWIND $rows AS node
 MATCH (n:Source {id: node.id})
 SET n += node
 RETURN collect(elementId(n)) AS elements

@@ -36,6 +36,8 @@ class Contents:
         first, records, issued = self._first
         if first.revision != since or first.merged_by != code_stamp():
             return None
+        if abs(len(self.records) - len(records)) > len(records) / 10:
+            return None
         before = merge(records, first.corrections, issued).tables
         changes = Changes.between(before, self.merged.tables)
         return (

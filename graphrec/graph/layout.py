@@ -1,6 +1,6 @@
 """How the merged tables lie in a store: labels, relationship types and a checksum on each node."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from graphrec.graph.store import CHECKSUM
+from graphrec.model.changes import Changes, Frames
 from graphrec.model.tables import Tables
 
 
@@ -16,7 +17,7 @@ class Edges:
     type: str
     source: str  # the label at each end
     target: str
-    rows: pl.DataFrame  # "source" and "target" as row numbers, then the properties
+    rows: pl.DataFrame  # "source" and "target" as row numbers or ids, then the properties
 
     @property
     def properties(self) -> list[str]:
@@ -39,20 +40,30 @@ class Layout:
     revision: str
     nodes: dict[str, pl.DataFrame]  # by label
     edges: list[Edges]
-    checksum_edges_of: Sequence[str]  # the labels whose checksums include their outgoing edges
 
     @classmethod
-    def of(cls, tables: Tables, checksum_edges_of: Sequence[str] = ("Paper", "Author")) -> Layout:
-        wrote = tables.wrote.select(source="author", target="paper", position="position")
-        has_keyword = tables.has_keyword.select(source="paper", target="keyword")
-        nodes = {"Paper": tables.papers, "Author": tables.authors, "Keyword": tables.keywords}
+    def of(cls, tables: Tables) -> Layout:
+        return cls._arranged(tables.revision, vars(tables))
+
+    @classmethod
+    def sides(cls, changes: Changes) -> tuple[Layout, Layout]:
+        """What leaves the graph and what enters it. The ends of their edges are ids."""
+        return cls._arranged(changes.base, changes.gone), cls._arranged(
+            changes.revision, changes.new
+        )
+
+    @classmethod
+    def _arranged(cls, revision: str, tables: Frames) -> Layout:
+        wrote = tables["wrote"].select(source="author", target="paper", position="position")
+        has_keyword = tables["has_keyword"].select(source="paper", target="keyword")
+        nodes = {label: tables[f"{label.lower()}s"] for label in ("Paper", "Author", "Keyword")}
         edges = [
-            Edges("CITES", "Paper", "Paper", tables.cites),
+            Edges("CITES", "Paper", "Paper", tables["cites"]),
             Edges("WROTE", "Author", "Paper", wrote),
             Edges("HAS_KEYWORD", "Paper", "Keyword", has_keyword),
-            Edges("COAUTHORED", "Author", "Author", tables.coauthored),
+            Edges("COAUTHORED", "Author", "Author", tables["coauthored"]),
         ]
-        return cls(tables.revision, nodes, edges, checksum_edges_of)
+        return cls(revision, nodes, edges)
 
     def counts(self) -> dict[str, int]:
         nodes = {label: len(frame) for label, frame in self.nodes.items()}
@@ -62,7 +73,6 @@ class Layout:
     def checksummed(self) -> dict[str, pl.DataFrame]:
         """The nodes, each with a hash of its properties and outgoing edges, but not of its row.
 
-        A paper's covers its byline too, and so all that the index reads of it.
         Another Polars version may hash differently. That costs one rewrite of the nodes, no more.
         """
         ids = {label: frame["id"].hash(seed=0) for label, frame in self.nodes.items()}
@@ -71,11 +81,8 @@ class Layout:
             for label, frame in self.nodes.items()
         }
         for seed, edges in enumerate(self.edges, start=1):
-            owners = {"source": edges.source} if edges.source in self.checksum_edges_of else {}
-            owners |= {"target": edges.target} if edges.type == "WROTE" else {}
-            for end, label in owners.items():
-                hashes = edges.between(ids).hash_rows(seed=seed)
-                np.add.at(sums[label], edges.rows[end].to_numpy(), hashes.to_numpy())
+            hashes = edges.between(ids).hash_rows(seed=seed)
+            np.add.at(sums[edges.source], edges.rows["source"].to_numpy(), hashes.to_numpy())
         return {
             label: frame.with_columns(pl.Series(CHECKSUM, sums[label].view(np.int64)))
             for label, frame in self.nodes.items()

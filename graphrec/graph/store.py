@@ -12,11 +12,14 @@ from graphrec.model.settings import Neo4jSettings
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from graphrec.model.changes import Changes
     from graphrec.model.tables import Tables
 
 Row = dict[str, Any]
 
-CHECKSUM = "graphrec_digest"  # on every node of ours, and so what tells them from foreign ones
+CHECKSUM = (
+    "graphrec_digest"  # on every node of ours in Neo4j, and so what tells them from foreign ones
+)
 EXPORT_BATCH = 20_000  # rows
 
 
@@ -67,21 +70,19 @@ class Store(Protocol):
         """Refuse if the graph belongs to another home or to another program."""
 
     def preparing(self) -> AbstractContextManager[None]:
-        """Begin, in the background, what a `mirror` inside this block needs whatever its tables."""
+        """Begin, in the background, what an `amend` inside this block needs in any case."""
 
     def mirror(self, tables: Tables, progress: Progress) -> None:
         """Make the graph equal to `tables`. If cut short, a second call completes it."""
 
+    def amend(self, changes: Changes, progress: Progress) -> bool:
+        """Apply `changes`. False if that could not be done, and then `mirror` is needed."""
+
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         """Run `cypher/read/<name>.cypher`."""
 
-    def export(
-        self, name: str, schema: pa.Schema, papers: list[str] | None = None, **parameters: object
-    ) -> Iterator[pa.Table]:
-        """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema.
-
-        With `papers`, the rows about other papers may be left out.
-        """
+    def export(self, name: str, schema: pa.Schema, **parameters: object) -> Iterator[pa.Table]:
+        """Run `cypher/read/<name>.cypher`, whose result is large, in batches of this schema."""
 
     def query(self, text: str, parameters: Mapping[str, object]) -> list[Row]:
         """Run a user's Cypher, refusing any that writes or reaches outside the graph.

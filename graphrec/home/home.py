@@ -10,9 +10,11 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import Timeout
 
@@ -27,6 +29,10 @@ from graphrec.index import Index
 from graphrec.model.progress import Progress
 from graphrec.model.settings import Settings
 from graphrec.system.files import DamageError, NoSpaceError, WriteError
+from graphrec.system.heap import trim_heap
+
+if TYPE_CHECKING:
+    from graphrec.model.changes import Changes
 
 RETRY_SECONDS = 300  # before a reader tries again to catch up, after a failure
 _AFTER_FULL_DISK = "the papers are stored, and `graphrec sync` finishes the work once there is room"
@@ -93,16 +99,20 @@ class Home:
                 self.store.check_writable()
             self.check()
             catalogue = Catalogue(self.catalogue.folder, prepare)
+            base = catalogue.revision()
             yield catalogue
             catalogue.merge_if_outdated(self.progress)
             stored = self.catalogue.revision()
             if sync:
                 with self._after_storing():
-                    # Neo4j's stamp does not show a load that was cut short, so always compare rows.
+                    # Neo4j's stamp does not show a load that was cut short, so always ask.
                     if self.store.server or self.store.revision() != stored:
-                        self.store.mirror(catalogue.tables(), self.progress)
+                        if changes := base and catalogue.changes(base):
+                            catalogue = self.catalogue  # frees the other's records
+                        if not (changes and self._amend(changes)):
+                            self.store.mirror(catalogue.tables(), self.progress)
                     del catalogue  # its tables are large, and the index needs the memory
-                    self._catch_up()
+                    self._indexes.keep_only(self._catch_up().revision)
                 self._changed()
 
     def sync(self) -> None:
@@ -121,6 +131,17 @@ class Home:
     def close(self) -> None:
         if "store" in vars(self):
             self.store.close()
+
+    def _amend(self, changes: Changes) -> bool:
+        """Apply `changes` to the index and the store at once. False if the store needs `mirror`."""
+        trim_heap()
+        with ThreadPoolExecutor(1) as beside:
+            indexed = beside.submit(self._indexes.update, changes)
+            amended = self.store.amend(changes, self.progress)
+            if not indexed.done():
+                self.progress("Indexing the changes")
+            indexed.result()
+        return amended
 
     def _behind(self, revision: str | None) -> bool:
         """Whether the merge or the embedded graph is out of date. Neo4j is written when asked."""
@@ -141,7 +162,7 @@ class Home:
                 with self._after_storing():
                     return self._catch_up()
         except Timeout:
-            if revision and (index := self._indexes.latest()):
+            if revision and (index := self._indexes.open(revision) or self._indexes.latest()):
                 return index
         with self.locked(), self._after_storing():
             return self._catch_up()

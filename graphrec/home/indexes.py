@@ -2,9 +2,10 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xxhash import xxh3_64_hexdigest
 
@@ -13,8 +14,12 @@ from graphrec.errors import StoreError
 from graphrec.graph.store import Store
 from graphrec.index import Index, embeddings
 from graphrec.index.files import CONTENTS, open_index, save
-from graphrec.model.progress import Progress
+from graphrec.model.progress import Progress, silent
 from graphrec.system.files import NoSpaceError, code_stamp, out_of_space
+
+if TYPE_CHECKING:
+    from graphrec.index.build import Embed
+    from graphrec.model.changes import Changes
 
 
 class Indexes:
@@ -41,37 +46,54 @@ class Indexes:
         return self._held
 
     def build(self, store: Store, revision: str, progress: Progress) -> Index:
-        """Index the graph, and then delete the other indexes."""
+        """Index the whole graph, and then delete the other indexes."""
         from graphrec.index.build import build
-
-        embed = None
-        if self._model:
-            cache = self.root / "embeddings"
-            embed = partial(embeddings.embed, model=self._model, cache=cache, progress=progress)
 
         def export(name: str, *rest: Any, **parameters: Any) -> Iterator[Any]:
             yield from store.export(name, *rest, **parameters)
             if store.revision() != revision:  # Neo4j's owner may be another home
                 raise StoreError(f"the graph ({store.describe()}) has just changed; try again")
 
-        folder, previous = self.folder(revision), self._stored()
+        with self._writing(revision) as folder:
+            save(build(revision, export, self._embed(progress), progress), folder, progress)
+        self.keep_only(revision)
+        if index := self.open(revision):
+            return index
+        raise StoreError(f"the new index in {folder} cannot be read")
+
+    def update(self, changes: Changes) -> None:
+        """Write the index that `changes` lead to, if there is one of their base. That one stays."""
+        from graphrec.index.update import updated
+
+        if changes.revision != changes.base and (old := open_index(self.folder(changes.base))):
+            with self._writing(changes.revision) as folder:
+                save(updated(old, changes, self._embed(silent)), folder)
+
+    def keep_only(self, revision: str) -> None:
+        for other in self.root.glob("index/*"):
+            if other != self.folder(revision):  # whoever has it mapped keeps their view
+                shutil.rmtree(other, ignore_errors=True)
+
+    @contextmanager
+    def _writing(self, revision: str) -> Iterator[Path]:
+        folder = self.folder(revision)
         for other in self.root.glob("index/*"):
             if other == folder or not other.name.startswith(self._recipe):  # makes room
                 shutil.rmtree(other, ignore_errors=True)
         try:
-            save(build(revision, export, previous, embed, progress), folder, progress)
+            yield folder
         except OSError as error:
             full = out_of_space(error, self.root)
             shutil.rmtree(folder, ignore_errors=True)
             if full:
                 raise NoSpaceError(folder.parent) from error
             raise
-        for other in folder.parent.iterdir():
-            if other != folder:  # whoever has it mapped keeps their view
-                shutil.rmtree(other, ignore_errors=True)
-        if index := self.open(revision):
-            return index
-        raise StoreError(f"the new index in {folder} cannot be read")
+
+    def _embed(self, progress: Progress) -> Embed | None:
+        if not self._model:
+            return None
+        cache = self.root / "embeddings"
+        return partial(embeddings.embed, model=self._model, cache=cache, progress=progress)
 
     def _stored(self) -> Index | None:
         finished = (self.root / "index").glob(f"{self._recipe}-*/{CONTENTS}")

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from graphrec.index.strings import Strings
 from graphrec.model.ids import canonical
@@ -63,7 +62,8 @@ class Index:
     venue_names: Strings
     retracted: Mask
     notices: Mask  # errata, retraction notes and the like
-    checksums: NDArray[np.int64]  # the papers' in the graph, which tell what a load has changed
+    stub_links: dict[str, Matrix]  # the stubs' rows of `references`, `bylines` and `keywords`
+    drift: Rows  # one number: how many papers have changed since everything was last derived
 
     def cited_id(self, column: int) -> str:
         """The id of a column of `corpus.references`."""

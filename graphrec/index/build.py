@@ -1,8 +1,6 @@
 """Building the index from the graph's exports."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +10,8 @@ from msgspec.structs import asdict
 
 from graphrec.index import Ids, Index
 from graphrec.index.exports import TEXT, TEXTS, Export, batches, rows_among, to_strings
-from graphrec.index.rows import PaperRows
 from graphrec.index.strings import Strings
+from graphrec.index.terms import Counts, TermCounter
 from graphrec.model import names
 from graphrec.model.progress import Progress, silent
 from graphrec.model.records import NOTICE, Record
@@ -21,41 +19,44 @@ from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
 from graphrec.system.heap import trim_heap
 
 Embed = Callable[[list[str]], Floats]
+Links = dict[str, Matrix]
+
+LINKS = {  # matrices of the corpus, and their exports
+    "references": "export_citations",
+    "bylines": "export_bylines",
+    "keywords": "export_paper_keywords",
+}
+TEXTS_AT_ONCE = 400_000
 
 
 def build(
-    revision: str,
-    export: Export,
-    previous: Index | None = None,
-    embed: Embed | None = None,
-    progress: Progress = silent,
+    revision: str, export: Export, embed: Embed | None = None, progress: Progress = silent
 ) -> Index:
-    """Index the graph, keeping what `previous` holds of papers that have not changed."""
+    """Index the whole graph."""
     progress("Reading the graph")
     papers, authors, keywords = (
         pa.concat_tables(batches(export, name)).sort_by("id")
         for name in ("export_papers", "export_authors", "export_keywords")
     )
     papers, stubs = papers.filter(pc.invert(papers["stub"])), papers.filter(papers["stub"])
-    rows = PaperRows(papers, export, previous)
-    links = partial(_links, rows, papers, stubs, authors, keywords)
-    with ThreadPoolExecutor(1) as beside:
-        # Side by side, two whole exports would need too much memory.
-        early = beside.submit(links) if rows.few else None
-        counts = rows.terms(progress)
-        progress("Indexing links")
-        references, bylines, paper_keywords = early.result() if early else links()
+    counts = _terms(export, papers["id"], progress)
+    progress("Indexing links")
+    citable = pa.chunked_array([*papers["id"].chunks, *stubs["id"].chunks], TEXT)
+    links = {
+        name: _edges(export, LINKS[name], citable, targets)
+        for name, targets in zip(LINKS, (citable, authors["id"], keywords["id"]), strict=True)
+    }
+    links, stub_links = without_stubs(links, len(papers))
     venues = pc.unique(papers["venue"]).drop_null().sort()
     corpus = Corpus(
         terms=counts.terms,
         title_terms=counts.title_terms,
-        references=references,
-        bylines=bylines,
-        keywords=paper_keywords,
         dates=_dates(papers),
         venues=rows_among(papers["venue"], venues),
         embeddings=embed(_texts(export)) if embed else np.zeros((len(papers), 0), np.float32),
-        earlier=rows.earlier,
+        derived={},
+        earlier=None,
+        **links,
     )
     name_words, named = _name_words(authors["name"])
     pa.default_memory_pool().release_unused()
@@ -75,30 +76,38 @@ def build(
         venue_names=to_strings(venues),
         retracted=papers["retracted"].fill_null(False).to_numpy(),
         notices=pc.equal(papers["kind"], NOTICE).fill_null(False).to_numpy(),
-        checksums=papers["checksum"].to_numpy(),
+        stub_links=stub_links,
+        drift=np.zeros(1, np.int64),
     )
 
 
-def _links(
-    rows: PaperRows, papers: pa.Table, stubs: pa.Table, authors: pa.Table, keywords: pa.Table
-) -> tuple[Matrix, Matrix, Matrix]:
-    """The references, the bylines and the keywords."""
-    citable = pa.chunked_array([*papers["id"].chunks, *stubs["id"].chunks], TEXT)
+def without_stubs(links: Links, papers: int) -> tuple[Links, Links]:
+    """The papers' rows of each matrix, and the stubs'."""
     return (
-        rows.edges(
-            "export_citations",
-            citable,
-            lambda old: (old.corpus.references, [old.papers.ids, old.stubs.ids]),
-        ),
-        rows.edges(
-            "export_bylines", authors["id"], lambda old: (old.corpus.bylines, [old.authors.ids])
-        ),
-        rows.edges(
-            "export_paper_keywords",
-            keywords["id"],
-            lambda old: (old.corpus.keywords, [old.keyword_ids]),
-        ),
+        {name: matrix[:papers] for name, matrix in links.items()},
+        {name: matrix[papers:] for name, matrix in links.items()},
     )
+
+
+def _terms(export: Export, papers: pa.Array, progress: Progress) -> Counts:
+    counter, ids, parts = TermCounter(), [], len(papers) // TEXTS_AT_ONCE + 1
+    for part in range(parts):
+        for batch in batches(export, "export_texts", part=part, parts=parts):
+            counter.add(batch["title"], batch["abstract"])
+            ids += batch["id"].chunks
+            progress("Counting words", sum(map(len, ids)), len(papers))
+    return counter.finish(rows_among(papers, pa.chunked_array(ids, TEXT)))
+
+
+def _edges(export: Export, name: str, sources: pa.Array, targets: pa.Array) -> Matrix:
+    """`sources` × `targets`, holding 1 or the exported position."""
+    edges = pa.concat_tables(batches(export, name))
+    rows = rows_among(edges["id"], sources)[pc.list_parent_indices(edges["targets"])]
+    columns = rows_among(pc.list_flatten(edges["targets"]), targets)
+    values = np.ones(len(rows), np.float32)
+    if "positions" in edges.column_names:
+        values[:] = pc.list_flatten(edges["positions"])
+    return compact(Matrix((values, (rows, columns)), (len(sources), len(targets))))
 
 
 def _texts(export: Export) -> list[str]:
@@ -143,7 +152,7 @@ def corpus_of(records: Iterable[Record]) -> Index:
             for id_, ends in lists.items()
         ]
 
-    loaded = [{**asdict(paper), "stub": False, "checksum": 0} for paper in papers.values()]
+    loaded = [{**asdict(paper), "stub": False} for paper in papers.values()]
     rows = {
         "export_papers": loaded + [{"id": id_, "stub": True} for id_ in stubs],
         "export_texts": loaded,

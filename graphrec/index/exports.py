@@ -16,7 +16,7 @@ _NODE = {"id": TEXT, "aliases": TEXTS}
 _EDGES = {"id": TEXT, "targets": TEXTS}
 SCHEMAS = {
     "export_papers": _NODE
-    | {"stub": pa.bool_(), "checksum": pa.int64(), "venue": TEXT}
+    | {"stub": pa.bool_(), "venue": TEXT}
     | {"year": pa.int64(), "date": TEXT, "kind": TEXT, "retracted": pa.bool_()},
     "export_texts": {"id": TEXT, "title": TEXT, "abstract": TEXT},
     "export_authors": _NODE | {"name": TEXT},

@@ -3,9 +3,11 @@
 import json
 import math
 import mmap
+import secrets
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -16,8 +18,10 @@ import numpy as np
 from graphrec.index import Ids, Index
 from graphrec.index.strings import Strings
 from graphrec.model.progress import Progress, silent
-from graphrec.scoring.corpus import DERIVATIONS, Corpus, Matrix
+from graphrec.scoring.carrying import ON_DEMAND
+from graphrec.scoring.corpus import DERIVATIONS, Array, Corpus, Matrix
 from graphrec.system.files import flush_to_disk, intact, replacing, seal
+from graphrec.system.heap import unmap_pages
 
 Stored = dict[str, Any]  # of the list: a value, or where to find it
 Mapper = Callable[..., memoryview]  # from an array entry's "file" to its bytes
@@ -26,17 +30,55 @@ CONTENTS = "contents.json"  # written last: a folder without it is unfinished
 _CLASSES: dict[str, Any] = {cls.__name__: cls for cls in (Index, Corpus, Ids, Strings)}
 
 
+class _Derived(dict[str, Array]):
+    """The derived arrays of a saved corpus. Whoever computes a missing one saves it for all."""
+
+    def __init__(self, folder: Path, arrays: dict[str, Array]) -> None:
+        super().__init__(arrays)
+        self._folder = folder
+
+    def __contains__(self, name: object) -> bool:
+        if not super().__contains__(name):
+            with suppress(OSError, ValueError, KeyError):
+                super().__setitem__(str(name), _open(self._folder / f"{name}.json"))
+        return super().__contains__(name)
+
+    def __setitem__(self, name: str, array: Array) -> None:
+        super().__setitem__(name, array)
+        with suppress(OSError):  # the home is read-only or full, or a load has replaced the index
+            own = f"{name}-{secrets.token_hex(4)}"  # another process may be at it too
+            try:
+                entry = _write(array, self._folder, own)
+                _finish(entry, self._folder.glob(f"{own}*"), self._folder / f"{name}.json")
+            except OSError:
+                for file in self._folder.glob(f"{own}*"):
+                    file.unlink()
+                raise
+            super().__setitem__(name, _read(entry, _mapper(self._folder)))
+
+    def __reduce__(self) -> tuple[type, tuple[dict[str, Array]]]:
+        return dict, (dict(self),)
+
+
 def save(index: Index, folder: Path, progress: Progress = silent) -> None:
-    """Write the index with every derived array. Each leaves memory once it is on disk."""
+    """Write the index with its derived arrays. Each leaves memory once it is on disk."""
     folder.mkdir(parents=True)
-    contents, mapped = _write(index, folder, "index"), _mapper(folder)
-    corpus = replace(_read(contents["fields"]["corpus"], mapped), earlier=index.corpus.earlier)
+    contents, mapped, earlier = (
+        _write(index, folder, "index"),
+        _mapper(folder),
+        index.corpus.earlier,
+    )
+    corpus = replace(_read(contents["fields"]["corpus"], mapped), earlier=earlier)
     del index
     stored = contents["fields"]["corpus"]["fields"]["derived"]["fields"]
 
     def derive(name: str) -> None:
         stored[name] = _write(DERIVATIONS[name](corpus), folder, name)
         corpus.derived[name] = _read(stored[name], mapped)
+        if earlier:
+            for each in corpus, earlier.corpus:
+                for array in [*each.arrays().values(), *list(each.derived.values())]:
+                    unmap_pages(*(vars(array).values() if isinstance(array, Matrix) else [array]))
 
     # The arrays of one package build on one another, so each package gets one thread.
     threads: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
@@ -44,6 +86,7 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
         pending = [
             threads[compute.__module__.rpartition(".")[0]].submit(derive, name)
             for name, compute in DERIVATIONS.items()
+            if not (earlier and compute in ON_DEMAND)
         ]
         for done, future in enumerate(as_completed(pending)):
             progress("Indexing signals", done, len(pending))
@@ -52,19 +95,28 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
         for thread in threads.values():
             thread.shutdown(cancel_futures=True)
     _share_ones(contents, folder)
-    for path in folder.iterdir():
-        flush_to_disk(path)
-    with replacing(folder / CONTENTS) as scratch:
-        scratch.write_text(json.dumps(contents))
+    _finish(contents, folder.iterdir(), folder / CONTENTS)
 
 
 def open_index(folder: Path) -> Index | None:
     """The index in `folder`; None if it is missing, unfinished or damaged."""
     try:
-        index: Index = _read(json.loads((folder / CONTENTS).read_bytes()), _mapper(folder))
+        index: Index = _open(folder / CONTENTS)
     except FileNotFoundError, ValueError, KeyError:
         return None
-    return index
+    derived = _Derived(folder, dict(index.corpus.derived))
+    return replace(index, corpus=replace(index.corpus, derived=derived))
+
+
+def _open(listing: Path) -> Any:
+    return _read(json.loads(listing.read_bytes()), _mapper(listing.parent))
+
+
+def _finish(entry: Stored, files: Iterable[Path], listing: Path) -> None:
+    for path in files:
+        flush_to_disk(path)
+    with replacing(listing) as scratch:
+        scratch.write_text(json.dumps(entry))
 
 
 def _write(value: Any, folder: Path, name: str) -> Stored:

@@ -11,10 +11,9 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
-from graphrec.index import Index
 from graphrec.index.languages import CASES, case_of, cues
-from graphrec.index.splicing import spliced
 from graphrec.index.words import analyse
 from graphrec.scoring.corpus import Matrix, Rows, compact, uses
 
@@ -27,26 +26,25 @@ class Counts:
 
 
 class TermCounter:
-    """Takes papers in batches, after those of `previous`."""
+    """Takes papers in batches."""
 
-    def __init__(self, previous: Index | None = None) -> None:
-        self._columns = {stem: i for i, stem in enumerate(previous.stems if previous else ())}
+    def __init__(self) -> None:
+        self._columns: dict[str, int] = {}
         self._tokens: dict[str, tuple[tuple[int, ...], tuple[int, ...]]] = {}
         self._cue_columns = np.full(len(cues().stops), -1, np.int32)  # of those met, with a stem
-        self._titles = [previous.corpus.title_terms] if previous else []
-        self._wholes = [previous.corpus.terms] if previous else []
+        self._titles: list[Matrix] = []
+        self._wholes: list[Matrix] = []
 
     def add(self, titles: pa.ChunkedArray, abstracts: pa.ChunkedArray) -> None:
         in_titles, in_abstracts = (
             self._count(texts.fill_null("").combine_chunks()) for texts in (titles, abstracts)
         )
-        widened = Matrix((in_titles.data, in_titles.indices, in_titles.indptr), in_abstracts.shape)
         self._titles.append(in_titles)
-        self._wholes.append(Matrix(widened + in_abstracts))
+        self._wholes.append(Matrix(_widened(in_titles, len(self._columns)) + in_abstracts))
 
     def finish(self, order: Rows) -> Counts:
         """Row i is the `order[i]`-th paper added. The columns are the stems in use, sorted."""
-        wholes = spliced(self._wholes, order, len(self._columns))
+        wholes = self._joined(self._wholes, order)
         in_use = uses(wholes) > 0
         stems = sorted(stem for stem, column in self._columns.items() if in_use[column])
         moved = np.zeros(len(self._columns), np.int32)
@@ -59,8 +57,14 @@ class TermCounter:
                 Matrix((counts.data, counts.indices, counts.indptr), (len(order), len(stems)))
             )
 
-        titles = spliced(self._titles, order, len(self._columns))
+        titles = self._joined(self._titles, order)
         return Counts(renumbered(wholes), renumbered(titles), stems)
+
+    def _joined(self, parts: list[Matrix], order: Rows) -> Matrix:
+        """Empties the list, to free memory."""
+        counts = sparse.vstack([_widened(part, len(self._columns)) for part in parts], "csr")
+        parts.clear()
+        return Matrix(counts[order])
 
     def _count(self, texts: pa.Array) -> Matrix:
         split = pc.ascii_split_whitespace(texts)
@@ -102,6 +106,10 @@ class TermCounter:
                     self._cue_columns[cue] = columns[-1] if stem else -1
             found = self._tokens[token] = tuple(columns), tuple(its_cues)
         return found
+
+
+def _widened(counts: Matrix, width: int) -> Matrix:
+    return Matrix((counts.data, counts.indices, counts.indptr), (counts.shape[0], width))
 
 
 def _listed(rows: list[tuple[int, ...]], width: int) -> Matrix:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -45,7 +46,7 @@ class Changes:
             come[name] = _by_id(new, name, ~after.is_in(before.implode()))
         return cls(old.revision, gone, come)
 
-    @property
+    @cached_property
     def revision(self) -> str:
         """The revision that they lead to."""
         held = int(self.base[:16], 16), int(self.base[16:], 16)

@@ -30,7 +30,7 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def _pieces(costs: Rows | Floats) -> list[slice]:
+def pieces(costs: Rows | Floats) -> list[slice]:
     """Runs of items that cost about `PIECE` each."""
     spent = np.cumsum(costs, dtype=np.float64)
     cuts = np.searchsorted(spent, np.arange(PIECE, spent.max(initial=0), PIECE))
@@ -40,7 +40,7 @@ def _pieces(costs: Rows | Floats) -> list[slice]:
 def for_pieces[T](work: Callable[[slice], T], costs: Rows | Floats) -> list[T]:
     """Work on the items in threads, a bounded run of them at a time."""
     with ThreadPoolExecutor(THREADS) as pool:  # SciPy's sparse kernels release the GIL
-        return list(pool.map(work, _pieces(costs)))
+        return list(pool.map(work, pieces(costs)))
 
 
 def in_pieces(compute: Callable[[slice], Floats], costs: Rows | Floats) -> Floats:
@@ -86,7 +86,7 @@ def product_norms(*factors: Matrix) -> Floats:
             left = left @ factor
         # In double precision, the result does not depend on which columns are common today.
         result = squared_norms((left @ rare).astype(np.float64))
-        for piece in _pieces(row_sums(left, sizes[left.indices]) + common.shape[1] // 2):
+        for piece in pieces(row_sums(left, sizes[left.indices]) + common.shape[1] // 2):
             dense = _dense_product(left[piece], common)[:, :-1]
             result[piece] += np.einsum("ij,ij->i", dense, dense, dtype=np.float64)
         return result.astype(np.float32)
@@ -128,7 +128,11 @@ def reciprocal(values: Floats) -> Floats:
 def pair_cosines(features: Matrix, sources: Rows, targets: Rows) -> Floats:
     """The cosine of each pair of rows."""
     sizes = np.diff(features.indptr)
-    scale = reciprocal(row_norms(features))
+    scale = np.zeros(len(sizes), np.float32)
+    scale[sources] = scale[targets] = 1
+    used = np.flatnonzero(scale)
+    squares = in_pieces(lambda rows: squared_norms(features[used[rows]]), sizes[used])
+    scale[used] = reciprocal(np.sqrt(squares))
 
     def cosines(pairs: slice) -> Floats:
         a, b = sources[pairs], targets[pairs]

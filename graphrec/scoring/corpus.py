@@ -1,9 +1,9 @@
 """The graph as matrices: all that scoring ever sees."""
 
 import threading
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from dataclasses import dataclass, field, fields
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Matrix = sparse.csr_array  # float32 values and sorted int32 indices
 Array = NDArray[Any] | Matrix
+Axis = Literal["papers", "citable", "authors", "keywords", "stems"]  # citable: papers, then stubs
 
 EARLIEST_YEAR = 1500
 FAR_GAP = 50  # years without a paper, after which even many dates are placeholders, such as 2099
@@ -44,6 +45,10 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.dates)
 
+    def size(self, axis: Axis) -> int:
+        wide = {"citable": self.references, "authors": self.bylines, "keywords": self.keywords}
+        return len(self) if axis == "papers" else int((wide | {"stems": self.terms})[axis].shape[1])
+
     def arrays(self) -> dict[str, Array]:
         """The arrays that everything else is derived from."""
         return {f.name: getattr(self, f.name) for f in fields(self) if f.repr}
@@ -51,10 +56,11 @@ class Corpus:
 
 @dataclass(frozen=True, eq=False)
 class Earlier:
-    """The corpus before a load, from which costly derived values can be carried over."""
+    """The corpus before a load, from which `graphrec.scoring.carrying` takes derived values."""
 
     corpus: Corpus
-    rows: Rows  # for each of today's papers, its earlier row if it is unchanged, or -1
+    rows: Mapping[Axis, Rows]  # for each of today's, its earlier number; -1 if it is new
+    changed: Mask  # see `carrying.changed`
 
 
 DERIVATIONS: dict[str, Callable[[Corpus], Array]] = {}

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import reciprocal
 from graphrec.scoring.base import Query, Ranking, best, no_rows
+from graphrec.scoring.carrying import on_demand
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -18,7 +19,6 @@ from graphrec.scoring.corpus import (
     Rows,
     columns_of,
     compact,
-    derived,
     ones,
     uses,
 )
@@ -32,7 +32,7 @@ MIN_TUNING_MARKS = 4
 GRID = np.array([(a, k, 5 - a - k) for a in range(6) for k in range(6 - a)]) / 5
 
 
-@derived
+@on_demand
 def hybrid_features(corpus: Corpus) -> Matrix:
     """Papers × (authors, keywords, title terms, references): 1. A paper is its own reference."""
     references = corpus.references + sparse.eye_array(*corpus.references.shape, dtype=np.float32)
@@ -40,14 +40,14 @@ def hybrid_features(corpus: Corpus) -> Matrix:
     return ones(compact(sparse.hstack(parts, format="csr")))
 
 
-@derived
+@on_demand
 def hybrid_rarity(corpus: Corpus) -> Floats:
     """For each feature, 1 if one paper has it, falling to nearly 0 if all do."""
     others, papers = np.maximum(uses(hybrid_features(corpus)) - 1, 0), max(len(corpus), 1)
     return np.asarray(rarity(others, papers, least=0) / np.log(papers + 1, dtype=np.float32))
 
 
-@derived
+@on_demand
 def hybrid_scale(corpus: Corpus) -> Floats:
     """Papers × facets: 1/√(the paper's number of features), so that long lists gain little."""
     columns = np.arange(hybrid_features(corpus).shape[1])

@@ -2,25 +2,25 @@
 
 With the text vectors X as rows and W the citation matrix weighted by cosines, the context vectors
 are F = K·X with K = I + W + Wᵀ. F is many times larger than X, so only K and the norms are kept.
-They are the costliest part of the index, so whatever a load left unchanged is carried over.
+They are the costliest part of the index, so a load only notes which norms it has outdated.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import pair_cosines, product_norms, reciprocal, row_sums
+from graphrec.scoring.carrying import changed, on_demand, reached, renewed, taken
 from graphrec.scoring.corpus import (
+    Axis,
     Corpus,
     Floats,
+    Mask,
     Matrix,
-    Rows,
+    cited_by,
     cites,
     compact,
     derived,
-    positions_in,
     revalued,
     wrote,
     years,
@@ -29,49 +29,62 @@ from graphrec.scoring.options import DEFAULT_GAMMA
 
 
 @derived
-def citation_cosines(corpus: Corpus) -> Floats:
-    """The stored values of W, in the order of `cites`."""
-    sources, targets = cites(corpus).tocoo().coords
-    values = np.zeros(len(sources), np.float32)
-    if earlier := corpus.earlier:
-        before = revalued(cites(earlier.corpus), citation_cosines(earlier.corpus))
-        old_sources, old_targets = earlier.rows[sources], earlier.rows[targets]
-        if (kept := (old_sources >= 0) & (old_targets >= 0)).any():
-            values[kept] = before[old_sources[kept], old_targets[kept]]
-    missing = values == 0
-    values[missing] = pair_cosines(corpus.terms, sources[missing], targets[missing])
-    return values
+def citation_cosines(corpus: Corpus) -> Matrix:
+    """W."""
+    stale = changed(corpus) | reached(corpus, changed(corpus), cited_by, "papers")
+    rows = np.flatnonzero(stale)
+    sources, targets = (cited := cites(corpus)[rows]).tocoo().coords
+    cosines = revalued(cited, pair_cosines(corpus.terms, rows[sources], targets))
+    cosines.eliminate_zeros()
+    return renewed(corpus, citation_cosines, stale, cosines)
 
 
-@derived
+@on_demand
 def tf_context(corpus: Corpus) -> Matrix:
     """K with each column divided by its word count, so F = this · terms."""
-    weights = revalued(cites(corpus), citation_cosines(corpus))
+    weights = citation_cosines(corpus)
     matrix = compact(sparse.eye_array(len(corpus), dtype=np.float32) + weights + weights.T)
     matrix.data *= reciprocal(row_sums(corpus.terms, corpus.terms.data))[matrix.indices]
     return matrix
 
 
 @derived
+def known_context_norms(corpus: Corpus) -> Floats:
+    """`tf_context_norms` as far as loads have left them unchanged, and NaN elsewhere."""
+    names = "tf_context_norms", "known_context_norms"
+    return _known(corpus, names, "papers", _new_contexts(corpus))
+
+
+@on_demand
 def tf_context_norms(corpus: Corpus) -> Floats:
     """‖F(p)‖ for each paper."""
-    norms, missing = _carried_over(corpus, tf_context_norms, lambda c, x: tf_context(c) @ x)
+    norms = known_context_norms(corpus).copy()
+    missing = np.flatnonzero(np.isnan(norms))
     norms[missing] = product_norms(tf_context(corpus)[missing], corpus.terms)
     return norms
 
 
-@derived
+@on_demand
 def profile_weights(corpus: Corpus) -> Matrix:
     """Authors × papers: each paper's weight in its authors' profiles, at the default γ."""
     return decayed(corpus, wrote(corpus), DEFAULT_GAMMA)
 
 
 @derived
+def known_profile_norms(corpus: Corpus) -> Floats:
+    """`profile_norms` as far as loads have left them unchanged, and NaN elsewhere."""
+    papers = _new_contexts(corpus)
+    if earlier := corpus.earlier:  # a load can make other papers' dates stray
+        papers |= years(corpus) != taken(years(earlier.corpus), earlier.rows["papers"], 0)
+    stale = reached(corpus, papers, lambda each: each.bylines, "authors")
+    return _known(corpus, ("profile_norms", "known_profile_norms"), "authors", stale)
+
+
+@on_demand
 def profile_norms(corpus: Corpus) -> Floats:
     """‖P(v)‖ for each author, at the default γ."""
-    norms, missing = _carried_over(
-        corpus, profile_norms, lambda c, x: profile_weights(c) @ (tf_context(c) @ x)
-    )
+    norms = known_profile_norms(corpus).copy()
+    missing = np.flatnonzero(np.isnan(norms))
     norms[missing] = weighted_norms(corpus, profile_weights(corpus)[missing])
     return norms
 
@@ -97,21 +110,19 @@ def weighted_norms(corpus: Corpus, weights: Matrix) -> Floats:
     return norms
 
 
-def _carried_over(
-    corpus: Corpus, stored: Callable[[Corpus], Floats], mix: Callable[[Corpus, Floats], Floats]
-) -> tuple[Floats, Rows]:
-    """The earlier norms of rows that `mix` makes from the same texts, and the other rows."""
-    earlier = corpus.earlier
-    before = len(earlier.corpus) if earlier else 0
-    old_tags, tags = np.split(_tags(before + len(corpus)), [before])
-    if earlier:
-        tags[earlier.rows >= 0] = old_tags[earlier.rows[earlier.rows >= 0]]
-    signatures = _signatures(mix(corpus, tags))
-    norms, same = np.zeros(len(signatures), np.float32), np.full(len(signatures), -1)
-    if earlier:
-        same = positions_in(_signatures(mix(earlier.corpus, old_tags)), signatures)
-        norms[same >= 0] = stored(earlier.corpus)[same[same >= 0]]
-    return norms, np.flatnonzero(same < 0)
+def _new_contexts(corpus: Corpus) -> Mask:
+    """The papers whose F a load has changed."""
+    papers = changed(corpus)
+    cited, citing = (reached(corpus, papers, link, "papers") for link in (cites, cited_by))
+    return papers | cited | citing
+
+
+def _known(corpus: Corpus, names: tuple[str, str], axis: Axis, stale: Mask) -> Floats:
+    """The first of these arrays that the earlier corpus has, with NaN where it is `stale`."""
+    if not (earlier := corpus.earlier):
+        return np.full(len(stale), np.nan, np.float32)
+    held = next(earlier.corpus.derived[name] for name in names if name in earlier.corpus.derived)
+    return taken(np.asarray(held), np.where(stale, -1, earlier.rows[axis]), np.nan)
 
 
 def _tags(count: int) -> Floats:

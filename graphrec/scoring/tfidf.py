@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, squared_norms
+from graphrec.scoring.carrying import changed, overlaid, placed, taken
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, revalued, term_uses, uses
 from graphrec.scoring.sparse import Vector
 
@@ -79,13 +80,21 @@ def postings(corpus: Corpus) -> Matrix:
     It only guides a search, so a value is one byte: a count of `POSTING_STEP`.
     """
     text, useful = tfidf(corpus), term_uses(corpus) <= LONGEST_POSTING
+    stale = np.flatnonzero(changed(corpus))
+    if earlier := corpus.earlier:  # a stem has all of its papers or none
+        useful &= taken(np.diff(postings(earlier.corpus).indptr) > 0, earlier.rows["stems"], True)
 
     def kept(rows: slice) -> Matrix:
-        part = text[rows]
+        part = text[stale[rows]]
         steps = np.maximum(np.rint(part.data / POSTING_STEP), 1) * useful[part.indices]
         part.data = steps.astype(np.uint8)
         part.eliminate_zeros()
         return part
 
-    parts = for_pieces(kept, np.diff(text.indptr)) or [text]
-    return Matrix(sparse.vstack(parts, "csr").T)
+    parts = for_pieces(kept, np.diff(text.indptr)[stale]) or [kept(slice(0))]
+    fresh = Matrix(placed(sparse.vstack(parts, "csr"), stale, len(corpus)).T)
+    if not earlier:
+        return fresh
+    stems = np.where(useful, earlier.rows["stems"], -1)
+    papers = np.where(earlier.changed, -1, earlier.rows["papers"])
+    return overlaid(postings(earlier.corpus), stems, papers, fresh)

@@ -1,6 +1,7 @@
-"""Keeping glibc from holding on to memory that was freed. Elsewhere, nothing happens."""
+"""Giving back memory that is no longer needed. Where the system has no way, nothing happens."""
 
 import ctypes
+import mmap
 import platform
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -17,3 +18,12 @@ def trim_heap() -> None:
     """Give free memory back to the system. Large arrays are not put there, so it would lie idle."""
     if _GLIBC:
         _GLIBC.malloc_trim(0)
+
+
+def unmap_pages(*arrays: object) -> None:
+    """Stop holding the pages of the files that these arrays map. They come back when read."""
+    for owner in arrays:
+        while (base := getattr(owner, "base", None)) is not None:
+            owner = base
+        if isinstance(file := getattr(owner, "obj", None), mmap.mmap) and hasattr(file, "madvise"):
+            file.madvise(mmap.MADV_DONTNEED)

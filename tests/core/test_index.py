@@ -7,12 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphrec import synthetic
-from graphrec.index.build import build, corpus_of
 from graphrec.index.strings import Strings
 from graphrec.index.terms import TermCounter
 from graphrec.index.words import stems
-from graphrec.model.records import Record
-from graphrec.scoring.corpus import DERIVATIONS
 from tests.core.conftest import ids
 from tests.support import paper, write_jsonl
 
@@ -60,13 +57,11 @@ def test_stems_in_any_script(text, expected):
 
 
 @given(TEXTS, TEXTS)
-def test_counts_equal_a_plain_count_whatever_is_reused(old, new):
-    previous = corpus_of(Record(t, f"p{i}", abstract=a) for i, (t, a) in enumerate(old))
-    counter = TermCounter(previous)
-    for batch in (new[:3], new[3:]):
+def test_counts_equal_a_plain_count(first, second):
+    counter, texts = TermCounter(), first + second
+    for batch in (first, second):
         counter.add(*(pa.chunked_array([[t[i] for t in batch]], pa.string()) for i in (0, 1)))
-    order = [*range(0, len(old), 2), *range(len(old), len(old + new))]
-    texts = [(old + new)[row] for row in order]
+    order = list(range(len(texts)))
     counts = counter.finish(np.array(order[::-1], int))
     assert counts.stems == sorted({stem for pair in texts for text in pair for stem in stems(text)})
     for row, (title, abstract) in enumerate(reversed(texts)):
@@ -83,46 +78,6 @@ def test_strings_find_what_they_hold(held, other):
     assert list(strings) == held
     assert strings.find_all(held).tolist() == [strings.find(s) for s in held] == [*range(len(held))]
     assert (strings.find(other) >= 0) == (other in held)
-
-
-def assert_same_index(updated, fresh):
-    for name, array in (fresh.corpus.arrays() | fresh.corpus.derived).items():
-        other = (updated.corpus.arrays() | updated.corpus.derived)[name]
-        dense = [a.toarray() if hasattr(a, "toarray") else a for a in (array, other)]
-        np.testing.assert_array_equal(*dense, err_msg=name)
-    assert list(updated.stems) == list(fresh.stems)
-
-
-def test_an_updated_index_equals_a_new_one(store, library, tmp_path, monkeypatch):
-    early = paper("early", "Zebra stripes", ["Zed Zo"], ["late", "gone"], keywords=["zebras"])
-    library.load([synthetic.write(tmp_path / "all.jsonl", 300)], train=False)
-    changes = [
-        [early, paper("a", "Aardvarks", ["Al Bo"], ["syn3"], keywords=["aardvarks"])],
-        [paper("late", "A stub no more", ["Al Bo", "Zed Zo"], ["a"])],
-        [early | {"authors": [{"id": "al-bo", "name": "Al Bo"}]}],  # the byline alone
-        [early | {"title": "Zebra stripe", "references": ["syn5"], "keywords": ["stripes"]}],
-    ]
-    counted = []
-    count = TermCounter.add
-    monkeypatch.setattr(
-        TermCounter, "add", lambda self, *texts: counted.extend(texts[0]) or count(self, *texts)
-    )
-    for step in [*changes, None]:
-        counted.clear()
-        if step:
-            library.load(write_jsonl(tmp_path / "more.jsonl", step), train=False)
-        else:
-            library.curate.remove("syn3", "a")
-        assert len(counted) < 10
-        updated = library._home.index()
-        assert_same_index(updated, rebuilt(library._home))
-
-
-def rebuilt(home):
-    index = build(home.store.revision(), home.store.export)
-    for derive in DERIVATIONS.values():
-        derive(index.corpus)
-    return index
 
 
 def test_texts_without_spaces_find_each_other(library, tmp_path):

@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from contextlib import nullcontext
 from dataclasses import replace
 
 import polars as pl
@@ -13,9 +14,10 @@ from graphrec.graph.neo4j import mirror as neo4j_mirror
 from graphrec.graph.neo4j.connection import Connection, UnknownOutcomeError
 from graphrec.graph.neo4j.mirror import MAX_ID_BYTES
 from graphrec.graph.neo4j.stamp import Lease
+from graphrec.model.changes import Changes
 from graphrec.model.progress import silent
 from graphrec.model.records import Person, Record
-from tests.graphs import expected, held, random_tables, tables_of
+from tests.graphs import expected, held, history, random_tables, tables_of
 from tests.neo4j_fixtures import run_cypher
 
 
@@ -92,6 +94,26 @@ def test_a_killed_load_is_completed_or_undone_by_the_next(connect, neo4j, small_
     wanted = new if step % 2 else old
     connect().mirror(wanted, silent)
     assert held(neo4j) == expected(wanted)
+
+
+@pytest.mark.parametrize("step", [1, 6, None])
+def test_changes_whole_or_cut_short_are_undone_by_a_mirror(connect, neo4j, step):
+    *_, old, new = history(7, steps=3)
+    store, changes = connect(), Changes.between(old, new)
+    store.mirror(old, silent)
+    with pytest.raises(Killed) if step else nullcontext():
+        assert store.amend(changes, at_step(step, kill))
+    assert store.revision() == (old if step else new).revision
+    assert not store.amend(changes, silent)
+    store.mirror(old, silent)
+    assert held(neo4j) == expected(old)
+
+
+def test_changes_are_refused_by_a_graph_that_was_edited(connect, neo4j):
+    old, new = history(7, steps=2)
+    connect().mirror(old, silent)
+    run_cypher(neo4j, "MATCH ()-[r:CITES]->() WITH r LIMIT 1 DELETE r")
+    assert not connect().amend(Changes.between(old, new), silent)
 
 
 def test_a_commit_of_unknown_outcome_is_not_doubled(connect, neo4j, small_batches, monkeypatch):

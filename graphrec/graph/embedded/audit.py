@@ -1,7 +1,7 @@
-"""Checking a graph file against the tables that it should hold.
+"""Checksums of a graph file, and of the rows that enter and leave it.
 
-Ladybug has garbled rows other than those that were changed, so an amended file is read whole.
-One checksum is taken twice, of the file and of the tables.
+Ladybug has garbled rows other than those that were changed, so an amended file is read whole. Its
+checksums are sums over rows: they must be the old file's, less what left and plus what entered.
 """
 
 from typing import Any
@@ -9,37 +9,66 @@ from typing import Any
 import ladybug
 import polars as pl
 
-from graphrec.graph.embedded.bulk import held_nodes, run
+from graphrec.graph.embedded.bulk import run
 from graphrec.graph.layout import Layout
-from graphrec.graph.store import CHECKSUM
+from graphrec.graph.store import EXPORT_BATCH
+
+Sums = dict[str, list[int]]  # by label and type: the number of rows, and their checksum
 
 
-def check_counts(connection: ladybug.Connection, layout: Layout) -> None:
-    """Raise RuntimeError unless the file has as many nodes and edges as `layout`."""
-    with run(connection, "schema/counts") as result:
-        counts: Any = result.get_all()
-    for name, arrived in counts:
-        if arrived != (expected := layout.counts()[name]):
-            raise RuntimeError(f"{arrived} of {expected} {name} rows arrived")
+def of_file(connection: ladybug.Connection, layout: Layout) -> Sums:
+    """Covers every property of every node, and every edge. `layout` only names them.
 
-
-def holds_exactly(connection: ladybug.Connection, layout: Layout) -> bool:
-    """Whether every property of every node is there, and every edge, from both of its ends."""
-
-    def checksums_agree(query: str, rows: pl.DataFrame, names: list[str], *labels: str) -> bool:
-        if rows.is_empty():  # the counts have shown it
-            return True
-        with run(connection, query, *labels, rows=rows, properties=names) as result:
-            return len({checksum for (checksum,) in result.get_all()}) == 1
-
-    check_counts(connection, layout)
-    places = {}
-    for label, nodes in layout.checksummed.items():
-        if not checksums_agree("write/audit_nodes", nodes, nodes.columns[1:], label):
-            return False
-        held = held_nodes(connection, label)
-        places[label] = nodes.select(CHECKSUM).join(held, CHECKSUM, maintain_order="left")["place"]
-    return all(
-        checksums_agree("write/audit_edges", edges.between(places), edges.properties, *edges.labels)
+    Raises RuntimeError if an edge is not the same from both of its ends.
+    """
+    sums = {
+        label: _sum(connection, "write/audit_nodes", label, properties=nodes.columns[1:])
+        for label, nodes in layout.nodes.items()
+    }
+    return sums | {
+        edges.type: _sum(
+            connection, "write/audit_edges", *edges.labels, properties=edges.properties
+        )
         for edges in layout.edges
-    )
+    }
+
+
+def of_rows(connection: ladybug.Connection, part: Layout) -> Sums:
+    """What these rows, by id, add to `of_file`. The file must hold the ends of their edges."""
+
+    def places(label: str, ids: pl.Series) -> pl.Series:
+        with run(connection, "write/places", label, rows=ids.unique().to_frame("id")) as result:
+            found = pl.DataFrame(result.get_as_arrow(EXPORT_BATCH))
+        return ids.replace_strict(found["node"], found["place"], default=-1, return_dtype=pl.Int64)
+
+    sums = {name: [0, 0] for name in part.counts()}
+    for label, nodes in part.nodes.items():
+        if len(nodes):
+            names = nodes.columns[1:]
+            sums[label] = _sum(connection, "write/audit_node_rows", rows=nodes, properties=names)
+    for edges in part.edges:
+        if len(rows := edges.rows):
+            rows = rows.with_columns(
+                source=places(edges.source, rows["source"]),
+                target=places(edges.target, rows["target"]),
+            )
+            names = edges.properties
+            sums[edges.type] = _sum(
+                connection, "write/audit_edge_rows", rows=rows, properties=names
+            )
+    return sums
+
+
+def expected(held: Sums, gone: Sums, new: Sums) -> Sums:
+    return {
+        name: [a - b + c for a, b, c in zip(held[name], gone[name], new[name], strict=True)]
+        for name in held
+    }
+
+
+def _sum(connection: ladybug.Connection, query: str, *labels: str, **given: Any) -> list[int]:
+    with run(connection, query, *labels, **given) as result:
+        rows: Any = result.get_all()
+    if rows[0] != rows[-1]:
+        raise RuntimeError(f"the edges of {labels[1]} differ between their ends")
+    return [int(value or 0) for value in rows[0]]

@@ -10,7 +10,6 @@ import polars as pl
 
 from graphrec import cypher
 from graphrec.graph.embedded.memory import reservations
-from graphrec.graph.store import EXPORT_BATCH
 
 
 @contextmanager
@@ -37,14 +36,10 @@ def run(
     *labels: str,
     rows: pl.DataFrame | None = None,
     properties: Sequence[str] = (),
+    **given: Any,
 ) -> ladybug.QueryResult:
     """Run `cypher/<name>.cypher`, which may read `$rows`. Their strings are not copied."""
-    given = {} if rows is None else {"rows": rows.to_arrow(compat_level=pl.CompatLevel.newest())}
+    if rows is not None:
+        given["rows"] = rows.to_arrow(compat_level=pl.CompatLevel.newest())
     query = cypher.labelled(name, "ladybug", *labels, properties=properties)
     return cast(ladybug.QueryResult, connection.execute(query, given))
-
-
-def held_nodes(connection: ladybug.Connection, label: str) -> pl.DataFrame:
-    """Each node's `id`, its checksum, and its `place` in the file."""
-    with run(connection, "write/held_nodes", label) as result:
-        return pl.DataFrame(result.get_as_arrow(EXPORT_BATCH))

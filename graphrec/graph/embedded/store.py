@@ -22,7 +22,7 @@ from graphrec.errors import StoreError, UsageError
 from graphrec.graph.embedded.memory import explained, reservations
 from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
-from graphrec.graph.store import CHECKSUM, EXPORT_BATCH, Row
+from graphrec.graph.store import EXPORT_BATCH, Row
 from graphrec.model.progress import Progress
 from graphrec.system.files import (
     NoSpaceError,
@@ -37,6 +37,7 @@ from graphrec.system.files import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from graphrec.model.changes import Changes
     from graphrec.model.tables import Tables
 
 MOST_GROWTH = 2  # an amended file keeps the space of deleted rows, until it is written anew
@@ -105,29 +106,41 @@ class EmbeddedStore:
                 spare.discard()
 
     def mirror(self, tables: Tables, progress: Progress) -> None:
-        from graphrec.graph.embedded.writer import amend_graph, layout_of, write_graph
+        from graphrec.graph.embedded.writer import write_graph
+        from graphrec.graph.layout import Layout
 
+        with self._writing() as path:
+            self._delete_old_files()
+            sums = write_graph(Layout.of(tables), path, progress)
+            self._switch(path, tables.revision, sums, path.stat().st_size)
+
+    def amend(self, changes: Changes, progress: Progress) -> bool:
+        from graphrec.graph.embedded.writer import amend_graph
+
+        pointer = self._read_pointer()
+        if pointer.get("revision") != changes.base:
+            return False
+        with self._writing() as path, self.preparing(), suppress(RuntimeError):
+            if self._spare:
+                sums = amend_graph(changes, self._spare, pointer["sums"], path, progress)
+                self._switch(path, changes.revision, sums, pointer["tight_size"])
+                return True
+        return False
+
+    def _switch(self, path: Path, revision: str, sums: object, tight_size: int) -> None:
+        """Make `path` the current file. `tight_size` is its size when it was last written whole."""
+        flush_to_disk(path)
+        pointer = {"file": path.name, "revision": revision, "made_by": _made_by()}
+        with replacing(self._pointer) as scratch:
+            facts = {"seal": seal(path), "sums": sums, "tight_size": tight_size}
+            scratch.write_text(json.dumps(pointer | facts))
+
+    @contextmanager
+    def _writing(self) -> Iterator[Path]:
+        """Yields the path for a new generation. Afterwards, only the current one is left."""
         self.close()  # its address space is needed
-        layout, pointer = layout_of(tables), self._read_pointer()
         try:
-            path, amended = self._new_path(), False
-            with self.preparing(), suppress(RuntimeError):
-                if self._spare:
-                    amended = amend_graph(layout, self._spare, path, progress)
-            if not amended:
-                self._delete_old_files()
-                write_graph(layout, path := self._new_path(), progress)
-            flush_to_disk(path)
-            pointer = {
-                "file": path.name,
-                "revision": tables.revision,
-                "made_by": _made_by(),
-                "seal": seal(path),
-                # the size that it had when it was last written whole
-                "tight_size": pointer["tight_size"] if amended else path.stat().st_size,
-            }
-            with replacing(self._pointer) as scratch:
-                scratch.write_text(json.dumps(pointer))
+            yield self._folder / f"{secrets.token_hex(8)}.lbug"
         except (OSError, RuntimeError) as error:
             if out_of_space(error, self._folder):
                 raise NoSpaceError(self._folder) from None
@@ -142,15 +155,8 @@ class EmbeddedStore:
             query = cypher.text(f"read/{name}", "ladybug", hops)
             return cast(list[Row], connection.execute(query, parameters).rows_as_dict().get_all())
 
-    def export(
-        self, name: str, schema: pa.Schema, papers: list[str] | None = None, **parameters: object
-    ) -> Iterator[pa.Table]:
+    def export(self, name: str, schema: pa.Schema, **parameters: object) -> Iterator[pa.Table]:
         text = cypher.text(f"read/{name}", "ladybug")
-        if papers is not None:
-            if not papers:
-                return
-            text = cypher.text("read/only_papers", "ladybug") + text
-            parameters |= self.read("first_place", ids=papers)[0]
         with self._connection() as connection:
             # `query_as_arrow` needs less memory, but in Ladybug 0.24 it loses nulls.
             result = connection.execute(text, parameters)
@@ -205,9 +211,6 @@ class EmbeddedStore:
             return None
         return path if path.stat().st_size < MOST_GROWTH * pointer["tight_size"] else None
 
-    def _new_path(self) -> Path:
-        return self._folder / f"{secrets.token_hex(8)}.lbug"
-
     def _open(self, pointer: dict[str, Any]) -> _Generation | None:
         if not (path := self._sound_file(pointer)):
             return None
@@ -246,7 +249,7 @@ class EmbeddedStore:
 
 def _made_by() -> list[str]:
     """A file serves only the Ladybug version and the schema that it was written with."""
-    schema = cypher.text("schema/tables", "ladybug") + cypher.text("schema/coauthored", "ladybug")
+    schema = cypher.text("schema/tables", "ladybug")
     return [str(ladybug.__version__), xxhash.xxh3_64_hexdigest(schema.encode())]
 
 
@@ -257,5 +260,5 @@ def _plain(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if "_LABEL" in value:
-        return {k: v for k, v in value.items() if k[0] != "_" and k != CHECKSUM and v is not None}
+        return {k: v for k, v in value.items() if k[0] != "_" and v is not None}
     return {key.lower() if key[:1] == "_" else key: _plain(item) for key, item in value.items()}

@@ -1,82 +1,105 @@
 """Writing one generation of the embedded graph: from nothing, or by amending a copy of the last.
 
 Both only `COPY` and delete. Ladybug's `MERGE` is slow and loses edges, and one `SET` makes it
-rewrite whole columns of text. So a node that differs is replaced, with all its edges. Co-authorship
-is copied whole, as replacing each author of a new paper would take longer.
+rewrite whole columns of text. So a node that changes is replaced, with all its edges.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import ladybug
 import polars as pl
 
 from graphrec.graph.embedded import audit
-from graphrec.graph.embedded.bulk import connected, held_nodes, run
+from graphrec.graph.embedded.bulk import connected, run
 from graphrec.graph.embedded.memory import outgrown
 from graphrec.graph.embedded.spare import Spare
-from graphrec.graph.layout import Layout
-from graphrec.graph.store import CHECKSUM
+from graphrec.graph.layout import Edges, Layout
+from graphrec.model.changes import Changes
 from graphrec.model.progress import Progress
-from graphrec.model.tables import Tables
 
-Masks = dict[str, pl.Series]  # some rows of each label
-
-MOST_AMENDED = 0.03  # of the nodes; past that, writing all of them is as fast
+SCAN_BYTES = 256 << 20  # a scan has no use for the pages behind it
 
 
-def layout_of(tables: Tables) -> Layout:
-    return Layout.of(tables, checksum_edges_of=("Paper",))
-
-
-def write_graph(layout: Layout, path: Path, progress: Progress) -> None:
+def write_graph(layout: Layout, path: Path, progress: Progress) -> audit.Sums:
     """Write a new graph file, and check that every row arrived."""
     room = _likely_bytes(layout)
     while True:
         try:
             with connected(path, room) as connection:
                 run(connection, "schema/tables")
-                run(connection, "schema/coauthored")
-                _copy(connection, layout, None, progress)
-                audit.check_counts(connection, layout)
-                return
+                _copy(connection, bulk_tables(layout), len(layout.counts()), progress)
+            break
         except RuntimeError as error:
             if not outgrown(error):
                 raise
         room *= 2
         for file in path.parent.glob(f"{path.name}*"):
             file.unlink()
+    with connected(path, read_only=True, buffer_bytes=SCAN_BYTES) as connection:
+        sums = audit.of_file(connection, layout)
+    for name, expected in layout.counts().items():
+        if sums[name][0] != expected:
+            raise RuntimeError(f"{sums[name][0]} of {expected} {name} rows arrived")
+    return sums
 
 
-def amend_graph(layout: Layout, spare: Spare, path: Path, progress: Progress) -> bool:
-    """Write the graph by replacing, in the `spare` copy, the nodes that differ.
+def amend_graph(
+    changes: Changes, spare: Spare, held: audit.Sums, path: Path, progress: Progress
+) -> audit.Sums:
+    """Apply `changes` to the `spare` copy of a file with the sums `held`, which becomes `path`.
 
-    False, and `path` is of no use, if too many differ or the result is not exactly `layout`.
+    Raises RuntimeError unless the result is exactly right.
     """
     progress("Comparing with the graph")
-    stale, new = {}, {}
-    with connected(spare.original, read_only=True) as connection:
-        for label, wanted in layout.checksummed.items():
-            held = held_nodes(connection, label)
-            stale[label] = held.join(wanted.select(CHECKSUM), CHECKSUM, "anti").select("id")
-            new[label] = ~wanted[CHECKSUM].is_in(held[CHECKSUM].implode())
-    changed = sum(max(len(stale[label]), int(new[label].sum())) for label in new)
-    if changed > MOST_AMENDED * sum(map(len, new.values())):
-        return False
+    gone, new = Layout.sides(changes)
+    with connected(spare.original, read_only=True, buffer_bytes=SCAN_BYTES) as connection:
+        lost = [_edges_at(connection, edges, gone) for edges in gone.edges]
+        cut = [_without(edges, rows) for edges, rows in zip(gone.edges, lost, strict=True)]
+        back = [_without(rows, edges) for edges, rows in zip(gone.edges, lost, strict=True)]
+        gone, new = _with_edges(gone, back), _with_edges(new, back)
+        taken = audit.of_rows(connection, gone)
 
     spare.move_to(path)
     growth = path.stat().st_size  # if that is too little, the graph is written anew
     with connected(path, growth, auto_checkpoint=False) as connection:  # one, at the end, is enough
-        run(connection, "schema/coauthored")
-        for label, rows in stale.items():
-            if len(rows):
-                run(connection, "write/drop_nodes", label, rows=rows)
-        _copy(connection, layout, new, progress)
+        for edges in cut:
+            if len(edges.rows):
+                run(connection, "write/drop_edges", *edges.labels, rows=edges.rows)
+        for label, nodes in gone.nodes.items():
+            if len(nodes):
+                run(connection, "write/drop_nodes", label, rows=nodes.select("id"))
+        tables = [*new.nodes.items(), *((edges.type, edges.rows) for edges in new.edges)]
+        _copy(connection, tables, len(tables), progress)
     progress("Checking the graph")
-    memory = max(path.stat().st_size // 2, 256 << 20)  # a scan has no use for the pages behind it
-    with connected(path, read_only=True, buffer_bytes=memory) as connection:
-        return audit.holds_exactly(connection, layout)
+    with connected(path, read_only=True, buffer_bytes=SCAN_BYTES) as connection:
+        sums = audit.of_file(connection, new)
+        if sums != audit.expected(held, taken, audit.of_rows(connection, new)):
+            raise RuntimeError("the amended graph is not what it should be")
+    return sums
+
+
+def _edges_at(connection: ladybug.Connection, edges: Edges, part: Layout) -> Edges:
+    """The file's edges of one type that touch the nodes of `part`."""
+    found: list[Any] = []
+    for query, label in ("write/edges_from", edges.source), ("write/edges_to", edges.target):
+        if ids := part.nodes[label]["id"].to_list():
+            with run(
+                connection, query, *edges.labels, properties=edges.properties, ids=ids
+            ) as rows:
+                found += rows.get_all()
+    return replace(edges, rows=pl.DataFrame([row for (row,) in found], edges.rows.schema).unique())
+
+
+def _without(edges: Edges, others: Edges) -> Edges:
+    return replace(edges, rows=edges.rows.join(others.rows, ["source", "target"], "anti"))
+
+
+def _with_edges(part: Layout, more: list[Edges]) -> Layout:
+    pairs = zip(part.edges, more, strict=True)
+    return replace(part, edges=[replace(a, rows=pl.concat([a.rows, b.rows])) for a, b in pairs])
 
 
 def _likely_bytes(layout: Layout) -> int:
@@ -86,23 +109,21 @@ def _likely_bytes(layout: Layout) -> int:
 
 
 def _copy(
-    connection: ladybug.Connection, layout: Layout, only: Masks | None, progress: Progress
+    connection: ladybug.Connection,
+    tables: Iterable[tuple[str, pl.DataFrame]],
+    count: int,
+    progress: Progress,
 ) -> None:
-    for done, (name, rows) in enumerate(bulk_tables(layout, only)):
-        progress("Writing the graph", done, len(layout.counts()))
+    for done, (name, rows) in enumerate(tables):
+        progress("Writing the graph", done, count)
         if len(rows):
             run(connection, "write/copy", name, rows=rows)
     run(connection, "write/checkpoint")
 
 
-def bulk_tables(layout: Layout, only: Masks | None = None) -> Iterator[tuple[str, pl.DataFrame]]:
-    """Each of Ladybug's tables: whole, or `only` some nodes and the edges that touch them."""
-    for label, nodes in layout.checksummed.items():
-        yield label, nodes.filter(only[label]) if only else nodes
+def bulk_tables(layout: Layout) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each of Ladybug's tables."""
+    yield from layout.nodes.items()
     ids = {label: nodes["id"] for label, nodes in layout.nodes.items()}
     for edges in layout.edges:
-        rows = edges.rows
-        if only and edges.type != "COAUTHORED":
-            sources, targets = only[edges.source], only[edges.target]
-            rows = rows.filter(sources[rows["source"]] | targets[rows["target"]])
-        yield edges.type, replace(edges, rows=rows).between(ids)
+        yield edges.type, edges.between(ids)

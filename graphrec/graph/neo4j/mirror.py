@@ -29,18 +29,33 @@ EDGE_BATCH = 25_000
 DELETE_BATCH = 1_000
 ATTEMPTS = 5
 MAX_ID_BYTES = 8_000
-_CONSTRAINTS = ("paper", "author", "keyword", "reader")
+CONSTRAINTS = ("paper", "author", "keyword", "reader")
 
 
 def checked_layout(tables: Tables) -> Layout:
-    layout = Layout.of(tables)
+    check_ids(layout := Layout.of(tables))
+    return layout
+
+
+def check_ids(layout: Layout) -> None:
     for label, frame in layout.nodes.items():
         for id_ in frame["id"].filter(frame["id"].str.len_bytes() > MAX_ID_BYTES):
             raise StoreError(
                 f"Neo4j cannot index an id of more than {MAX_ID_BYTES:,} bytes; correct or "
                 f"remove the source of the {label.lower()} {id_[:60]!r}…"
             )
-    return layout
+
+
+def totals(ownership: Ownership) -> dict[str, int]:
+    """How many nodes and edges the graph has, by label and type."""
+    return {row["name"]: row["number"] for row in ownership.connection.write("schema/counts")}
+
+
+def run_labelled(lease: Lease, name: str, kind: str | Edges, /, **parameters: Any) -> list[Row]:
+    """Run `cypher/write/<name>.cypher` for a label or a type of edge."""
+    labels = kind.labels if isinstance(kind, Edges) else (kind,)
+    text = cypher.labelled(f"write/{name}", "neo4j", *labels)
+    return lease.writing(lambda transaction: rows(transaction.run(text, parameters)))
 
 
 def mirror(ownership: Ownership, tables: Tables, progress: Progress) -> None:
@@ -54,22 +69,19 @@ def mirror(ownership: Ownership, tables: Tables, progress: Progress) -> None:
 
 
 def _mirror(ownership: Ownership, layout: Layout, progress: Progress) -> None:
-    def totals_agree() -> bool:
-        counts = ownership.connection.write("schema/counts")
-        return {row["name"]: row["number"] for row in counts} == layout.counts()
-
     stamp = ownership.connection.writing(ownership.check_writable)
-    if stamp and stamp.revision == layout.revision and not stamp.writer and totals_agree():
-        ownership.constrain(*_CONSTRAINTS)
+    settled = stamp and stamp.revision == layout.revision and not stamp.writer
+    if settled and totals(ownership) == layout.counts():
+        ownership.constrain(*CONSTRAINTS)
         return
     lease = Lease(ownership)
     cut_short = bool(lease.found and lease.found.writer)
     if not (lease.found and lease.found.imported == layout.revision):
         _Pass(lease, layout, progress).run(all_edges=cut_short)
-    ownership.constrain(*_CONSTRAINTS)
-    if not totals_agree():  # someone edited the graph by hand
+    ownership.constrain(*CONSTRAINTS)
+    if totals(ownership) != layout.counts():  # someone edited the graph by hand
         _Pass(lease, layout, progress).run(all_edges=True)
-    lease.finish(layout.revision)
+    lease.finish(layout.revision, layout.counts())
 
 
 @dataclass
@@ -81,6 +93,7 @@ class _Pass:
     progress: Progress
 
     def __post_init__(self) -> None:
+        self._run = partial(run_labelled, self.lease)
         # By label and row: Neo4j's element id, where it is known. Finding a node by it needs no
         # index, and it holds as long as the node, which only the lease's holder deletes.
         self.elements = {
@@ -93,7 +106,7 @@ class _Pass:
         held = {label: self._held_checksums(label) for label in self.layout.nodes}
         if any(map(len, held.values())):
             # A first load makes the constraints last, as indexing in bulk is faster.
-            self.lease.ownership.constrain(*_CONSTRAINTS)
+            self.lease.ownership.constrain(*CONSTRAINTS)
         created, updated = {}, {}
         for label, checksums in held.items():
             created[label], updated[label] = self._write_nodes(label, checksums)
@@ -113,7 +126,7 @@ class _Pass:
         outdated = held.filter(~held.is_in(frame[CHECKSUM].implode()))
         stale = pl.DataFrame(schema={"id": pl.String, "element": pl.String})
         if len(outdated):
-            (row,) = self._run("nodes_by_checksum", label, checksums=outdated.to_list())
+            (row,) = self._run("nodes_by_checksum", label, checksums=outdated.unique().to_list())
             stale = pl.DataFrame(row, stale.schema)
         gone = stale.join(frame.select("id"), on="id", how="anti")
         self._delete("delete_nodes", label, gone, DELETE_BATCH)
@@ -127,7 +140,7 @@ class _Pass:
         return created, updated
 
     def _send_nodes(self, query: str, label: str, batch: pl.DataFrame) -> list[str]:
-        (row,) = self._run(query, label, nodes=batch.to_dicts())
+        (row,) = self._run(query, label, rows=batch.to_dicts())
         return list(row["elements"])
 
     def _delete_unwanted(self, edges: Edges, wanted: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
@@ -211,12 +224,6 @@ class _Pass:
         finally:
             pool.shutdown(cancel_futures=True)
         return results
-
-    def _run(self, name: str, kind: str | Edges, /, **parameters: Any) -> list[Row]:
-        """Run `cypher/write/<name>.cypher` for a label or a type of edge."""
-        labels = kind.labels if isinstance(kind, Edges) else (kind,)
-        text = cypher.labelled(f"write/{name}", "neo4j", *labels)
-        return self.lease.writing(lambda transaction: rows(transaction.run(text, parameters)))
 
 
 def _by_community(edges: pl.DataFrame) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """The node that says which home owns the graph, and which revision the graph holds."""
 
+import json
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ class Stamp:
     revision: str | None  # the last one that was mirrored completely
     writer: str | None  # set from the start of a load until its end
     imported: str | None  # the revision that neo4j-admin imported, until a sync adopts it
+    totals: dict[
+        str, int
+    ]  # of that revision, by label and type; empty if an older version wrote it
 
     @property
     def owner_label(self) -> str:
@@ -49,7 +53,10 @@ class Ownership:
                 f"the graph in {self._where} was written by a newer graphrec "
                 f"(format {found['format']}); upgrade graphrec"
             )
-        return Stamp(found["owner"], *map(found.get, ("revision", "writer", "imported")))
+        revision, writer, imported = map(found.get, ("revision", "writer", "imported"))
+        return Stamp(
+            found["owner"], revision, writer, imported, json.loads(found.get("totals", "{}"))
+        )
 
     def is_ours(self, stamp: Stamp) -> bool:
         """Only ids count, so a home may be moved."""
@@ -141,10 +148,10 @@ class Lease:
                 self.ownership.connection.writing(self._check)
             raise
 
-    def finish(self, revision: str) -> None:
+    def finish(self, revision: str, totals: dict[str, int]) -> None:
         def end(transaction: Transaction) -> None:
             self._check(transaction)
-            run(transaction, "write/end_load", revision=revision)
+            run(transaction, "write/end_load", revision=revision, totals=json.dumps(totals))
 
         self.ownership.connection.writing(end)
 

@@ -19,6 +19,7 @@ from graphrec.model.settings import Neo4jSettings
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from graphrec.model.changes import Changes
     from graphrec.model.tables import Tables
 
 
@@ -48,17 +49,18 @@ class Neo4jStore:
 
         mirror(self.ownership, tables, progress)
 
+    def amend(self, changes: Changes, progress: Progress) -> bool:
+        from graphrec.graph.neo4j.amending import amend
+
+        return amend(self.ownership, changes, progress)
+
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
         return self.connection.read(cypher.text(f"read/{name}", hops=hops), parameters)
 
-    def export(
-        self, name: str, schema: pa.Schema, papers: list[str] | None = None, **parameters: object
-    ) -> Iterator[pa.Table]:
+    def export(self, name: str, schema: pa.Schema, **parameters: object) -> Iterator[pa.Table]:
         import pyarrow as pa
 
         text = cypher.text(f"read/{name}")
-        if papers is not None:
-            text, parameters["ids"] = cypher.text("read/only_papers") + text, papers
         before = self.ownership.read_stamp()
         if not (before and before.writer):
             with self.connection.session() as session:

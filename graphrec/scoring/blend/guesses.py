@@ -3,11 +3,14 @@
 Guesses feed signals of their own. They are never citations, and no reason mentions them.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, reciprocal
 from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty, searched
+from graphrec.scoring.carrying import renewed, taken
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
 from graphrec.scoring.sparse import TINY, Vector, relative
 from graphrec.scoring.tfidf import bm25, text_vectors, tfidf
@@ -35,7 +38,22 @@ def lookalikes(corpus: Corpus) -> Matrix:
     """Papers × papers: for a new bare paper, the closest that have references, summing to 1."""
     bare, age = is_bare(corpus), ages(corpus)
     rows = _newest(age, bare & (age < NEW_YEARS), MOST_GUESSED)
-    among = _newest(age, ~bare, MOST_SEARCHED)
+    stale = _to_guess(corpus, lookalikes, rows)
+    found = _closest(corpus, rows[stale[rows]], _newest(age, ~bare, MOST_SEARCHED))
+    return renewed(corpus, lookalikes, stale, found[stale])
+
+
+def _to_guess(corpus: Corpus, guesses: Callable[[Corpus], Matrix], wanted: Rows) -> Mask:
+    """All papers but those `wanted` ones that keep their earlier `guesses`."""
+    stale = np.ones(len(corpus), bool)
+    if earlier := corpus.earlier:
+        had = taken(np.diff(guesses(earlier.corpus).indptr) > 0, earlier.rows["papers"], False)
+        stale[wanted] = (earlier.changed | ~had)[wanted]
+    return stale
+
+
+def _closest(corpus: Corpus, rows: Rows, among: Rows) -> Matrix:
+    """Papers × papers: the lookalikes of `rows`."""
     if not (len(rows) and len(among)):
         return Matrix((len(corpus), len(corpus)), dtype=np.float32)
     text, authors = _largest(tfidf(corpus)[rows], SEARCH_TERMS), authorship(corpus)[rows]
@@ -67,7 +85,10 @@ def _nearest(likeness: Floats, sharpness: float = 2.5) -> Matrix:
 @derived
 def guessed_references(corpus: Corpus) -> Matrix:
     """Papers × (papers, then stubs): how likely each is to be among the unknown references."""
-    return references_like(corpus, lookalikes(corpus))
+    alike = lookalikes(corpus)
+    stale = _to_guess(corpus, guessed_references, np.flatnonzero(np.diff(alike.indptr)))
+    guesses = references_like(corpus, alike[stale])
+    return renewed(corpus, guessed_references, stale, guesses, columns="citable")
 
 
 def references_like(corpus: Corpus, alike: Matrix) -> Matrix:

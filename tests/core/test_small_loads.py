@@ -1,0 +1,127 @@
+"""After a small load, the graph and the index are those of a full build, on either store."""
+
+import shutil
+from dataclasses import fields, is_dataclass
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from graphrec import synthetic
+from graphrec.graph.embedded import store as embedded
+from graphrec.home.indexes import Indexes
+from graphrec.index import update
+from graphrec.index.build import build
+from graphrec.index.files import open_index
+from graphrec.model.changes import Changes
+from graphrec.model.progress import silent
+from graphrec.model.records import Record, Source
+from graphrec.scoring import tfidf
+from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
+from graphrec.scoring.corpus import DERIVATIONS, Matrix, ones
+from tests.core.conftest import ids
+from tests.graphs import expected, held, held_embedded, history
+
+# These keep values from before a load, or are made from some that do.
+LAGGING = {
+    *("postings", "lookalikes", "guessed_references", "prior_values", "prior_scales"),
+    *(f"{space}_{part}" for space in ("text", "graph") for part in ("columns", "axes", "topics")),
+    "author_topics",
+}
+
+
+@pytest.fixture
+def carrying(monkeypatch):
+    monkeypatch.setattr(update, "FEWEST_CARRIED", 0)
+
+
+def assert_same(got, wanted, name):
+    if is_dataclass(wanted):
+        for field in fields(wanted):
+            if field.name not in ("derived", "earlier", "drift"):
+                assert_same(getattr(got, field.name), getattr(wanted, field.name), field.name)
+    elif isinstance(wanted, dict):
+        for key in wanted:
+            assert_same(got[key], wanted[key], key)
+    elif isinstance(wanted, Matrix):
+        assert got.shape == wanted.shape, name
+        for part in ("indptr", "indices", "data"):
+            assert_same(getattr(got, part), getattr(wanted, part), f"{name}.{part}")
+    else:
+        assert np.asarray(got).dtype == np.asarray(wanted).dtype, name
+        np.testing.assert_array_equal(got, wanted, err_msg=name)
+
+
+def assert_as_built(index, store, lagging=LAGGING):
+    fresh = build(store.revision(), store.export)
+    assert_same(index, fresh, "index")
+    for name, derive in DERIVATIONS.items():
+        if name not in lagging and not name.startswith("known_"):
+            assert_same(derive(index.corpus), derive(fresh.corpus), name)
+    return fresh
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_edits_give_what_a_full_build_does(
+    request, store, library, carrying, monkeypatch, seed
+):
+    monkeypatch.setattr(update, "MOST_DRIFT", 1000)
+    monkeypatch.setattr(embedded, "MOST_GROWTH", 1000)
+    monkeypatch.setattr(tfidf, "LONGEST_POSTING", 4)
+    graph, graphs = library._home.store, list(history(seed + 100 * (store == "neo4j")))
+    indexes = Indexes(library._home.path, None)
+    graph.mirror(graphs[0], silent)
+    indexes.build(graph, graph.revision(), silent)
+    for step, (old, new) in enumerate(pairwise(graphs)):
+        changes = Changes.between(old, new)
+        indexes.update(changes)
+        assert graph.amend(changes, silent)
+        assert graph.revision() == new.revision
+        assert (held(graph.settings) if graph.server else held_embedded(graph)) == expected(new)
+        if step % 2:  # in between, nothing asks for the arrays that wait
+            index = indexes.open(new.revision)
+            fresh = assert_as_built(index, graph)
+            posted = tfidf.postings(index.corpus)
+            stems = np.flatnonzero(np.diff(posted.indptr))
+            assert_same(ones(posted[stems]), ones(tfidf.postings(fresh.corpus)[stems]), "postings")
+
+
+def add(library, records):
+    library.add([Source("test", "graphrec", records)], train=False)
+    return library._home.index()
+
+
+def test_a_small_load_places_its_papers_and_a_tenth_renews_all(library, carrying, home):
+    papers = list(synthetic.papers(230))
+    first = add(library, papers[:200])
+    twin = Record(papers[150].title, "a-twin", abstract=f"{papers[150].abstract} Zebras.")
+    index = add(library, [*papers[200:210], twin])
+    assert index.drift == 11
+    assert_as_built(index, library._home.store)
+    for space in text_topics, graph_topics:
+        kept = index.papers.rows(list(first.papers.ids))
+        assert_same(space(index.corpus)[kept], space(first.corpus), "topics")
+        points = points_at(space(index.corpus), np.arange(len(index.papers)))
+        nearest = np.argsort(-points @ points[index.papers.row("a-twin")])[:3]
+        assert "syn150" in [index.papers[row] for row in nearest]
+    assert "a-twin" in ids(library.recommend(about="zebras"))
+
+    index = add(library, papers[210:225])
+    assert index.drift == 0
+    assert_as_built(index, library._home.store, lagging=())
+    assert len(list(home.glob("index/*"))) == 1
+
+
+def test_what_waits_is_computed_once_and_needs_no_folder(library, carrying, home):
+    papers = list(synthetic.papers(105))
+    add(library, papers[:100])
+    add(library, papers[100:])
+    (folder,) = home.glob("index/*")
+    homeless = open_index(folder).corpus
+    assert "profile_norms" not in homeless.derived
+    library.recommend(author=papers[-1].authors[0].id, method="can")
+    saved = open_index(folder).corpus
+    assert "profile_norms" in saved.derived
+    shutil.rmtree(folder)
+    assert_same(DERIVATIONS["profile_norms"](homeless), saved.derived["profile_norms"], "norms")
+    assert not folder.exists()
