@@ -24,7 +24,6 @@ from graphrec.model.tables import Tables
 from tools.neo4j_server import Server
 
 OWNER = "benchmark a benchmark"
-ADDED = 1_000
 
 
 def merged(records: Iterable[Record]) -> Tables:
@@ -78,16 +77,13 @@ def unwind_and_merge(tables: Tables) -> float:
 
 
 def running_server(count: int) -> None:
-    tables = merged(itertools.islice(synthetic.papers(count + ADDED), count))
-    grown = merged(synthetic.papers(count + ADDED))
+    tables = merged(synthetic.papers(count))
     with new_server() as (server, store):
         server.start()
         first = seconds(lambda: store.mirror(tables, silent))
-        update = seconds(lambda: store.mirror(grown, silent))
-        unchanged = seconds(lambda: store.mirror(grown, silent))
+        unchanged = seconds(lambda: store.mirror(tables, silent))
     baseline = ("UNWIND and MERGE", unwind_and_merge(tables))
     report(f"writing {count:,} papers to Neo4j", first, baseline=baseline, target="ratio 2")
-    report(f"adding {ADDED:,} papers to them", update, baseline=("the first load", first))
     report("a sync that changes nothing", unchanged, baseline=("the first load", first))
 
 

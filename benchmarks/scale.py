@@ -16,18 +16,6 @@ from graphrec.index.files import open_index
 from graphrec.model.settings import Neo4jSettings, Settings
 from graphrec.scoring.corpus import coauthorship
 
-ADDED = 1000
-
-
-def write_corpus(folder: Path, size: int) -> tuple[Path, Path]:
-    """The corpus, and a file of the papers that follow it."""
-    whole, added = synthetic.write(folder / "papers.jsonl", size + ADDED), folder / "added.jsonl"
-    with whole.open("rb+") as file:
-        end = sum(map(len, itertools.islice(file, size)))
-        added.write_bytes(file.read())
-        file.truncate(end)
-    return whole, added
-
 
 def authors_at(home: Path, quantiles: list[float]) -> list[str]:
     """Authors by how many co-authors they have: 1 is the best-connected."""
@@ -40,7 +28,7 @@ def authors_at(home: Path, quantiles: list[float]) -> list[str]:
 def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) -> dict[str, float]:
     home = folder / "home"
     graphrec = partial(run, home, **env)
-    corpus, added = write_corpus(folder, size)
+    corpus = synthetic.write(folder / "papers.jsonl", size)
     load = graphrec("load", corpus, "--no-train")
     report("load and index", load.seconds)
     report("  peak memory", load.megabytes, "MB", target="6,000 at 1M")
@@ -77,13 +65,6 @@ def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) ->
     apart(web.measure, settings)
     apart(jobs.measure, settings)
 
-    adding = graphrec("load", added)
-    report(f"adding {ADDED:,} papers: peak memory", adding.megabytes, "MB")
-    update = adding.seconds + graphrec("recommend", "--reader", "ada").seconds
-    full = ("full load", load.seconds)
-    report(
-        f"adding {ADDED:,} papers and listing again", update, baseline=full, target="ratio 3 at 1M"
-    )
     if memory:  # last, as it empties the system's cache of files
         print(f"with {memory:,} MB of memory:")
         apart(web.measure, settings, memory)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from graphrec.model.changes import Changes
 
 RETRY_SECONDS = 300  # before a reader tries again to catch up, after a failure
+MOST_AMENDED = 0.2  # changed papers and stubs, for each record
 _AFTER_FULL_DISK = "the papers are stored, and `graphrec sync` finishes the work once there is room"
 
 
@@ -107,7 +108,7 @@ class Home:
                 with self._after_storing():
                     # Neo4j's stamp does not show a load that was cut short, so always ask.
                     if self.store.server or self.store.revision() != stored:
-                        if changes := base and catalogue.changes(base):
+                        if changes := _small_changes(catalogue, base):
                             catalogue = self.catalogue  # frees the other's records
                         if not (changes and self._amend(changes)):
                             self.store.mirror(catalogue.tables(), self.progress)
@@ -242,3 +243,12 @@ class Home:
         root = Path(tempfile.mkdtemp(prefix="graphrec-"))
         weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
         return Indexes(root, self.settings.embeddings)
+
+
+def _small_changes(catalogue: Catalogue, since: str | None) -> Changes | None:
+    """None if they are unknown, or so many that writing everything anew is as fast."""
+    if not (since and (changes := catalogue.changes(since))):
+        return None
+    papers = max(len(changes.gone["papers"]), len(changes.new["papers"]))
+    records = sum(source.records for source in catalogue.sources())
+    return changes if papers <= MOST_AMENDED * records else None
