@@ -4,7 +4,6 @@ Each way gets a newly started server of its own, and the same merged tables.
 """
 
 import argparse
-import itertools
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 

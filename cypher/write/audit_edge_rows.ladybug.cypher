@@ -1,2 +1,3 @@
-// What the table $rows, whose ends are places in the file, adds to `audit_edges`.
-LOAD FROM $rows RETURN count(*), CAST(sum(hash({<properties> ends: source * 4294967296 + target})) AS STRING)
+// What the table $rows, with the `pair` of places in the file of each row, adds to `audit_edges`.
+LOAD FROM $rows
+RETURN count(*), <each CAST(sum(hash(pair + PROPERTY % 65521)) AS STRING), >CAST(sum(hash(pair)) AS STRING)

@@ -1,2 +1,2 @@
 // What the table $rows adds to `audit_nodes`.
-LOAD FROM $rows RETURN count(*), CAST(sum(hash({<properties> id: id})) AS STRING)
+LOAD FROM $rows RETURN count(*), CAST(sum(hash({<each PROPERTY: PROPERTY, >id: id})) AS STRING)

@@ -4,6 +4,7 @@ Ladybug has garbled rows other than those that were changed, so an amended file 
 checksums are sums over rows: they must be the old file's, less what left and plus what entered.
 """
 
+from itertools import zip_longest
 from typing import Any
 
 import ladybug
@@ -13,7 +14,7 @@ from graphrec.graph.embedded.bulk import run
 from graphrec.graph.layout import Layout
 from graphrec.graph.store import EXPORT_BATCH
 
-Sums = dict[str, list[int]]  # by label and type: the number of rows, and their checksum
+Sums = dict[str, list[int]]  # by label and type: the number of rows, and their checksums
 
 
 def of_file(connection: ladybug.Connection, layout: Layout) -> Sums:
@@ -41,17 +42,17 @@ def of_rows(connection: ladybug.Connection, part: Layout) -> Sums:
             found = pl.DataFrame(result.get_as_arrow(EXPORT_BATCH))
         return ids.replace_strict(found["node"], found["place"], default=-1, return_dtype=pl.Int64)
 
-    sums = {name: [0, 0] for name in part.counts()}
+    sums = {}
     for label, nodes in part.nodes.items():
         if len(nodes):
             names = nodes.columns[1:]
             sums[label] = _sum(connection, "write/audit_node_rows", rows=nodes, properties=names)
     for edges in part.edges:
         if len(rows := edges.rows):
-            rows = rows.with_columns(
-                source=places(edges.source, rows["source"]),
-                target=places(edges.target, rows["target"]),
+            pair = places(edges.source, rows["source"]) * 2**32 + places(
+                edges.target, rows["target"]
             )
+            rows = rows.with_columns(pair=pair)
             names = edges.properties
             sums[edges.type] = _sum(
                 connection, "write/audit_edge_rows", rows=rows, properties=names
@@ -60,10 +61,12 @@ def of_rows(connection: ladybug.Connection, part: Layout) -> Sums:
 
 
 def expected(held: Sums, gone: Sums, new: Sums) -> Sums:
-    return {
-        name: [a - b + c for a, b, c in zip(held[name], gone[name], new[name], strict=True)]
-        for name in held
-    }
+    """Tables without rows may be missing from `gone` and `new`."""
+    sums = {}
+    for name, before in held.items():
+        terms = zip_longest(before, gone.get(name, ()), new.get(name, ()), fillvalue=0)
+        sums[name] = [old - left + entered for old, left, entered in terms]
+    return sums
 
 
 def _sum(connection: ladybug.Connection, query: str, *labels: str, **given: Any) -> list[int]:
