@@ -94,6 +94,7 @@ class Download:
     def load(self) -> None:
         """Load what is held, mark it, and only then note how far the fetch has come."""
         if records := [*self._held.values(), *self._references]:
+            self.progress("Loading what was fetched")
             service, reader = self.report.service, self.report.reader
             source = Source(service, service, records, personal=self.personal)
             loaded = self.target.ingest.add([source], train=self._train)

@@ -92,6 +92,7 @@ class Fetcher:
         encoding: str | None = None,
         budget: int = specs.DEFAULT_BUDGET,
         choose: finding.Chooser | None = None,
+        progress: Progress | None = None,
         **options: Any,
     ) -> FirstList:
         """Make a reader of author ids, library files or a description, fetch, and recommend.
@@ -115,8 +116,9 @@ class Fetcher:
             name = newcomer.describe(target, about, name)
         profiles: list[Entity] = []
         if not offline:
-            client = OpenAlex(services, budget, target.home.progress)
-            with self._downloading(client, target.home.progress) as download:
+            progress = progress or target.home.progress
+            client = OpenAlex(services, budget, progress)
+            with self._downloading(client, progress) as download:
                 fetched = download.report
                 with download.trying(SpentError):  # the files' papers can still be looked up
                     for author in authors:

@@ -108,12 +108,17 @@ def _markdown(lists: Lists) -> Iterator[str]:
         yield "\n"
 
 
+def references(noted: Iterable[tuple[Paper, str]], style: str) -> str:
+    """Papers, each once and with a note, as "bibtex" or "ris"."""
+    from graphrec.lists import citations
+
+    once = {paper.id: (paper, note) for paper, note in noted}
+    return text.printable(getattr(citations, style)(list(once.values())))
+
+
 def _references(style: str) -> Callable[[Lists], Iterator[str]]:
     def write(lists: Lists) -> Iterator[str]:
-        from graphrec.lists import citations
-
-        noted = {e.paper.id: (e.paper, why(e)) for found in lists for e in found.entries}
-        yield text.printable(getattr(citations, style)(list(noted.values())))
+        yield references(((e.paper, why(e)) for found in lists for e in found.entries), style)
 
     return write
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
 from graphrec import results
+from graphrec.lists.recommender import EVIDENCE_SHOWN
 from graphrec.maps.results import DEFAULT_SIZE, Map
 from graphrec.model.readers import MAX_ABOUT, MAX_NAME, Reader
 from graphrec.scoring.options import METHODS
@@ -15,21 +16,25 @@ from graphrec.state.job_records import Digest
 from graphrec.web import (
     ask_pages,
     digest_pages,
+    fetch_pages,
     map_pages,
     people_pages,
+    person_pages,
     private_pages,
     review_pages,
     roster_pages,
     uploads,
 )
 from graphrec.web.choices import MAX_TEXT, MAX_TOP, Choosing, Format, Id, Method
-from graphrec.web.graph_pages import MAX_NEIGHBORS, RINGS, similar_to
+from graphrec.web.graph_pages import RINGS, similar_to
 from graphrec.web.map_pages import MapChoices, Mapping, Size
+from graphrec.web.paging import MAX_PART, Skip
 from graphrec.web.status import ServerStatus, status_for
 from graphrec.web.subjects import IN_TURN, Asked, Named
 from graphrec.web.visitor import Visiting
 
 _Top = Annotated[int, Query(ge=1, le=MAX_TOP)]
+_Shown = Annotated[int, Query(ge=0, le=10_000, description="Papers for each piece of evidence.")]
 _Ids = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]], Field(max_length=200)
 ]
@@ -43,7 +48,8 @@ class Authors(BaseModel):
     """Ids or names. A list that is left out stays as it is."""
 
     model_config = ConfigDict(extra="forbid")
-    authors: _Ids = Field([], description="Your own author records.")
+    authors: _Ids = Field([], description="Your own author records, for all your interests.")
+    own_papers: bool = Field(False, description="Start from your papers; on if `authors` is given.")
     followed: _Ids = []
     muted: _Ids = []
     about: str = Field("", max_length=MAX_ABOUT, description="The interest, in your words.")
@@ -89,6 +95,8 @@ router.include_router(review_pages.api)
 router.include_router(ask_pages.api)
 router.include_router(map_pages.api)
 router.include_router(private_pages.api)
+router.include_router(person_pages.api)
+router.include_router(fetch_pages.api)
 router.include_router(digest_pages.api)
 router.include_router(roster_pages.api)
 
@@ -100,7 +108,7 @@ def list_interests(visitor: Visiting) -> list[Reader]:
 
 @router.post("/readers", status_code=201)
 def add_interest(visitor: Visiting, interest: NewInterest) -> Reader:
-    return visitor.create(**interest.model_dump())
+    return visitor.create(**interest.model_dump(exclude_unset=True))
 
 
 @router.patch("/reader")
@@ -141,9 +149,13 @@ def map_for(visitor: Visiting, asked: Asked, size: Size = DEFAULT_SIZE) -> Map:
 
 @router.get("/why")
 def explain(
-    visitor: Visiting, subject: Named, paper: Id, method: Method = METHODS[0]
+    visitor: Visiting,
+    subject: Named,
+    paper: Id,
+    method: Method = METHODS[0],
+    shown: _Shown = EVIDENCE_SHOWN,
 ) -> results.Explanation:
-    return visitor.library.explain(paper, subject.who(visitor), method=method)
+    return visitor.library.explain(paper, subject.who(visitor), method=method, shown=shown)
 
 
 @router.get("/marks")
@@ -181,14 +193,14 @@ def taste(visitor: Visiting, top: _Top = 10) -> Taste:
 
 
 @router.get("/search")
-def search(visitor: Visiting, q: Id, top: _Top = 10) -> results.SearchResults:
-    return visitor.library.search(q, top)
+def search(visitor: Visiting, q: Id, top: _Top = 10, skip: Skip = 0) -> results.SearchResults:
+    return visitor.library.search(q, top, skip)
 
 
 @router.get("/paper")
-def paper(visitor: Visiting, id: Id) -> results.PaperNeighbors:
-    """A paper, with the newest 200 of its references and of the papers that cite it."""
-    return visitor.library.lookup.paper_neighbors(id, slice(MAX_NEIGHBORS))
+def paper(visitor: Visiting, id: Id, skip: Skip = 0) -> results.PaperNeighbors:
+    """A paper, with 200 of its references and of the papers that cite it, newest first."""
+    return visitor.library.lookup.paper_neighbors(id, slice(skip, skip + MAX_PART))
 
 
 @router.get("/paper/similar")

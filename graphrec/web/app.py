@@ -18,22 +18,32 @@ from graphrec.web import (
     api,
     ask_pages,
     digest_pages,
+    fetch_pages,
     graph_pages,
     list_pages,
     map_pages,
+    mark_pages,
     people_pages,
+    person_pages,
     private_pages,
     review_pages,
     roster_pages,
     start_pages,
     uploads,
+    why_pages,
 )
+from graphrec.web.fetches import Fetches
 from graphrec.web.guard import HEALTH, Guard
-from graphrec.web.rendering import STATIC, failure, store_failure
+from graphrec.web.rendering import STATIC, VERSIONED, failure, store_failure
 from graphrec.web.site import Site
+from graphrec.web.steps import TakenSteps
 
 MAX_BODY = 256_000  # bytes, for all but uploads
 AT_ONCE = 3  # pages in the making
+_PAGES = (
+    *(start_pages, fetch_pages, person_pages, list_pages, why_pages, mark_pages, private_pages),
+    *(ask_pages, map_pages, people_pages, review_pages, graph_pages, digest_pages, roster_pages),
+)
 
 
 def create_app(library: Library, site: Site) -> FastAPI:
@@ -57,13 +67,13 @@ def create_app(library: Library, site: Site) -> FastAPI:
     app.state.library, app.state.site = library, site
     app.state.turns = asyncio.Semaphore(AT_ONCE)
     app.state.questions = asyncio.Semaphore(AT_ONCE)
+    app.state.steps, app.state.fetches = TakenSteps(), Fetches(library)
     app.add_middleware(Guard, library=library, site=site)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    for path in (VERSIONED, "/static"):
+        app.mount(path, StaticFiles(directory=STATIC))
     app.add_route(HEALTH, _alive)
     app.include_router(api.router)
-    for pages in (ask_pages, private_pages, map_pages, people_pages, review_pages):
-        app.include_router(pages.router, include_in_schema=False)
-    for pages in (list_pages, start_pages, graph_pages, digest_pages, roster_pages):
+    for pages in _PAGES:
         app.include_router(pages.router, include_in_schema=False)
     return app
 

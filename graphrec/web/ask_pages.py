@@ -1,6 +1,5 @@
 """Asking with a sentence, a library file or a draft, of which nothing is kept."""
 
-from base64 import b64encode
 from dataclasses import asdict, replace
 from typing import Annotated
 
@@ -8,13 +7,12 @@ from fastapi import APIRouter, Form, Request
 from starlette.responses import Response
 
 from graphrec.errors import InputError, UsageError
-from graphrec.lists import output
 from graphrec.loaders import manuscripts
 from graphrec.results import Explanation, Recommendations
 from graphrec.scoring.options import METHODS
 from graphrec.web import subjects, uploads
-from graphrec.web.choices import MAX_TOP, PAGE, Choices, Choosing, Id, Method
-from graphrec.web.rendering import page, url
+from graphrec.web.choices import Choices, Choosing, Id, Method
+from graphrec.web.rendering import page
 from graphrec.web.subjects import IN_TURN, MAX_BODY, Asked, Named, Sending, Subject
 from graphrec.web.visitor import Visiting
 
@@ -24,8 +22,10 @@ FOR_FILES = 40  # papers in a list that cannot be continued, as its file is gone
 
 @router.get("/ask")
 def ask(request: Request, visitor: Visiting, subject: Named, choices: Choosing) -> Response:
-    found = None if subject.is_mine else choices.list_for(visitor, subject.who(visitor))
-    return _page(request, found, subject, choices)
+    if subject.is_mine:
+        return _page(request, None, subject, choices)
+    found, mistake = choices.attempt(visitor, subject.who(visitor))
+    return _page(request, found, subject, choices, mistake)
 
 
 @router.post("/ask", max_body_size=MAX_BODY, dependencies=IN_TURN)
@@ -78,7 +78,6 @@ def _page(
     mistake: str | None = None,
 ) -> Response:
     query = asdict(subject) | asdict(choices)
-    further = not subject.is_mine and found and not found.note and choices.top < MAX_TOP
     return page(
         request,
         "ask",
@@ -88,16 +87,8 @@ def _page(
         subject=subject,
         query=query,
         asked=None if subject.is_mine else asdict(subject),
-        more=further and url("/ask", **query | {"top": min(choices.top + PAGE, MAX_TOP)}),
-        rest=not subject.is_mine and url("/ask", **query | {"all": "true"}),
-        downloads={name: _inline(found, name) for name in ("bibtex", "ris")} if found else {},
+        longer=None if subject.is_mine else choices.longer,
         suffixes=",".join(manuscripts.SUFFIXES),
         longest=subjects.MAX_IN_ADDRESS,
         megabytes={"draft": manuscripts.MAX_MEGABYTES, "library": uploads.MAX_MEGABYTES},
     )
-
-
-def _inline(found: Recommendations, format_: str) -> str:
-    """The list as an address that holds it, since the server cannot make it again."""
-    text = output.render([found], format_)
-    return f"data:text/plain;charset=utf-8;base64,{b64encode(text.encode()).decode()}"

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Query
 from starlette.responses import Response
 
+from graphrec.errors import GraphrecError, StoreError
 from graphrec.lists import output
 from graphrec.lists.who import Who
 from graphrec.results import Recommendations
@@ -61,6 +62,10 @@ class Choices:
         filters = self.since, self.until, self.words, self.without, self.without_coauthors
         return any(filters) or self.method != METHODS[0]
 
+    @property
+    def longer(self) -> int | None:
+        return longer_than(self.top)
+
     def list_for(self, visitor: Visitor, who: Who | None = None) -> Recommendations:
         """For `who`, or else for the interest in view."""
         options: dict[str, Any] = {
@@ -77,10 +82,26 @@ class Choices:
         who = who or Who(reader=visitor.required().name)
         return visitor.library.recommend(who, top=self.top, **options)
 
+    def attempt(
+        self, visitor: Visitor, who: Who | None = None
+    ) -> tuple[Recommendations | None, str | None]:
+        """The list, or else why these choices give none, for a page that keeps them in its form."""
+        try:
+            return self.list_for(visitor, who), None
+        except StoreError:
+            raise
+        except GraphrecError as error:
+            return None, str(error)
+
     def download(self, visitor: Visitor, format_: str, who: Who | None = None) -> Response:
         return attachment(
             output.render([self.list_for(visitor, who)], format_), "graphrec", format_
         )
+
+
+def longer_than(top: int) -> int | None:
+    """The next `top` of a ranked list, which is made anew and so can only grow."""
+    return min(top + PAGE, MAX_TOP) if top < MAX_TOP else None
 
 
 def attachment(text: str, name: str, format_: str) -> Response:

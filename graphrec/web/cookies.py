@@ -42,5 +42,10 @@ def forget(request: Request, response: Response, token: str) -> None:
             response.delete_cookie(name)
 
 
+def mark_of(token: str) -> str:
+    """Tells one sign-in's cookies and stored data from another's, and gives nothing away."""
+    return hashlib.sha256(token.encode()).hexdigest()[:8]
+
+
 def _name(kind: Kind, token: str) -> str:
-    return f"graphrec-{kind}-{hashlib.sha256(token.encode()).hexdigest()[:8]}"
+    return f"graphrec-{kind}-{mark_of(token)}"

@@ -13,7 +13,8 @@ from graphrec.library import Library
 from graphrec.readers import links
 from graphrec.state.job_records import Subscription
 from graphrec.web import cookies
-from graphrec.web.rendering import Notice, page, redirect, url
+from graphrec.web.addresses import url
+from graphrec.web.rendering import Notice, page, redirect
 from graphrec.web.status import status_for
 from graphrec.web.visitor import Visiting, Visitor
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from graphrec.model.text import plural
 from graphrec.results import Author, Evidence, Explanation, Paper
-from graphrec.web.rendering import url
+from graphrec.web.addresses import Link
 
 _PER_TIE = 3  # nodes drawn for one statement
 _HEIGHT, _GAP, _CAPTION, _LINE = 28, 6, 30, 16
@@ -32,7 +33,7 @@ _PATHS = ("path", "long-path")
 
 @dataclass(frozen=True)
 class Node:
-    kind: str  # you, target, paper, author or term
+    kind: str  # you, target, paper, author, term or rest
     name: str
     href: str
     x: float = 0
@@ -68,14 +69,14 @@ class Drawing:
     captions: list[tuple[str, float, float]] = field(default_factory=list)  # text, x, y
 
 
-def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
+def draw(explanation: Explanation, you: str, link: Link, narrow: bool) -> Drawing | None:
     """Left to right or, if `narrow`, top to bottom. `you` is where that node leads."""
     drawing = Drawing(340 if narrow else 900)
     left, span, y = (36, 268, 44.0) if narrow else (180, 440, 8.0)
     chains: list[tuple[Evidence, list[Node]]] = []
-    for evidence in explanation.evidence:
+    for place, evidence in enumerate(explanation.evidence, 1):
         drawn = [node.href for _, chain in chains for node in chain]
-        for number, chain in enumerate(_chains(evidence, drawn)):
+        for number, chain in enumerate(_chains(evidence, drawn, link, f"#tie-{place}")):
             if not number:
                 for line in textwrap.wrap(_caption(evidence), int(span / _LETTER) + 2, max_lines=2):
                     y += _LINE
@@ -86,7 +87,7 @@ def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
             y = placed[-1].y + _HEIGHT + _GAP
     if not chains:
         return None
-    start, end = Node("you", "You", you), replace(_paper(explanation.paper), kind="target")
+    start, end = Node("you", "You", you), replace(_paper(explanation.paper, link), kind="target")
     if narrow:
         start = replace(start, x=1, y=2, width=64, height=36)
         end = replace(end, x=1, y=y + 20, width=338, height=64)
@@ -101,16 +102,22 @@ def draw(explanation: Explanation, you: str, narrow: bool) -> Drawing | None:
     return drawing
 
 
-def _chains(evidence: Evidence, drawn: list[str]) -> list[list[Node]]:
-    """Each chain is one way from the visitor to the paper. Nodes not yet `drawn` come first."""
-    authors = list(map(_author, evidence.authors))
+def _chains(evidence: Evidence, drawn: list[str], link: Link, listed: str) -> list[list[Node]]:
+    """Each chain is one way from the visitor to the paper. Nodes not yet `drawn` come first.
+
+    One last node stands for the papers that have no room or no title, and leads to `listed`.
+    """
+    authors = [_author(author, link) for author in evidence.authors]
     if evidence.kind in _PATHS:
         return [authors]
-    papers = map(_paper, sorted(evidence.papers, key=lambda paper: paper.stub))
-    nodes = [*authors, *papers]
+    nodes = [*authors, *(_paper(paper, link) for paper in evidence.papers if paper.title)]
     if terms := ", ".join(evidence.terms[:_PER_TIE]):
-        return [[*nodes, Node("term", terms, url("/search", q=terms))]]
+        return [[*nodes[:_PER_TIE], Node("term", terms, link("/search", q=terms))]]
     nodes = [node for node in nodes if node.href not in drawn][:_PER_TIE] or nodes[:1]
+    named = sum(node.kind == "paper" for node in nodes)
+    if left := evidence.paper_count - named:
+        name = f"and {left:,} more" if named else plural(left, "paper")
+        nodes.append(Node("rest", name + ", not loaded" * (not nodes), listed))
     return [[node] for node in nodes]
 
 
@@ -156,9 +163,9 @@ def _curve(x1: float, y1: float, x2: float, y2: float) -> str:
     return f"M{x1:g} {y1:g}h8C{bend:g} {y1:g} {bend:g} {y2:g} {x2 - 8:g} {y2:g}h8"
 
 
-def _paper(paper: Paper) -> Node:
-    return Node("paper", paper.title or paper.id, url("/paper", id=paper.id))
+def _paper(paper: Paper, link: Link) -> Node:
+    return Node("paper", paper.title or paper.id, link("/paper", id=paper.id))
 
 
-def _author(author: Author) -> Node:
-    return Node("author", author.name, url("/author", id=author.id))
+def _author(author: Author, link: Link) -> Node:
+    return Node("author", author.name, link("/author", id=author.id))

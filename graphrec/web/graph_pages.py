@@ -1,52 +1,48 @@
 """Pages for looking around: search, a paper, an author."""
 
 from contextlib import suppress
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from graphrec.errors import NotFoundError
 from graphrec.library import Library
 from graphrec.results import Entry, Paper, Step
 from graphrec.web.choices import Id, Words
+from graphrec.web.paging import Part, Skip
 from graphrec.web.rendering import page
 from graphrec.web.visitor import Visiting, Visitor
 
 router = APIRouter()
-MAX_NEIGHBORS = 200  # on each side of a paper
 RINGS = 3
 _RESULTS = 25
+_NEIGHBORS = 10  # on each side of a paper
 _SIMILAR = 6
-_PAPERS_PER_PAGE = 30
+_PAPERS = 30
 
 
 @router.get("/search")
-def search(request: Request, visitor: Visiting, q: Words = "") -> Response:
-    found = visitor.library.search(q, _RESULTS) if q.strip() else None
-    return page(request, "search", q=q, found=found)
+def search(request: Request, visitor: Visiting, q: Words = "", skip: Skip = 0) -> Response:
+    part = Part(skip, _RESULTS)
+    found = visitor.library.search(q, part.size, skip) if q.strip() else None
+    return page(request, "search", q=q, found=found, part=part)
 
 
 @router.get("/paper")
-def paper(request: Request, visitor: Visiting, id: Id) -> Response:
-    around = visitor.library.lookup.paper_neighbors(id, slice(MAX_NEIGHBORS))
+def paper(request: Request, visitor: Visiting, id: Id, skip: Skip = 0) -> Response:
+    part = Part(skip, _NEIGHBORS)
+    around = visitor.library.lookup.paper_neighbors(id, part.shown)
     similar = similar_to(visitor.library, around.paper, _SIMILAR)
-    return page(request, "paper", around=around, similar=similar, limit=MAX_NEIGHBORS)
+    return page(request, "paper", around=around, similar=similar, part=part)
 
 
 @router.get("/author")
-def author(
-    request: Request, visitor: Visiting, id: Id, skip: Annotated[int, Query(ge=0)] = 0
-) -> Response:
-    end = skip + _PAPERS_PER_PAGE
-    overview = visitor.library.author_overview(id, slice(skip, end), RINGS)
+def author(request: Request, visitor: Visiting, id: Id, skip: Skip = 0) -> Response:
+    part = Part(skip, _PAPERS)
+    overview = visitor.library.author_overview(id, part.shown, RINGS, part.shown)
+    steps = _path_from(visitor, overview.author.id)
     return page(
-        request,
-        "author",
-        overview=overview,
-        author=overview.author,
-        older=end if end < overview.author.papers else None,
-        steps=_path_from(visitor, overview.author.id),
+        request, "author", overview=overview, author=overview.author, part=part, steps=steps
     )
 
 

@@ -1,14 +1,14 @@
 """The map, as a page, as a file and as JSON."""
 
-from base64 import b64encode
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Form, Query, Request
 from starlette.responses import HTMLResponse, Response
 
 from graphrec import Who
 from graphrec.maps.results import DEFAULT_SIZE, LARGEST, SMALLEST, Map
+from graphrec.web import shown_maps
 from graphrec.web.chart import SCRIPTS, Chart, as_html
 from graphrec.web.rendering import page, redirect
 from graphrec.web.subjects import IN_TURN, MAX_BODY, Sending, Subject
@@ -35,16 +35,14 @@ Mapping = Annotated[MapChoices, Depends()]
 def map_(request: Request, visitor: Visiting, choices: Mapping) -> Response:
     if choices.is_mine and not visitor.reader:
         return redirect(request, "/start")
-    found, download = choices.map_for(visitor), f"/map/download?{request.url.query}"
-    return _page(request, found, "your papers" if choices.is_mine else found.name, download)
+    found = choices.map_for(visitor)
+    return _page(request, found, "your papers" if choices.is_mine else found.name)
 
 
 @router.post("/map", max_body_size=MAX_BODY, dependencies=IN_TURN)
 def map_page_with_files(request: Request, visitor: Visiting, sent: Sending) -> Response:
-    """The download is an address that holds the file, since the server cannot make it again."""
     found = map_with_files(visitor, sent)
-    file = b64encode(as_html(found).encode()).decode()
-    return _page(request, found, found.name, f"data:text/html;charset=utf-8;base64,{file}")
+    return _page(request, found, found.name)
 
 
 @api.post("/ask/map", max_body_size=MAX_BODY, dependencies=IN_TURN)
@@ -55,12 +53,14 @@ def map_with_files(visitor: Visiting, sent: Sending, size: Size = DEFAULT_SIZE) 
     return replace(found, remarks=(*remarks, *found.remarks))
 
 
-@router.get("/map/download")
-def download(visitor: Visiting, choices: Mapping) -> Response:
+@router.post("/map/download")
+def download(request: Request, visitor: Visiting, shown: Annotated[str, Form()]) -> Response:
+    found = shown_maps.unpacked(shown, request.state.token, visitor)
     headers = {"Content-Disposition": 'attachment; filename="map.html"'}
-    return HTMLResponse(as_html(choices.map_for(visitor)), headers=headers)
+    return HTMLResponse(as_html(found), headers=headers)
 
 
-def _page(request: Request, found: Map, name: str, download: str) -> Response:
+def _page(request: Request, found: Map, name: str) -> Response:
     scripts = (*SCRIPTS, "map_actions.js")
-    return page(request, "map", chart=Chart(found), name=name, scripts=scripts, download=download)
+    shown = shown_maps.packed(found, request.state.token)
+    return page(request, "map", chart=Chart(found), name=name, scripts=scripts, shown=shown)

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from graphrec.results import People
-from graphrec.web.choices import MAX_TOP, PAGE
+from graphrec.web.choices import MAX_TOP, PAGE, longer_than
 from graphrec.web.rendering import page
 from graphrec.web.subjects import IN_TURN, MAX_BODY, Asked, Named, Sending
 from graphrec.web.visitor import Visiting
@@ -19,11 +19,12 @@ _Top = Annotated[int, Query(ge=1, le=MAX_TOP)]
 
 @router.get("/people")
 def people_page(
-    request: Request, visitor: Visiting, subject: Named, reviewers: bool = False
+    request: Request, visitor: Visiting, subject: Named, reviewers: bool = False, top: _Top = PAGE
 ) -> Response:
     asked = visitor.reader or not subject.is_mine
-    found = people(visitor, subject, reviewers) if asked else None
-    return page(request, "people", found=found, about=subject.about)
+    found = people(visitor, subject, reviewers, top) if asked else None
+    longer = longer_than(top) if found and len(found) == top else None
+    return page(request, "people", found=found, about=subject.about, longer=longer)
 
 
 @api.get("/people")
@@ -48,4 +49,5 @@ def people_with_files(
 
 @router.post("/people", max_body_size=MAX_BODY, dependencies=IN_TURN)
 def reviewers_page(request: Request, visitor: Visiting, sent: Sending) -> Response:
-    return page(request, "people", found=people_with_files(visitor, sent, True), about="")
+    found = people_with_files(visitor, sent, reviewers=True)
+    return page(request, "people", found=found, about="", longer=None)

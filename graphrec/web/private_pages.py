@@ -11,12 +11,12 @@ from graphrec.model.readers import MAX_ABOUT
 from graphrec.model.records import Record, citation_key, name_of
 from graphrec.model.text import plural
 from graphrec.web.choices import MAX_TOP
-from graphrec.web.rendering import Notice, page, redirect, url
+from graphrec.web.paging import Below, Skip, numbered_part
+from graphrec.web.rendering import Notice, page, redirect
 from graphrec.web.visitor import Visiting
 
 router, api = APIRouter(), APIRouter()
 _PER_PAGE = 50
-_Skip = Annotated[int, Query(ge=0, le=1_000_000)]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class PrivatePaper:
 
 @api.get("/private")
 def private_papers(
-    visitor: Visiting, top: Annotated[int, Query(ge=1, le=MAX_TOP)] = _PER_PAGE, skip: _Skip = 0
+    visitor: Visiting, top: Annotated[int, Query(ge=1, le=MAX_TOP)] = _PER_PAGE, skip: Skip = 0
 ) -> list[PrivatePaper]:
     """The uploaded papers that this server lacks, newest first."""
     papers = visitor.library.private.papers(visitor.required().name, top, skip)
@@ -52,9 +52,10 @@ def remove_private_papers(
 
 
 @router.get("/marks/private")
-def private_page(request: Request, visitor: Visiting, skip: _Skip = 0) -> Response:
-    papers, end = private_papers(visitor, _PER_PAGE, skip), skip + _PER_PAGE
-    older = url("/marks/private", skip=end) if end < visitor.private else None
+def private_page(request: Request, visitor: Visiting, below: Below = None) -> Response:
+    records = visitor.library.private.papers(visitor.required().name, _PER_PAGE + 1, below=below)
+    numbered = ((number, PrivatePaper.of(number, record)) for number, record in records.items())
+    papers, older = numbered_part(numbered, _PER_PAGE)
     return page(request, "private", papers=papers, older=older, path="/marks")
 
 

@@ -5,23 +5,29 @@ import re
 from datetime import UTC, datetime
 from http import HTTPStatus
 from pathlib import Path
-from urllib.parse import quote, unquote, urlencode
+from urllib.parse import quote, unquote
 
 import jinja2
 import msgspec
 import xxhash
+from jinja2.runtime import Context
 from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from graphrec.errors import StoreError
 from graphrec.lists.advice import advice
-from graphrec.lists.output import headline
+from graphrec.lists.output import headline, why
 from graphrec.model import text
 from graphrec.web import cookies
-from graphrec.web.visitor import label_of
+from graphrec.web.addresses import changed, link_for, within_app
+from graphrec.web.visitor import Visitor, label_of
 
 STATIC = Path(__file__).with_name("static")
+# Under this path, browsers may keep the files, and the modules that those import.
+VERSIONED = "/static/" + xxhash.xxh3_64_hexdigest(
+    b"".join(path.read_bytes() for path in sorted(STATIC.iterdir()))
+)
 _TITLES = {
     400: "That did not work",
     401: "Sign in",
@@ -31,6 +37,7 @@ _TITLES = {
     500: "Something broke",
     503: "Not available just now",
 }
+_COMMAND = re.compile(r"(;|(?<=\.)) [^;.]*`graphrec [^`]*`[^;.]*\.?")
 _log = logging.getLogger("graphrec.web")
 _MAX_DETAILS, _MAX_COOKIE = 12, 3800  # browsers drop a cookie of over 4 KB
 
@@ -44,32 +51,22 @@ class Notice(msgspec.Struct, omit_defaults=True):
     before: str = "none"
 
 
-def url(path: str, **query: object) -> str:
-    given = {
-        name: value
-        for name, value in query.items()
-        if value not in (None, "") and value is not False
-    }
-    return f"{path}?{urlencode(given, doseq=True)}" if given else path
-
-
 def page(request: Request, template: str, status: int = 200, **context: object) -> Response:
-    here = request.scope["path"]
-    if request.method == "GET" and (query := request.scope["query_string"].decode("latin-1")):
-        here += f"?{query}"
-    response = fragment(
-        request,
-        template,
-        **{"notice": _notice(request), "here": here, "path": request.scope["path"]} | context,
-    )
-    response.status_code = status
+    """A whole page. Its template's `url` adds the interest in view to every address."""
+    visitor, path = _visitor_of(request), request.scope["path"]
+    query = request.scope["query_string"].decode("latin-1") if request.method == "GET" else ""
+    frame = {
+        "visitor": visitor,
+        "url": link_for(visitor),
+        "path": path,
+        "here": changed(f"{path}?{query}", reader=visitor.interest if visitor else None),
+        "once": request.method != "GET",  # it cannot be loaded again
+        "sign_in": cookies.mark_of(request.state.token),
+        "notice": _notice(request),
+    }
+    response = HTMLResponse(render(template, **frame | context), status)
     cookies.drop(request, response, "notice")
-    return response
-
-
-def fragment(request: Request, template: str, **context: object) -> Response:
-    visitor = getattr(request.state, "visitor", None)
-    return _remembering(request, HTMLResponse(render(template, visitor=visitor, **context)))
+    return _remembering(request, response)
 
 
 def render(template: str, /, **context: object) -> str:
@@ -78,7 +75,7 @@ def render(template: str, /, **context: object) -> str:
 
 def redirect(request: Request, to: str, notice: Notice | None = None) -> Response:
     """To a page of this app; anything else leads to the list."""
-    response = RedirectResponse(to if re.match(r"/(?![/\\])", to) else "/", 303)
+    response = RedirectResponse(within_app(to, _visitor_of(request)), 303)
     if notice:
         notice = msgspec.structs.replace(notice, details=notice.details[:_MAX_DETAILS])
         while len(value := quote(msgspec.json.encode(notice))) > _MAX_COOKIE and notice.details:
@@ -95,7 +92,7 @@ def failure(request: Request, status: int, message: str) -> Response:
     if is_api(request):
         return JSONResponse({"detail": message}, status)
     title = _TITLES.get(status, HTTPStatus(status).phrase)
-    return page(request, "error", status, title=title, message=message, notice=None)
+    return page(request, "error", status, title=title, message=message, notice=None, once=True)
 
 
 def store_failure(request: Request, error: StoreError) -> Response:
@@ -105,9 +102,13 @@ def store_failure(request: Request, error: StoreError) -> Response:
     return failure(request, 503, "The papers cannot be reached. The server's log says why.")
 
 
+def _visitor_of(request: Request) -> Visitor | None:
+    return getattr(request.state, "visitor", None)
+
+
 def _remembering(request: Request, response: Response) -> Response:
-    """Later pages stay with the interest that this one showed."""
-    visitor = getattr(request.state, "visitor", None)
+    """An address without an interest, as from a bookmark, opens the one that was last shown."""
+    visitor = _visitor_of(request)
     if visitor and visitor.reader:
         name = quote(visitor.reader.name, safe="")
         if cookies.get(request, "reader") != name:
@@ -122,8 +123,14 @@ def _notice(request: Request) -> Notice | None:
         return None
 
 
-def _sentence(message: str) -> Markup:
-    """One of graphrec's own messages, with a capital, a full stop and `code` set as such."""
+@jinja2.pass_context
+def _sentence(context: Context, message: str) -> Markup:
+    """One of graphrec's own messages, with a capital, a full stop and `code` set as such.
+
+    Advice to run a command is for the owner alone.
+    """
+    if (visitor := context.get("visitor")) and not visitor.sign_in.is_owner:
+        message = _COMMAND.sub("", message)
     if message.partition(" ")[0].isalpha():  # not a file's name or an id
         message = message[0].upper() + message[1:]
     message += "." * (message[-1:] not in ".?" and "\n" not in message)
@@ -150,16 +157,13 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _templates.filters |= {
+    "changed": changed,
     "label": label_of,
     "moment": _moment,
     "plural": text.plural,
     "sentence": _sentence,
     "advice": advice,
     "headline": headline,
+    "why": why,
 }
-_templates.globals |= {
-    "url": url,
-    "static_version": xxhash.xxh3_64_hexdigest(
-        b"".join(path.read_bytes() for path in sorted(STATIC.iterdir()))
-    ),
-}
+_templates.globals["static"] = VERSIONED

@@ -1,15 +1,14 @@
 """The first visit, and a person's interests."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, UploadFile
 from starlette.responses import Response
 
 from graphrec.errors import InputError
-from graphrec.model.text import plural
 from graphrec.web import uploads
-from graphrec.web.choices import MAX_TEXT, Words
-from graphrec.web.list_pages import has_start
+from graphrec.web.choices import Words
+from graphrec.web.paging import Part, Skip
 from graphrec.web.rendering import Notice, page, redirect
 from graphrec.web.visitor import Visiting, Visitor
 
@@ -19,8 +18,10 @@ _OTHER_READERS = 60
 
 
 @router.get("/start")
-def start(request: Request, visitor: Visiting, name: Words = "", topic: Words = "") -> Response:
-    return _start_page(request, visitor, name.strip(), topic.strip())
+def start(
+    request: Request, visitor: Visiting, name: Words = "", topic: Words = "", skip: Skip = 0
+) -> Response:
+    return _start_page(request, visitor, name.strip(), topic.strip(), skip)
 
 
 @router.post("/upload", max_body_size=uploads.MAX_BODY)
@@ -29,21 +30,17 @@ def upload(request: Request, visitor: Visiting, file: UploadFile) -> Response:
         taken = uploads.take(visitor, file)
     except InputError as error:
         return _start_page(request, visitor, mistake=str(error))
-    details = [f"{taken.new:,} new to this library."] if taken.new else []
-    if taken.private:
-        details.append(f"{taken.private:,} kept private, as this server does not have them.")
-    elif taken.unknown:
-        details.append(f"{taken.unknown:,} left out, as this server does not have them.")
-    if taken.unreadable:
-        details.append(f"{taken.unreadable:,} could not be read ({taken.faults[0]}).")
-    details += taken.remarks
-    text = f"Your list now follows {plural(taken.papers + taken.private, 'paper')} from your file"
-    return redirect(request, "/", Notice(text, tuple(details)))
+    text, *details = taken.sentences()
+    # A list needs other papers than the uploaded ones, and an id needs its paper.
+    lacking = taken.waiting or visitor.library.lookup.paper_count() <= taken.papers
+    onward = "/fetch" if lacking and visitor.sign_in.is_owner else "/"
+    return redirect(request, onward, Notice(text, tuple(details)))
 
 
 @router.get("/interests")
-def interests(request: Request, visitor: Visiting) -> Response:
-    return page(request, "interests", others=_other_readers(visitor))
+def interests(request: Request, visitor: Visiting, skip: Skip = 0) -> Response:
+    others, part = _other_readers(visitor), Part(skip, _OTHER_READERS)
+    return page(request, "interests", others=others, others_part=part)
 
 
 @router.post("/interests")
@@ -59,29 +56,17 @@ def delete_interest(request: Request, visitor: Visiting) -> Response:
     return redirect(request, "/interests", Notice("Interest deleted"))
 
 
-@router.post("/relation")
-def relation(
-    request: Request,
-    visitor: Visiting,
-    author: Annotated[str, Form(max_length=MAX_TEXT)],
-    relation: Annotated[Literal["authors", "followed", "muted"], Form()],
-    on: Annotated[bool, Form()],
-    back: Annotated[str, Form()] = "/",
-) -> Response:
-    """Claim, follow or mute an author, or stop doing so."""
-    listed = getattr(visitor.reader, relation) if visitor.reader else ()
-    id_ = author if author in listed else visitor.library.get_author(author).id
-    reader = visitor.ensured()
-    others = [other for other in getattr(reader, relation) if other != id_]
-    visitor.library.readers.edit(reader.name, **{relation: [*others, id_] if on else others})
-    return redirect(request, back)
-
-
 def _start_page(
-    request: Request, visitor: Visitor, name: str = "", topic: str = "", mistake: str | None = None
+    request: Request,
+    visitor: Visitor,
+    name: str = "",
+    topic: str = "",
+    skip: int = 0,
+    mistake: str | None = None,
 ) -> Response:
-    library = visitor.library
-    authors = library.search(name, _FOUND).authors if name else ()
+    library, part = visitor.library, Part(skip, _FOUND)
+    found = library.search(name or topic, part.size, skip) if name or topic else None
+    matches = found.authors if found is not None and name else ()
     return page(
         request,
         "start",
@@ -89,19 +74,16 @@ def _start_page(
         name=name,
         topic=topic,
         mistake=mistake,
-        # A recent title tells namesakes apart.
-        authors=[
-            (match, library.author_overview(match.id, slice(1), 0).papers) for match in authors
-        ],
-        papers=library.search(topic, _FOUND).papers if topic else (),
+        found=found,
+        part=part,
+        records=[library.lookup.author_record(match.id) for match in matches],
         loaded=library.lookup.paper_count(),
-        ready=has_start(visitor),
         others=[] if visitor.reader else _other_readers(visitor),
+        others_part=Part(skip, _OTHER_READERS),
         megabytes=uploads.MAX_MEGABYTES,
     )
 
 
 def _other_readers(visitor: Visitor) -> list[str]:
     """Other people's readers, which only the home's owner has."""
-    others = [reader.name for reader in visitor.readers() if reader.person != visitor.person]
-    return others[:_OTHER_READERS]
+    return [reader.name for reader in visitor.readers() if reader.person != visitor.person]

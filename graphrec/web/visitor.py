@@ -11,7 +11,7 @@ from fastapi import Depends, Query, Request
 
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.library import Library
-from graphrec.model.readers import MAX_NAME, Reader
+from graphrec.model.readers import LIKED, MAX_NAME, Reader
 from graphrec.results import Author
 from graphrec.state.access import SignIn
 from graphrec.web import cookies
@@ -34,6 +34,11 @@ class Visitor:
         if not self.sign_in.is_owner:
             return self.sign_in.person
         return self.reader.person if self.reader else OWNER
+
+    @property
+    def interest(self) -> str:
+        """What addresses call the interest in view; blank before there is one."""
+        return self.reader.name if self.reader else ""
 
     @property
     def may_load(self) -> bool:
@@ -63,6 +68,14 @@ class Visitor:
     def followed(self) -> list[Author]:
         """The loaded authors whom the interest in view follows."""
         return self.library.lookup.find_authors(self.reader.followed if self.reader else ())
+
+    @cached_property
+    def has_start(self) -> bool:
+        """Whether the interest in view has anything that a list could start from."""
+        if not self.reader:
+            return False
+        given = (self.reader.own_papers and self.own) or self.followed or self.reader.about
+        return bool(given or self.private) or any(m in LIKED for m in self.marks.values())
 
     def readers(self) -> list[Reader]:
         return self.library.readers.all() if self.sign_in.is_owner else self.interests
@@ -109,13 +122,13 @@ def label_of(reader: Reader) -> str:
 def _visitor(
     request: Request,
     reader: Annotated[
-        str,
+        str | None,
         Query(max_length=MAX_NAME, description="Which interest; by default, your first."),
-    ] = "",
+    ] = None,
 ) -> Visitor:
     visitor = Visitor(request.app.state.library, request.state.sign_in)
     request.state.visitor = visitor
-    chosen = visitor.find(reader or unquote(cookies.get(request, "reader")))
+    chosen = visitor.find(unquote(cookies.get(request, "reader")) if reader is None else reader)
     visitor.reader = chosen or _first(visitor)
     if reader and not chosen:
         raise NotFoundError(f"you have no interest called {reader!r}")

@@ -9,10 +9,13 @@ from threading import Thread
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from graphrec.web.server import listen, server_for
 from graphrec.web.site import Site
 
+AUTHOR = "invented-0"
+expect.set_options(timeout=20_000)
 _owner_tokens = {}  # by the address of each app that `serve` has started
 
 
@@ -104,13 +107,13 @@ def digest(generated, home):
 
 
 @contextmanager
-def serving():
-    """Run a plain `graphrec serve`; gives the address and the token of the link that it prints."""
-    command = [sys.executable, "-m", "graphrec", "serve", "--port", "0"]
+def serving(*options):
+    """Run `graphrec serve`; gives the address and the token of the link that it prints."""
+    command = [sys.executable, "-m", "graphrec", "serve", "--port", "0", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             said = "".join(server.stderr.readline() for _ in range(3))
-            yield re.search(r"(http://127\.0\.0\.1:\d+)/sign-in/(\S+)", said).groups()
+            yield re.search(r"(https?://[\w.]+:\d+)/sign-in/(\S+)", said).groups()
         finally:
             server.send_signal(signal.SIGINT)
         assert server.stderr.read() == ""
@@ -119,3 +122,21 @@ def serving():
 
 def marks_of(library, reader):
     return {mark.paper: mark.mark for mark in library.marks(reader)}
+
+
+@pytest.fixture
+def listing(generated, serve, visit):
+    generated.readers.add("me", authors=AUTHOR)
+    return visit(serve(generated), owners_link(generated))
+
+
+def owners_link(library):
+    return f"/sign-in/{library.access.owner_token()}"
+
+
+def listed(page, cards="#entries .paper"):
+    return page.locator(cards).evaluate_all("cards => cards.map(c => c.dataset.paper)")
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)

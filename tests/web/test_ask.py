@@ -1,5 +1,6 @@
-import base64
 import re
+
+import lxml.html
 
 from tests.asking import documents
 from tests.web.conftest import marks_of
@@ -42,8 +43,9 @@ def test_files_are_answered_and_not_kept(generated, people, tmp_path):
     assert "Could not open what it includes" in said and "inside" not in said
     assert "cites it" in ada.post("/api/ask/why?paper=syn5", files=files).json()["note"]
     assert "/author?id=" in ada.post("/people", files=files).raise_for_status().text
-    page = ada.post("/ask", files={"like": bib}).text
-    assert b"@" in base64.b64decode(re.search(r'base64,([^"]+)', page)[1])
+    page = lxml.html.fromstring(ada.post("/ask", files={"like": bib}).text)
+    form = {"entry": page.xpath("//input[@form='download']/@value"), "format": "ris"}
+    assert ada.post("/download", data=form).text.count("TY  -") == len(form["entry"]) > 0
     scan = ada.post("/ask", files={"draft": ("<b>scan.pdf", documents.pdf([]))})
     assert scan.status_code == 400 and "&lt;b&gt;scan.pdf: the PDF holds no text" in scan.text
     assert ada.post("/api/ask", files={"bib": bib}).status_code == 400

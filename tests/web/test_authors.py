@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import lxml.html
 import pytest
 
 from graphrec import Library
@@ -27,7 +28,11 @@ def web(library, serve, connect):
 
 def relate(web, author, relation, on):
     form = {"author": author, "relation": relation, "on": int(on)}
-    return web.post("/relation", data=form).raise_for_status()
+    reply = web.post("/relation", data=form).raise_for_status()
+    if reply.url.path == "/you":  # keep the earlier records too
+        ids = lxml.html.fromstring(reply.text).xpath("//input[@name='author']/@value")
+        reply = web.post("/you", data={"author": ids[::-1]}).raise_for_status()
+    return reply
 
 
 def buttons(web, author):

@@ -6,29 +6,9 @@ from playwright.sync_api import expect
 from graphrec import Library
 from graphrec.readers.links import mail_links
 from tests.support import paper, write_jsonl
-from tests.web.conftest import marks_of
+from tests.web.conftest import AUTHOR, button, listed, marks_of, owners_link
 
-expect.set_options(timeout=20_000)
-AUTHOR = "invented-0"
 MARKUP = '<img src=x onerror="document.title=1"></title></svg><script>document.title=1</script>'
-
-
-@pytest.fixture
-def listing(generated, serve, visit):
-    generated.readers.add("me", authors=AUTHOR)
-    return visit(serve(generated), owners_link(generated))
-
-
-def owners_link(library):
-    return f"/sign-in/{library.access.owner_token()}"
-
-
-def listed(page):
-    return page.locator("#entries .paper").evaluate_all("cards => cards.map(c => c.dataset.paper)")
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
 
 
 def tab_to(page, target):
@@ -46,7 +26,7 @@ def test_first_visit_to_why_and_back_by_keyboard_alone(generated, serve, visit):
     keys.type(f"{name}\n")
     tab_to(page, button(page, "This is me").first)
     keys.press("Enter")
-    page.wait_for_url("/")
+    page.wait_for_url("/?reader=me")
     ids = listed(page)
     assert ids == [e.paper.id for e in generated.recommend(reader="me", top=20).entries]
 
@@ -60,7 +40,7 @@ def test_first_visit_to_why_and_back_by_keyboard_alone(generated, serve, visit):
     assert marks_of(generated, "me") == {ids[0]: "relevant"}
 
     keys.press("w")
-    page.wait_for_url(f"/why?paper={ids[1]}*")
+    page.wait_for_url(f"/why?*paper={ids[1]}*")
     tab_to(page, page.locator(".graph.wide a").nth(1))
     keys.press("w")
     page.wait_for_url("/?reader=me")
@@ -150,7 +130,7 @@ def test_slider_filters_and_download(generated, listing):
     assert listed(listing) == [entry.paper.id for entry in found]
 
     with listing.expect_download() as download:
-        listing.get_by_role("link", name="BibTeX").click()
+        listing.get_by_role("button", name="BibTeX").click()
     assert download.value.suggested_filename == "graphrec.bib"
     assert download.value.path().read_text().count("\n@") == 19
     listing.get_by_role("link", name="Show more").click()
@@ -198,7 +178,7 @@ def test_two_people_see_nothing_of_each_other(generated, serve, visit):
         expect(page.get_by_role("heading")).to_have_text("Sign in")
         page.goto(f"/sign-in/{generated.access.issue(name)[1]}")
         button(page, "Sign in").click()
-        page.wait_for_url("/start")
+        page.wait_for_url("/start*")
         page.goto(f"/paper?id={liked}")
         button(page, "Relevant").first.click()
         expect(page.get_by_role("status")).to_contain_text("Marked relevant")
@@ -239,7 +219,7 @@ def test_two_servers_on_one_host_keep_their_own_sign_ins(generated, serve, chrom
 def test_a_persons_link_replaces_the_owners_sign_in(generated, listing):
     listing.goto(f"/sign-in/{generated.access.issue('ada')[1]}")
     button(listing, "Sign in").click()
-    listing.wait_for_url("/start")
+    listing.wait_for_url("/start*")
     assert listing.goto("/?reader=me").status == 404
     generated.access.revoke("ada")
     assert listing.goto("/?reader=me").status == 401

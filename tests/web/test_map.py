@@ -1,5 +1,6 @@
 """The map and the views in the app, and the map as a file, in Chromium."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -156,7 +157,9 @@ def test_the_api_shows_only_ones_own_marks(generated, people):
         assert [placed["mark"] for placed in found["papers"] if placed["mark"]] == marks
     assert bob.get("/api/map", params={"reader": "ada"}).status_code == 404
     assert "Nothing to map" in bob.get("/map", params={"about": "zzzz"}).text
-    assert "/static/" not in ada.get("/map/download").text
+    form = {"shown": re.search(r'name="shown" value="(.*?)"', ada.get("/map").text)[1]}
+    assert "/static/" not in ada.post("/map/download", data=form).raise_for_status().text
+    assert bob.post("/map/download", data=form).status_code == 400
 
 
 def test_views(generated, web):

@@ -37,7 +37,10 @@ def test_the_graph_pages(store, library, tmp_path, serve, connect):
 
     page = web.get("/paper?id=own")
     assert texts(page, "//aside/section[1]//li/a") == ["Tidal mixing at sills"]
-    assert texts(page, "//aside/section[2]//li/a") == ["Early tidal theory", "unloaded"]
+    assert texts(page, "//aside/section[2]//li") == [
+        "Early tidal theory Cy Om 1990",
+        "A work that 1 paper here cites Not loaded · unloaded",
+    ]
     assert "Mixing of tidal plumes" in texts(page, "//section[h2='Similar papers']//h3")
     assert "not loaded" in web.get("/paper?id=unloaded").text
 
@@ -91,7 +94,8 @@ def test_marks_digests_and_status(generated, web, digest):
     page = web.get("/marks")
     assert texts(page, "//nav[@class='tabs']/a") == ["All 61", "Relevant 60", "Known 1"]
     assert generated.taste("ada").authors[0][0] in texts(page, "//aside//a")
-    assert len(texts(web.get("/marks?kind=relevant&skip=50"), "//article")) == 10
+    (older,) = lxml.html.fromstring(web.get("/marks?kind=relevant").text).xpath("//a[@data-more]")
+    assert len(texts(web.get(older.get("href")), "//article")) == 10
 
     assert "No digests yet" in web.get("/digests").text
     digest()

@@ -12,7 +12,7 @@ from tests.web.conftest import marks_of
 
 PUBLIC = "https://papers.example.org"
 MARK = {"paper": "syn1", "mark": "known"}
-READER_PAGES = "/ /marks /digests /interests /start /why /download"
+READER_PAGES = "/ /marks /digests /interests /start /why /you /fetch"
 READER_API = "list list/download why marks taste digests"
 
 
@@ -94,6 +94,8 @@ def test_another_persons_reader_is_as_good_as_absent(generated, people, digest):
     calls += [
         ("post", "/mark", {"data": MARK}),
         ("post", "/relation", {"data": {"author": "invented-0", "relation": "muted", "on": 1}}),
+        ("post", "/mark/steps", {"json": {"shown": ["syn1"]}}),
+        ("post", "/you", {"data": {"author": "invented-0"}}),
         ("post", "/subscription", {"data": {"on": 0}}),
         ("post", "/interests/delete", {}),
         ("post", "/upload", {"files": {"file": b'{"id": "syn2"}'}}),

@@ -38,24 +38,23 @@ def test_schemathesis_finds_no_server_error(generated, serve, tmp_path, digest):
     assert int(run.stdout.partition("Test cases:")[2].split()[0]) > 200
 
 
-FIELDS = (
-    "id q paper name topic kind skip method explore since until words without top format about like"
-)
-FORMS = "about paper mark back undo label author relation on"
+FIELDS = "id q paper name topic kind skip below author method explore since until words without top format about like"
+FORMS = "about paper mark back undo label author relation on entry shown format"
 _values = st.one_of(st.text(max_size=12), st.sampled_from(["syn1", "invented-0", "1", "nan", " "]))
 
 
 def test_pages_take_any_text(generated, web):
     generated.readers.add("me", authors="invented-0")
-    pages = "/ /why /paper /author /search /start /marks /download /mail/x /sign-in/x"
+    pages = "/ /why /paper /author /search /start /marks /you /mail/x /sign-in/x"
     pages += " /ask /marks/private"
+    posted = "/mark /about /ask /interests /relation /you /download /map/download"
 
     @settings(max_examples=25)
     @given(st.dictionaries(st.sampled_from(FIELDS.split()), _values, max_size=3), _values)
     def check(query, text):
         for path in pages.split():
             assert web.get(path, params={"id": text, "paper": text} | query).status_code < 500
-        for path in ("/mark", "/about", "/ask", "/interests", "/relation"):
+        for path in posted.split():
             form = dict.fromkeys(FORMS.split(), text) | {"undo": 0, "on": 1, "relation": "muted"}
             assert web.post(path, params={"reader": "me"}, data=form).status_code < 500
         web.cookies.clear()

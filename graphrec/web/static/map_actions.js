@@ -1,10 +1,17 @@
 // The app's own part of the map: marks show on their dots, and following needs no reload.
-new MutationObserver((changes) => {
-  for (const { target } of changes) {
-    const dot = dots.find(({ card }) => card.contains(target));
-    dot.node.dataset.mark = dot.card.querySelector('.marks [aria-pressed="true"]')?.className ?? "";
-  }
-}).observe(byId("side"), { subtree: true, attributeFilter: ["aria-pressed"] });
+function showMarks() {
+  for (const { node, card } of dots) node.dataset.mark = card.querySelector('.marks [aria-pressed="true"]')?.className ?? "";
+}
+new MutationObserver(showMarks).observe(byId("side"), { subtree: true, attributeFilter: ["aria-pressed"] });
+showMarks();
+
+// On coming back, the same paper is open.
+const left = dots.find(({ card }) => card.dataset.paper === byId("main").dataset.place);
+if (left) {
+  arrange();
+  select(left);
+  left.card.focus({ preventScroll: true });
+}
 
 // A dot takes the keys of its card.
 byId("dots").addEventListener("keydown", (event) => {
@@ -17,7 +24,7 @@ byId("side").addEventListener("submit", async (event) => {
   if (!form.matches(".follow form")) return;
   event.preventDefault();
   const body = new URLSearchParams(new FormData(form, submitter));
-  const reply = await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => null);
+  const reply = await fetch(form.action, { method: "POST", body, redirect: "manual", keepalive: true }).catch(() => null);
   if (reply?.type !== "opaqueredirect") return form.submit(); // the server's page says what failed
   const on = body.get("on") === "1";
   for (const other of document.querySelectorAll(".follow form")) {
