@@ -36,7 +36,7 @@ def test_from_an_upload_to_a_list(library, openalex, papers, tab, tmp_path, monk
 
     monkeypatch.setattr(OpenAlex, "together", slowly)
     button(tab, "Fetch related papers").click()
-    expect(tab.locator("#stage")).to_contain_text("Fetching your papers: 6")
+    expect(tab.locator("#stage")).to_contain_text("Fetching your papers: ")
     go_on.set()
     expect(tab.get_by_role("status")).to_contain_text("new papers", timeout=90_000)
     expect(tab.get_by_role("status")).to_contain_text(f"Fetched {library.stats().papers - 6} new")

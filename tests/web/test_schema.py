@@ -38,7 +38,8 @@ def test_schemathesis_finds_no_server_error(generated, serve, tmp_path, digest):
     assert int(run.stdout.partition("Test cases:")[2].split()[0]) > 200
 
 
-FIELDS = "id q paper name topic kind skip below author method explore since until words without top format about like"
+FIELDS = "id q paper name topic kind skip below author method explore since until words without"
+FIELDS += " top format about like"
 FORMS = "about paper mark back undo label author relation on entry shown format"
 _values = st.one_of(st.text(max_size=12), st.sampled_from(["syn1", "invented-0", "1", "nan", " "]))
 

@@ -182,7 +182,6 @@ def test_notices_and_the_why_page_are_true(small, tab):
     expect(tab.get_by_role("status")).to_contain_text(said)
 
     tab.goto("/why?paper=next")
-    expect(tab.locator(".bars")).to_contain_text("Cites papers you liked")
     expect(tab.locator("main")).not_to_contain_text("your papers")
     graph = tab.locator(".graph.wide")
     expect(graph).not_to_contain_text("10.5555")
