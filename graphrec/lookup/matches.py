@@ -45,18 +45,23 @@ class Matches:
         return rows[best(matched[rows] + score / (score + 1), np.ones(len(rows), bool), top)]
 
     def _add(self, stem: str, token: str) -> None:
-        """A word leads to a paper most strongly by an author, and least by the abstract."""
+        """A word leads to a paper by an author, the title or, least, the abstract.
+
+        An author counts most, unless more papers use the word than are by people called so.
+        """
         index = self._index
         found, in_title = mentioning(index, stem), titled_with(index, stem)
         self._with_all &= found
         # One character is a word; spelt in Latin letters, it would be many people's name.
         name = names.words(token)[-1:] if len(token) > 1 else []
         authored = columns_of(wrote(index.corpus), called(index, *name))
+        is_name = len(authored) >= np.count_nonzero(found)
         found[authored] = True
         rows = np.flatnonzero(found)
         strengths = np.ones(len(rows))
         strengths[np.searchsorted(rows, in_title)] = 2 + 2 / title_lengths(index, in_title)
-        strengths[np.searchsorted(rows, authored)] = 3
+        if is_name:
+            strengths[np.searchsorted(rows, authored)] = 3
         self._matched[rows] += 1
         self._score[rows] += strengths * rarity(np.array(len(rows)), len(index.papers))
 

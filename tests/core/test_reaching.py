@@ -52,6 +52,7 @@ def test_a_topic_is_no_misspelt_name(papers, cli):
     assert papers.search("polaris").authors == ()
     assert [author.name for author in papers.search("colaris").authors] == ["Dee Collaris"]
     assert papers.search("tide").is_topic and not papers.search("lee").is_topic
+    assert ids(papers.search("tide", 99))[-1] == "sill"
     printed = cli("search", "tide").stdout
     assert printed.index("Papers") < printed.index("Authors")
 

@@ -42,7 +42,7 @@ def test_files_are_answered_and_not_kept(generated, people, tmp_path):
     said = " ".join(reply.json()["remarks"])
     assert "Could not open what it includes" in said and "inside" not in said
     assert "cites it" in ada.post("/api/ask/why?paper=syn5", files=files).json()["note"]
-    assert "/author?id=" in ada.post("/people", files=files).raise_for_status().text
+    assert "data-author=" in ada.post("/people", files=files).raise_for_status().text
     page = lxml.html.fromstring(ada.post("/ask", files={"like": bib}).text)
     form = {"entry": page.xpath("//input[@form='download']/@value"), "format": "ris"}
     assert ada.post("/download", data=form).text.count("TY  -") == len(form["entry"]) > 0

@@ -11,9 +11,9 @@ from tests.web.conftest import AUTHOR, button, listed, marks_of, owners_link
 MARKUP = '<img src=x onerror="document.title=1"></title></svg><script>document.title=1</script>'
 
 
-def tab_to(page, target):
+def tab_to(page, target, key="Tab"):
     for _ in range(60):
-        page.keyboard.press("Tab")
+        page.keyboard.press(key)
         if target.evaluate("element => element === document.activeElement"):
             return
     pytest.fail(f"Tab does not reach {target}")
@@ -44,7 +44,8 @@ def test_first_visit_to_why_and_back_by_keyboard_alone(generated, serve, visit):
     tab_to(page, page.locator(".graph.wide a").nth(1))
     keys.press("w")
     page.wait_for_url("/?reader=me")
-    tab_to(page, page.get_by_role("slider"))
+    expect(page.locator(".paper:focus")).to_have_attribute("data-paper", ids[1])
+    tab_to(page, page.get_by_role("slider"), "Shift+Tab")
     keys.press("Home")
     expect(page.locator("#share")).to_have_text("No discoveries")
     keys.press("/")

@@ -77,7 +77,7 @@ def test_a_home_of_the_first_release_keeps_readers_marks_and_sign_ins(
 
     address = serve(generated)
     owner, bob = connect(address, generated.access.owner_token()), connect(address, "")
-    assert texts(owner.get("/interests"), "//main//a[contains(@href, 'reader=')]") == [
+    assert texts(owner.get("/interests"), "//main/nav/a | //*[@id='readers']//a") == [
         *("me", "thesis", "Ada Lee", "bob")
     ]
     for id_, name in enumerate(readers):

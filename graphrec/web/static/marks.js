@@ -117,5 +117,5 @@ function setFailed(steps, cause = "") {
   failed = steps;
   if (!steps.length) return $("#notice .failure")?.remove();
   const titles = steps.map(({ title, undoes }) => `${undoes ? "the undo for " : ""}“${title}”`).join(", ");
-  say(`Not saved: ${titles}.`, { detail: cause, action: "Try again", act: () => add(...failed), failure: true });
+  say("Not saved:", { detail: `${titles}. ${cause}`, action: "Try again", act: () => add(...failed), failure: true });
 }

@@ -10,8 +10,9 @@ const place = (revived || performance.getEntriesByType("navigation")[0]?.type ==
   store.read().find((each) => each.key === key);
 const FOCUSABLE = ".paper, a, button, summary";
 
-// With its interest in the address, a reload cannot follow another tab.
-history.replaceState({ key }, "", document.body.dataset.here?.concat(location.hash));
+// With its interest in the address, a reload cannot follow another tab. A form's answer has no address.
+const { here } = document.body.dataset;
+if (here) history.replaceState({ key }, "", here + location.hash);
 
 export const returned = Boolean(place);
 if (place) {
@@ -40,7 +41,7 @@ addEventListener("pagehide", () => {
 // A page that the browser kept alive would show old buttons, even after signing out.
 addEventListener("pageshow", (event) => {
   if (!event.persisted) return;
-  history.replaceState({ key, revived: true }, "");
+  if (here) history.replaceState({ key, revived: true }, "");
   location.reload();
 });
 
