@@ -1,9 +1,12 @@
 """No mark is lost or misplaced, however slow or broken the network."""
 
+from threading import Event
+
 import lxml.html
 import pytest
 from playwright.sync_api import expect
 
+from graphrec.web.steps import TakenSteps
 from tests.web.conftest import button, listed, marks_of
 
 STEPS = "**/mark/steps*"
@@ -48,19 +51,27 @@ def test_the_list_waits_for_quick_likes(generated, listing):
     assert [mark.paper for mark in generated.marks("me/new")] == liked[::-1]
 
 
-def test_marks_outlast_their_page_and_a_late_request_changes_nothing(generated, listing):
-    ids, held = listed(listing), hold(listing)
-    press(listing, "jrxu")
-    listing.wait_for_function("() => document.querySelectorAll('[aria-busy=true]').length == 2")
-    late, address = held[1].request.post_data_json, held[1].request.url
-    listing.context.route(STEPS, lambda route: route.continue_())
-    listing.goto("/marks")
-    listing.unroute_all(behavior="ignoreErrors")
-    listing.reload()
+def test_marks_outlast_their_page_and_late_requests_change_nothing(generated, listing, monkeypatch):
+    ids, arrived, take, go_on = listed(listing), [], TakenSteps.take, Event()
+
+    def slowly(*arguments):
+        arrived.append(arguments)
+        go_on.wait(60)
+        return take(*arguments)
+
+    monkeypatch.setattr(TakenSteps, "take", slowly)
+    for count, key in enumerate("jrxu"):
+        press(listing, key)
+        while len(arrived) < count:
+            listing.wait_for_timeout(20)
+    listing.goto("/status")  # as from the address bar, which waits for nothing
+    go_on.set()
     expect(listing.get_by_role("status")).to_contain_text("Undone")
-    origin = {"Origin": listing.evaluate("location.origin")}
-    assert listing.request.post(address, data=late, headers=origin).ok
+    take(*arrived[1])
     assert marks_of(generated, "me") == {ids[0]: "relevant"}
+    press(listing, "u")
+    expect(listing.get_by_role("status")).to_contain_text(generated.get_paper(ids[0]).title)
+    assert marks_of(generated, "me") == {}
 
 
 def test_failures_are_named_and_change_nothing_else(generated, listing):
@@ -115,7 +126,10 @@ def test_why_and_back_keeps_the_list_the_focus_and_undo(generated, listing, path
     expect(listing.locator(".lead")).to_have_attribute("data-paper", ids[6])
     listing.wait_for_load_state()
     press(listing, "r")
-    press(listing, "w") if path == "/" else listing.go_back()
+    if path == "/":
+        press(listing, "w")
+    else:
+        listing.go_back()
 
     expect(focused(listing)).to_have_attribute("data-paper", ids[6])
     pressed(listing, 7)
