@@ -26,20 +26,14 @@ def focused(page):
     return page.locator(".paper:focus-within")
 
 
-def hold(page):
-    """Keep the page's marks from the server; gives the requests as they come."""
-    held = []
-    page.route(STEPS, lambda route: held.append(route))
-    return held
-
-
 def test_the_list_waits_for_quick_likes(generated, listing):
     listing.goto("/interests")
     listing.get_by_label("New interest").fill("new")
     listing.keyboard.press("Enter")
     listing.get_by_label("Like a few papers").fill(generated.get_paper("syn5").title)
     listing.keyboard.press("Enter")
-    held, onward = hold(listing), listing.get_by_role("link", name="Show my list")
+    held, onward = [], listing.get_by_role("link", name="Show my list")
+    listing.route(STEPS, lambda route: held.append(route))
     for number in range(3):
         button(listing, "Relevant").nth(number).click()
     liked = listed(listing, ".paper")[:3]

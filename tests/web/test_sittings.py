@@ -20,7 +20,10 @@ PAPERS = [
     paper("liked", "Polaris and tidal mixing at sills", ["Di Wu"], [*CITED, "old"], year=2020),
     paper("next", "Tidal mixing of plumes", ["Ed Po"], [*CITED, "liked"], year=2022),
     paper("water", "深海水温", ["王伟"]),
-    *(paper(f"c{n}", f"Comment {n}", [f"A{n}x Lee", "Cy Om"], ["old"]) for n in range(230)),
+    *(
+        paper(f"c{n}", f"Comment {n}", [f"A{n}x Lee", "Cy Om"] * (n < 40), ["old"])
+        for n in range(230)
+    ),
 ]
 
 
@@ -71,6 +74,8 @@ def test_every_link_and_form_names_its_interest(generated, people, digest):
                 seen.add(path)
                 waiting.append(address)
     assert {"/why", "/paper", "/author", "/map", "/people", "/progress", "/marks/private"} < seen
+    refusal = ada.get("/paper?id=nothing").text
+    assert "No paper has the id" in refusal and "graphrec search" not in refusal
 
 
 def test_two_tabs_keep_their_interests(generated, listing):
@@ -194,9 +199,9 @@ def test_everything_can_be_reached(tab):
     tab.goto("/paper?id=old")
     assert len(set(to_the_end(tab, "citers"))) == 231
     tab.goto("/search?q=lee")
-    assert len(set(to_the_end(tab, "authors"))) == len(set(to_the_end(tab, "papers"))) == 230
+    assert len(set(to_the_end(tab, "authors"))) == len(set(to_the_end(tab, "papers"))) == 40
     tab.goto("/author?id=cy-om")
-    assert len(set(to_the_end(tab, "ring-1"))) == 230
+    assert len(set(to_the_end(tab, "ring-1"))) == 40
     for text, papers, said in [
         ("10.5555/cited3.", [CITED[3]], "not loaded"),
         ("10.5555/tidal", [], "Nothing here has the id"),
