@@ -9,7 +9,7 @@ A file passes through these steps:
       tagged, tabular               one at a time
     formats/                        where a raw record's fields are; for tables, formats/tables.py
     fields                          from those fields to a Record, with the help of
-                                    values, text, dates, bylines and references
+                                    values, text, dates, abstracts, bylines and references
 
 The clients in services/ give their replies to the same formats.
 """

@@ -19,9 +19,9 @@ _DEGREES = re.compile(
     rf"(?:,? (?:{DEGREE}|{AMBIGUOUS_DEGREE})\.?(?=[,;]|$))*"
 )
 _MAY_BE_TITLED = re.compile(rf"Prof|PROF|Dra?\b|Mr?s?\b|Doz|Dipl|{DEGREE}").search
-_AND = re.compile(r",? (?:and|AND|&) ")
-_AND_MORE = (" et al.", " et al", "…", "...")
-_SEPARATORS = re.compile(r"[;|\n；]")
+_AND = re.compile(r",? (?:and|AND|&|und) ")
+_AND_MORE = (" et al.", " et al", " u.a.", " u. a.", "…", "...")
+_SEPARATORS = re.compile(r"[;|\n；]| / ")
 _TIGHT_COMMA = re.compile(r",(?=\S)")
 _NEXT_PART = re.compile(r",(?! ?(?:Jr|Sr|II|III)\.?(?:,|$))")
 _CAPITAL = "A-ZÀ-ÖØ-ÞĆČĐİĽŁŘŚŞŠŹŻŽ"
@@ -32,9 +32,10 @@ _FAMILY_FIRST = re.compile(
 )
 _PARTICLE = re.compile(r"v[ao]n|d[aeiou][nrsl]?|della|l[ae]s?|te[nr]?|[ae]l|bin|zu|y|e")
 _BODY = re.compile(
-    r"\b(?:[Oo]f|[Ff]or|[Tt]he|[Oo]n|Inc|Ltd|Group|Team|Cent(?:er|re)|Council|Office|Health"
+    r"\b(?:[Oo]f|[Ff]or|[Tt]he|[Oo]n|für|Inc|Ltd|Group|Team|Cent(?:er|re)|Council|Office|Health"
     r"|(?:Univers|Institu|Depart|Commi|Consorti|Societ|Associa|Organi[sz]|Agenc|Minist|Collabor"
-    r"|Administ|Foundation|Laborator|Network|Service|Research|Scien|National|Investigat)\w*)\b"
+    r"|Administ|Foundation|Laborator|Network|Service|Research|Scien|National|Investigat"
+    r"|Gesellschaft|Bundes)\w*)\b"
 )
 
 
@@ -61,6 +62,8 @@ def names_in(value: str) -> list[str]:
         [name for part in _NEXT_PART.split(group) if (name := untitled(part.strip()))]
         for group in _AND.split(untitled(value))
     ]
+    if len(groups) > 1 and _is_one_body(value, groups[0]):
+        return [value]
     if len(groups) > 1 and len(groups[-1]) == 2 and all(len(parts) < 3 for parts in groups):
         return [", ".join(parts) for parts in groups if parts]
     return _family_first([name for parts in groups for name in _joined(parts)])
@@ -121,6 +124,12 @@ def _family_first(names: list[str]) -> list[str]:
         person(*each.groups()) if each and (sure or "." in each[2]) else name
         for name, each in zip(names, found, strict=True)
     ]
+
+
+def _is_one_body(value: str, first: list[str]) -> bool:
+    """Whether an "and" is part of a name, as in "Centers for Disease Control and Prevention"."""
+    no_people = "," not in value and not any(map(_is_personal, first)) and "." not in value
+    return no_people and bool(_BODY.search(value))
 
 
 def _is_personal(name: str) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 _MONTHS = [month.name.lower() for month in calendar.Month]  # in English, whatever the locale
+_GERMAN = {"mär": 3, "märz": 3, "mrz": 3, "mai": 5, "juni": 6, "juli": 7, "okt": 10, "dez": 12}
+_GERMAN |= {"oktober": 10, "dezember": 12}  # the others are English ones, cut short
 _TIME = re.compile(r"(?:T|,?\s+)\d\d?:\d\d.*", re.DOTALL)
 _NOISE = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\bof\b")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t\d{4,6}z?)?")
@@ -16,13 +18,12 @@ _ADVICE = "write it as YYYY, YYYY-MM or YYYY-MM-DD"
 
 
 def month_number(word: str) -> int | None:
-    """5 for "May", "may." or "05"."""
+    """5 for "May", "may.", "Mai" or "05"."""
     word = word.strip(" .").lower()
     if word.isdecimal():
         return int(word) if len(word) < 3 and 1 <= int(word) <= 12 else None
-    return next(
-        (n for n, name in enumerate(_MONTHS, 1) if word[2:] and name.startswith(word)), None
-    )
+    english = (n for n, name in enumerate(_MONTHS, 1) if word[2:] and name.startswith(word))
+    return next(english, _GERMAN.get(word))
 
 
 def day_comes_first(dates: Iterable[str]) -> bool | None:

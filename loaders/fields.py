@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from graphrec.loaders import bylines, journals, text
+from graphrec.loaders import abstracts, bylines, journals, text
 from graphrec.loaders.dates import completed, month_number, parse_date
 from graphrec.loaders.values import (
     find_dois,
@@ -40,12 +40,11 @@ _FRONT_MATTER = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(
-    r"\[no [\w ]+ (?:available|found)\]|\[anonymous\]|(?:\w+ )?others|et al\.?", re.I
+    r"\[no [\w ]+ (?:available|found)\]|\[?anonymous\]?|(?:\w+ )?others|et al\.?", re.I
 )
 _BRACED = re.compile(r"\s*\{[^{}]*\}\s*")  # BibTeX's way to say that it is one name
 _NUMERIC_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d|\d{5}|\d{4}-\d\d$")
 _ARXIV_VENUE = re.compile(r"arxiv\b|corr$", re.IGNORECASE)
-_HEADING = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.] ?| (?=[A-Z]))")
 
 
 class NotAPaper(ValueError):
@@ -186,10 +185,9 @@ def _tidied(paper: Record, last_page: str) -> Record:
     """Undo habits that many sources share."""
     if _FRONT_MATTER.fullmatch(paper.title) and ("atter" in paper.title[:13] or not paper.authors):
         raise NotAPaper("front matter, not a paper")
-    if heading := _HEADING.match(paper.abstract):
-        paper.abstract = paper.abstract[heading.end() :]
+    paper.abstract = abstracts.tidied(paper.abstract)
     if paper.pages:
-        paper.pages = page_range(paper.pages, last_page)
+        paper.pages = page_range(paper.pages, last_page) or None
     if paper.volume:
         paper.volume = in_digits(paper.volume)
     if paper.venue and _ARXIV_VENUE.match(paper.venue):

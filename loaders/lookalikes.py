@@ -15,7 +15,10 @@ _NAMED = {
     "title": (r"title|titel|titre|t[ií]tulo|titolo|headline|heading|^ti$|^name$", _WORDS),
     "abstract": (r"abstract|summary|description|synopsis|r[eé]sum|zusammenfassung|^ab$", _WORDS),
     "year": (r"year|date|issued|published|jahr|ann[eé]e|^a[nñ]n?o|^py$|^yr$", _DATE),
-    "authors": (r"aut(?:h?or|eur)|creator|writ(?:er|ten)|byline|verfasser|^a[uf]$|^by$", _WORDS),
+    "authors": (
+        r"aut(?:h?or|eur)|creator|writ(?:er|ten)|wrote|byline|verfasser|^a[uf]$|^by$",
+        _WORDS,
+    ),
     "venue": (
         r"journal|venue|source|periodical|conference|proceedings|outlet|publishedin|zeitschrift"
         r"|revue|revista|container|^so$",
@@ -43,12 +46,14 @@ class Watch:
         self._wanted = set(self._cells)
         self._empty = list(_NAMED)
 
-    def see(self, row: Mapping[str, str], paper: Record) -> None:
+    def note(self, paper: Record) -> None:
         self._empty = [
             name
             for name in self._empty
             if not (_HAS[name](paper) if name in _HAS else getattr(paper, name))
         ]
+
+    def see(self, row: Mapping[str, str]) -> None:
         for key in self._wanted & row.keys():
             self._cells[key].append(row[key][:1000])
             if len(self._cells[key]) == _SAMPLES:

@@ -22,6 +22,8 @@ _TEXT = [
     ("ris", "ris.read", r"^[ \t]*TY[ \xa0]{1,2}[-–]\s{0,2}[A-Za-z]"),
     ("endnote", "endnote.read_enw", r"^[ \t]*%0[ \t]+[A-Za-z].*\s+%\S\s"),
     ("refworks", "endnote.read_refworks", r"^RT [A-Z].*\n+[A-Z][A-Z0-9] "),
+    ("cochrane", "endnote.read_cochrane", r"^Record #\d+ of \d+\s+ID: "),
+    ("ovid", "embase.read_ovid_text", r"^<\d+>\s+(?:VN|DB|UI|AN)  - "),
     ("pubmed", "pubmed.read_medline", r"^PMID- ?\d"),
     ("wos", "tables.read_wos_text", r"^(?:FN .*\n+VR |PT [A-Z] *\n+[A-Z]{2} )"),
     ("aminer", "aminer.read_text", r"^#(?:\*.*\n+#[@tcy]|index.*\n+#\*)"),
@@ -161,7 +163,9 @@ def _table(file: TextFile, start: str, given: Mapping[str, str]) -> Table | None
 
 def _why_unknown(head: str) -> str:
     """What a table lacks, if the file looks like one."""
-    header = next(tabular.headers(head))
+    header, *later = tabular.headers(head)
+    if len(header.names) > 1 and not any(header.names[1:]):  # a sheet's title, above its header
+        header = next((each for each in later if sum(map(bool, each.names)) > 1), header)
     names = set(header.names)
     if {"reader", "paper"} <= names:
         return "a table of marks, not of papers; `graphrec mark --from` reads it"

@@ -10,7 +10,7 @@ from graphrec.loaders import containers
 from graphrec.loaders.containers import Part
 from graphrec.loaders.encodings import AUTO, is_utf8
 from graphrec.loaders.recognition import opens_with_records, recognise
-from graphrec.loaders.tabular import column_key
+from graphrec.loaders.tabular import column_key, headers
 from graphrec.loaders.textfile import DAMAGED, NoPapers, TextFile
 from graphrec.model.readings import MAX_COLUMNS, Earlier, Hints
 from graphrec.model.records import Record, Skipped, Source
@@ -57,10 +57,15 @@ def _hints(part: Part, given: Hints, earlier: Earlier) -> Hints:
     if not given.encoding and encoding and checksum != part.checksum():
         found = TextFile(part).encoding  # a file that was saved again in Unicode shows it
         encoding = None if found.lower().startswith("utf") and not is_utf8(encoding) else encoding
+    encoding = None if encoding == AUTO else encoding
     taken = set(map(column_key, given.columns.values()))
     kept = {field: name for field, name in before.columns.items() if column_key(name) not in taken}
-    columns = {field: name for field, name in (kept | given.columns).items() if name}
-    return Hints(None if encoding == AUTO else encoding, columns)
+    columns = kept | given.columns
+    if contested := [field for field in kept if given.columns.get(field)]:
+        own = {name for header in headers(TextFile(part, encoding).head) for name in header.names}
+        # A header that this table lacks is meant for another, in the same folder or archive.
+        columns |= {f: kept[f] for f in contested if column_key(columns[f]) not in own}
+    return Hints(encoding, {field: name for field, name in columns.items() if name})
 
 
 def _source(part: Part, hints: Hints, may_quote: bool) -> Source:

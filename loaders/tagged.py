@@ -20,28 +20,40 @@ def parser(
     last: str | None = None,
     once: bool = False,
     outside: Collection[str] = (),
+    title: str | None = None,
 ) -> Parser:
     """A parser for files in which `tagged_line` matches a tag and its value.
 
     A record starts at a tag in `first` or, with `once`, only if it has that tag already. It ends at
-    `last`, if the format has such a tag. Tags in `outside` belong to no record.
+    `last`, if the format has such a tag. Tags in `outside` belong to no record. A second `title`
+    after a blank line shows that a record started there, with another tag than `first`.
     """
 
     def records(file: TextFile) -> Iterator[tuple[int, Lines | ValueError]]:
         lines: Lines = []
         opened: set[str] = set()
         start = size = 0
+        gap, gap_line = 0, 0  # at the last blank line: how many tags came before, and its number
+        titled = None  # how many came before the title
         match = tagged_line.match
         for number, line in file.lines():
             found = match(line)
             if found is None:
                 if lines and (more := line.strip()):
                     lines[-1][1].append(more)
+                else:
+                    gap, gap_line = len(lines), number
             elif (tag := found[1]) not in outside:
+                if tag == title:
+                    if titled is not None and gap > titled:
+                        yield start, lines[:gap]
+                        lines, start, size, gap = lines[gap:], gap_line + 1, 0, 0
+                        opened = {each for each, _ in lines if each in first}
+                    titled = len(lines)
                 if tag == last or (tag in first and (tag in opened or not once)):
                     if lines:
                         yield start, lines
-                    lines, opened = [], set()
+                    lines, opened, gap, titled = [], set(), 0, None
                 if tag != last:
                     if not lines:
                         start, size = number, 0

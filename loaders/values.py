@@ -29,7 +29,12 @@ _VERSION = re.compile(r"(?<=\d)v\d{1,2}$")  # in the links of bioRxiv and medRxi
 _TEX_ESCAPE = re.compile(r"\{?\\{1,4}([_&#<>])\}?")
 _HYPHEN = re.compile("[‐‑]")
 _DASH = re.compile(r"\s?[-‐‑–—]+\s?")
-_PAGES_AS_DATE = re.compile(r"(\d\d?)-([A-Z][a-z]{2})|([A-Z][a-z]{2})-(\d\d?)|20\d\d-(\d\d)-(\d\d)")
+_PAGES_AS_DATE = re.compile(
+    r"(\d\d?)(?:-|\. )([A-Z][a-zä]{2})|([A-Z][a-zä]{2})[- ](\d\d?)|20\d\d-(\d\d)-(\d\d)"
+)
+_NOT_PAGES = re.compile(r"^(?:pp?\. ?|S\. )(?=\d)|^No(?:[ -](?:Pagination )?Specified)?$")
+_MAJOR_TOPIC = re.compile(r"(?:^|[/\[])\*[^\W\d]|/[a-z]{2} \[")
+_OVID_MEDLINE = re.compile(r"/ovidweb\.cgi\?.{0,80}&D=(?:med|mes|prem|pmnm)\w*&.{0,80}?AN=(\d+)")
 _SUBHEADING = re.compile(r" \[[^][]*\]$|/ ?\*?[a-z].*")
 _PMID = re.compile(r"(?:(?:pubmed|pmid|medline):? ?)?(\d{1,8})(?: \[.*)?", re.IGNORECASE)
 _MISSING = re.compile(
@@ -171,13 +176,25 @@ def is_yes(value: Any, word: str) -> bool:
     return str(value).lower() in {"true", "yes", "y", "1", "1.0", word}
 
 
+def says_retracted(*types: str) -> bool:
+    """Whether a database's types of publication include that of a retracted paper."""
+    return any(each == "Retracted" or "Retracted Publication" in each for each in types)
+
+
 def index_terms(*lists: str) -> list[str]:
     """The terms of MeSH or Emtree, without stars and subheadings."""
     return [_SUBHEADING.sub("", term).strip("* ") for term in split(list(lists), "\n;")]
 
 
+def keywords_or_terms(words: list[str]) -> list[str]:
+    """Keywords as they are, or as `index_terms` if one has the star or subheading of those."""
+    return index_terms(*words) if any(map(_MAJOR_TOPIC.search, words)) else words
+
+
 def page_range(first: str, last: str) -> str:
-    """ "1-9", also where a spreadsheet has made a date of that."""
+    """ "1-9", also from "pp. 1-9" or where a spreadsheet has made a date of it; "" for none."""
+    if not (first := _NOT_PAGES.sub("", first)):
+        return ""
     if found := _PAGES_AS_DATE.fullmatch(first):
         parts = filter(None, found.groups())
         numbers = [int(part) if part.isdecimal() else month_number(part) or 0 for part in parts]
@@ -201,6 +218,8 @@ def eprints(*values: Any) -> list[str]:
             found.append(canonical(f"arxiv:{arxiv[1]}"))
         elif value.startswith("http") and (id_ := registry_id(value, "doi", "pmid")):
             found.append(id_)
+        elif ovid := _OVID_MEDLINE.search(value):
+            found.append(f"pmid:{ovid[1]}")
     return found
 
 

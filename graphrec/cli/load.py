@@ -1,6 +1,7 @@
 """`load`, `demo` and `train`."""
 
 import shlex
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -119,11 +120,13 @@ def _print_report(report: LoadReport) -> None:
     for failure in report.failed:
         say(f"Not loaded: {failure}")
     for bad, verb, count in [(False, "Left out", report.ignored), (True, "Skipped", report.bad)]:
-        listed = [entry for entry in report.skipped if entry.bad == bad][: None if bad else 5]
-        for entry in listed:
-            say(f"{verb} {entry}")
-        if count > len(listed):
-            say(f"{verb} {count - len(listed):,} more.")
+        listed: Counter[str] = Counter()  # by cause, so that many PDFs hide no unread export
+        for entry in report.skipped:
+            if entry.bad == bad and (bad or listed[entry.cause] < 5):
+                listed[entry.cause] += 1
+                say(f"{verb} {entry}")
+        if count > listed.total():
+            say(f"{verb} {count - listed.total():,} more.")
     rare = {
         "unchanged": report.unchanged,
         "with only an id": report.stubs,

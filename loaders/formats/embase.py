@@ -1,13 +1,14 @@
-"""Embase's tables, from embase.com and from Ovid, and its layout by column."""
+"""Embase's tables, from embase.com and from Ovid, its layout by column, and Ovid's text."""
 
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from graphrec.loaders import tabular
+from graphrec.loaders import tabular, tagged
 from graphrec.loaders.formats.table_format import TableFormat
 from graphrec.loaders.textfile import MAX_RECORD, TOO_LONG, TextFile
 from graphrec.loaders.values import find_dois, index_terms
+from graphrec.model.records import Record
 
 MAX_FIELDS = 200
 
@@ -148,4 +149,15 @@ OVID = TableFormat(
         "authors": "FA|AU",
         "keywords": (index_terms, "KW|KF", "MH"),
     },
+)
+
+
+def _from_ovid_text(lines: tagged.Lines) -> Record:
+    """Its tags are the table's columns."""
+    tags = tagged.by_tag(lines)
+    return OVID.record({tag.lower(): "\n".join(values) for tag, values in tags.items()})
+
+
+read_ovid_text = tagged.parser(
+    _from_ovid_text, re.compile(r"(<(?=\d+>\s*$)|[A-Z]{2}(?=  -))(?:  -)?(.*)"), first={"<"}
 )

@@ -1,4 +1,4 @@
-"""EndNote's XML and tagged text (.enw), and RefWorks's tagged text, as the fields of RIS."""
+"""EndNote's XML, and the tagged text of EndNote (.enw), RefWorks and Cochrane, as RIS's fields."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -16,7 +16,7 @@ _XML = {
     "ED": "contributors/secondary-authors/author",
     "TI": "titles/title",
     "T2": "titles/secondary-title",
-    "JF": "periodical/full-title",
+    "JO": "periodical/full-title",
     "JA": "titles/alt-title|periodical/abbr-1",
     "PB": "publisher",
     "PY": "dates/year",
@@ -37,14 +37,18 @@ _XML = {
     "ID": "label",
 }
 _ENW = {
-    **{"TY": "0", "AU": "A", "ED": "E", "TI": "T", "T2": "J", "JF": "B", "C3": "S", "PB": "I"},
+    **{"TY": "0", "AU": "A", "ED": "E", "TI": "T", "T2": "J", "JO": "B", "C3": "S", "PB": "I"},
     **{"PY": "D", "DA": "8", "VL": "V", "SP": "P", "AB": "X", "KW": "K", "DO": "R", "UR": "U"},
-    **{"AN": "M", "DB": "~", "DP": "W", "N1": "Z", "ID": "F"},
+    **{"AN": "M", "DB": "~", "DP": "W", "N1": "Z", "ID": "F", "M3": "9", "C7": "]"},
 }
 _REFWORKS = {
-    **{"TY": "RT", "AU": "A1", "ED": "A2", "TI": "T1", "T2": "JF", "JF": "T2", "JA": "JO"},
+    **{"TY": "RT", "AU": "A1", "ED": "A2", "TI": "T1", "T2": "JF", "JO": "T2", "JA": "JO"},
     **{"PY": "YR", "DA": "FD", "VL": "VO", "SP": "SP", "EP": "OP", "AB": "AB", "KW": "K1"},
-    **{"DO": "DO", "UR": "UL", "PB": "PB", "AN": "AN", "DB": "DB", "N1": "NO"},
+    **{"DO": "DO", "UR": "UL", "PB": "PB", "AN": "AN", "DB": "DB", "N1": "NO", "PM": "PMID"},
+}
+_COCHRANE = {
+    **{"TY": "PT", "AU": "AU", "TI": "TI", "T2": "SO", "PY": "YR", "VL": "VL", "SP": "PG"},
+    **{"AB": "AB", "KW": "KY", "DO": "DOI", "UR": "US", "PM": "PM"},
 }
 _XML_TEXTS = {tag: xmlrecords.texts(paths) for tag, paths in _XML.items()}
 
@@ -56,7 +60,9 @@ def _from_xml(record: Element) -> Record:
     return ris.from_tags(tags)
 
 
-def _tagged_parser(names: Mapping[str, str], line: str, itemised: Collection[str]) -> Parser:
+def _tagged_parser(
+    names: Mapping[str, str], line: str, first: str, itemised: Collection[str] = ()
+) -> Parser:
     def paper(lines: tagged.Lines) -> Record:
         own = tagged.by_tag(lines, itemised)
         tags = {tag: own[name] for tag, name in names.items() if name in own}
@@ -65,9 +71,10 @@ def _tagged_parser(names: Mapping[str, str], line: str, itemised: Collection[str
             tags["KW"] = split(tags["KW"], ";,")
         return ris.from_tags(tags)
 
-    return tagged.parser(paper, re.compile(line), first={names["TY"]})
+    return tagged.parser(paper, re.compile(line), {first}, once=True, title=names["TI"])
 
 
 read_xml = xmlrecords.parser(_from_xml, ["record"])
-read_enw = _tagged_parser(_ENW, r"[ \t]*%(\S)(?:\s|$)(.*)", itemised="AEKU")
-read_refworks = _tagged_parser(_REFWORKS, r"([A-Z][A-Z0-9]|PMC?ID)(?: |$)(.*)", itemised=())
+read_enw = _tagged_parser(_ENW, r"[ \t]*%(\S)(?:\s|$)(.*)", "0", itemised="AEKU")
+read_refworks = _tagged_parser(_REFWORKS, r"([A-Z][A-Z0-9]|PMC?ID)(?: |$)(.*)", "RT")
+read_cochrane = _tagged_parser(_COCHRANE, r"([A-Z]{2,3}(?=: )|Record(?= #\d)):?(.*)", "Record")

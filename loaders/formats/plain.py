@@ -7,6 +7,7 @@ from graphrec.loaders import references, tabular
 from graphrec.loaders.bylines import untitled
 from graphrec.loaders.formats import native
 from graphrec.loaders.values import (
+    eprints,
     in_digits,
     kind_of,
     page_range,
@@ -71,12 +72,13 @@ def cited_in(cell: str) -> list[references.Cited]:
 
 
 def other_ids(values: dict[str, Any]) -> list[str | None]:
-    """Those under `ids`, `pmid` and `arxiv`."""
+    """Those under `ids`, `pmid` and `arxiv`, or for lack of these and a DOI, one in `url`."""
     ids, pmid, arxiv = map(values.get, ("ids", "pmid", "arxiv"))
     return [
         *(split(ids, ";|") if isinstance(ids, str) else ids or ()),
         pmid and pubmed_id(pmid),
         arxiv and registry_id(arxiv, "arxiv"),
+        *(() if values.get("doi") or pmid or arxiv else eprints(values.get("url"))),
     ]
 
 

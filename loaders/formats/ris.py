@@ -10,10 +10,12 @@ from graphrec.loaders.tagged import Tags
 from graphrec.loaders.values import (
     eprints,
     find_dois,
+    keywords_or_terms,
     kind_of,
     many,
-    prefixed,
+    pubmed_id,
     registry_id,
+    says_retracted,
     scalar,
     split,
     with_ids,
@@ -21,7 +23,18 @@ from graphrec.loaders.values import (
 from graphrec.model.records import Record
 
 _LINE = re.compile(r"[ \t]*([A-Z][A-Z0-9])(?:[ \xa0]{2}[-–]| -(?= |$))(.*)")
+_ANY_VENUE = at("T2|JF|JO|JA|J2|J1|BT|C3|PB")
+_LINKS = at("UR|L2")
+_PSYCINFO_ID = re.compile(r"\d{4}-\d{5}-\d{3}")
 _ITEMISED = {"KW", "AU", "A1", "UR", "DO", "CR"}
+# By tag, the databases that keep the PMID there.
+_PMID_IN = {
+    "PM": re.compile(""),
+    "C2": re.compile("^Scopus"),
+    "C5": re.compile("(?i)^embase"),
+    "AN": re.compile("(?i)pubmed|medline|nlm"),
+    "ID": re.compile("^Ovid MEDLINE"),
+}
 
 
 def _authors(tags: Tags) -> list[str]:
@@ -34,16 +47,12 @@ def _authors(tags: Tags) -> list[str]:
 
 
 def _ids(tags: Tags) -> list[str | None]:
-    accession, urls = scalar(tags.get("AN")), tags.get("UR", [])
-    from_pubmed = re.search(
-        "pubmed|medline|nlm", " ".join(tags.get("DB", []) + tags.get("DP", [])), re.I
-    )
-    in_scopus = "Scopus" in tags.get("DB", ())
-    pmid = accession if from_pubmed else scalar(tags.get("C2")) if in_scopus else ""
-    if scalar(tags.get("DB")).startswith("Ovid MEDLINE"):
-        pmid = pmid or scalar(tags.get("ID"))
+    accession, urls = scalar(tags.get("AN")), many(_LINKS(tags))
+    database = " ".join(tags.get("DB", []) + tags.get("DP", []))
+    numbers = [scalar(tags.get(tag)) for tag, name in _PMID_IN.items() if name.search(database)]
+    numbers += [n for n in split(tags.get("C3"), ",") if n.startswith("PUBMED")]  # Cochrane's
     return [
-        prefixed("pmid", pmid) if pmid.isdecimal() else None,
+        next(filter(None, map(pubmed_id, filter(None, numbers))), None),
         wos.accession(accession),
         *map(scopus.eid_in, urls),
         *eprints(*urls[:2], *map(tags.get, ("T2", "JO", "JF", "VL", "M1"))),
@@ -59,11 +68,19 @@ def _doi(tags: Tags) -> Any:
 
 
 def _cited(tags: Tags) -> list[references.Cited]:
+    in_psycinfo = _PSYCINFO_ID.fullmatch(scalar(tags.get("ID")))
     notes = [note.partition("References: ")[2] for note in tags.get("N1", ())]
     return [
         *(cited for note in notes if note for cited in references.scopus(note)),
         *map(references.free_text, tags.get("CR", ())),
+        *(references.free_text(each) for each in tags.get("M1", ()) if in_psycinfo and "(" in each),
     ]
+
+
+def _venue(tags: Tags) -> Any:
+    """Beside a journal's full name, EBSCO and Ovid give the title in another language as T2."""
+    journal = tags.get("TY") == ["JOUR"] and tags.get("JF")
+    return journal or _ANY_VENUE(tags)
 
 
 from_tags = Fields(
@@ -74,14 +91,15 @@ from_tags = Fields(
     abstract=lambda tags: " ".join(many(at("AB|N2")(tags))),
     year="PY|Y1",
     date=lambda tags: _date(scalar(at("PY|Y1")(tags)), scalar(at("DA|Y1")(tags))),
-    venue="T2|JF|JO|JA|J2|J1|BT|C3|PB",
+    venue=_venue,
     volume="VL|VO",
     pages="SP|C7",
     last_page="EP",
     kind=kind_at("TY"),
-    url="UR",
+    url=_LINKS,
+    retracted=lambda tags: says_retracted(*tags.get("M3", ()), *tags.get("N1", ())),
     authors=_authors,
-    keywords=lambda tags: [word.lstrip("*") for word in split(tags.get("KW"))],
+    keywords=lambda tags: keywords_or_terms(split(tags.get("KW"))),
     cited=_cited,
 )
 

@@ -12,7 +12,7 @@ from graphrec.loaders.bylines import names_in
 from graphrec.loaders.dates import day_comes_first, settled
 from graphrec.loaders.formats import plain
 from graphrec.loaders.textfile import TextFile
-from graphrec.loaders.values import is_yes, kind_of, split
+from graphrec.loaders.values import is_yes, keywords_or_terms, kind_of, says_retracted, split
 from graphrec.model.readings import Columns
 from graphrec.model.records import Record, Skipped
 
@@ -45,7 +45,7 @@ _QUOTED_CELL = re.compile(r'^"|\t"[^\t"]*+""|\t"[^\t",;]*+[,;][^\t"]*+"\t')
 _FROM_TEXT: dict[str, Callable[[str], Any]] = {
     "kind": kind_of,
     "authors": names_in,
-    "keywords": lambda cell: split(cell, ";|\n"),
+    "keywords": lambda cell: keywords_or_terms(split(cell, ";|\n")),
     "retracted": lambda cell: is_yes(cell, "retracted"),
 }
 
@@ -54,6 +54,7 @@ Computed = tuple[Callable[..., Any], *tuple[str, ...]]  # a function, and the co
 
 def vendor_record(values: dict[str, Any]) -> Record:
     """A Record from the values that `fields.record` takes, a `pmid` and an `arxiv` id."""
+    values.setdefault("retracted", says_retracted(values.get("kind") or ""))
     for field, read in _FROM_TEXT.items():
         if isinstance(values.get(field), str):
             values[field] = read(values[field])
@@ -175,8 +176,8 @@ class Table:
             unnamed = unnamed or "" in row
             for key in dates & row.keys():
                 row[key] = settled(row[key], day_first)
-            found = table.record(row)
-            watch.see(row, found)
+            watch.see(row)  # even if it gives no record, as rows without a title do
+            watch.note(found := table.record(row))
             return found
 
         yield from fields.converted(paper, rows(), file.name)

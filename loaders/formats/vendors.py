@@ -34,7 +34,7 @@ def lens_kind(cell: str) -> str | None:
 
 
 def rayyan_authors(cell: str) -> list[str]:
-    return separated(cell.replace(" and ", ";"))
+    return separated(f"{cell} ".replace(" and ", ";"))
 
 
 def rayyan_date(year: str, month: str, day: str) -> str:
