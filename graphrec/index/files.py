@@ -5,7 +5,7 @@ import math
 import mmap
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
@@ -49,7 +49,8 @@ class _Derived(dict[str, Array]):
             own = f"{name}-{secrets.token_hex(4)}"  # another process may be at it too
             try:
                 entry = _write(array, self._folder, own)
-                _finish(entry, self._folder.glob(f"{own}*"), self._folder / f"{name}.json")
+                _flush(self._folder, own)
+                _list(entry, self._folder / f"{name}.json")
             except OSError:
                 for file in self._folder.glob(f"{own}*"):
                     file.unlink()
@@ -74,6 +75,7 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
 
     def derive(name: str) -> None:
         stored[name] = _write(DERIVATIONS[name](corpus), folder, name)
+        flushes.append(threads["disk"].submit(_flush, folder, name))
         corpus.derived[name] = _read(stored[name], mapped)
         if earlier:
             for each in corpus, earlier.corpus:
@@ -82,6 +84,7 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
 
     # The arrays of one package build on one another, so each package gets one thread.
     threads: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(1))
+    flushes = [threads["disk"].submit(_flush, folder, "index")]
     try:
         pending = [
             threads[compute.__module__.rpartition(".")[0]].submit(derive, name)
@@ -91,11 +94,13 @@ def save(index: Index, folder: Path, progress: Progress = silent) -> None:
         for done, future in enumerate(as_completed(pending)):
             progress("Indexing signals", done, len(pending))
             future.result()
+        for flushed in flushes:
+            flushed.result()
     finally:
-        for thread in threads.values():
+        for thread in reversed(threads.values()):
             thread.shutdown(cancel_futures=True)
     _share_ones(contents, folder)
-    _finish(contents, folder.iterdir(), folder / CONTENTS)
+    _list(contents, folder / CONTENTS)
 
 
 def open_index(folder: Path) -> Index | None:
@@ -112,9 +117,12 @@ def _open(listing: Path) -> Any:
     return _read(json.loads(listing.read_bytes()), _mapper(listing.parent))
 
 
-def _finish(entry: Stored, files: Iterable[Path], listing: Path) -> None:
-    for path in files:
+def _flush(folder: Path, name: str) -> None:
+    for path in folder.glob(f"{name}.*"):
         flush_to_disk(path)
+
+
+def _list(entry: Stored, listing: Path) -> None:
     with replacing(listing) as scratch:
         scratch.write_text(json.dumps(entry))
 

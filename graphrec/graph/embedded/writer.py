@@ -21,6 +21,7 @@ from graphrec.model.changes import Changes
 from graphrec.model.progress import Progress
 
 SCAN_BYTES = 256 << 20  # a scan has no use for the pages behind it
+WRITE_BYTES = 512 << 20  # Ladybug rewrites one column of 131,072 nodes at a time
 
 
 def write_graph(layout: Layout, path: Path, progress: Progress) -> audit.Sums:
@@ -56,6 +57,7 @@ def amend_graph(
     progress("Comparing with the graph")
     gone, new = Layout.sides(changes)
     with connected(spare.original, read_only=True, buffer_bytes=SCAN_BYTES) as connection:
+        # Deleting a node deletes its edges, so those that should stay are written back.
         lost = [_edges_at(connection, edges, gone) for edges in gone.edges]
         cut = [_without(edges, rows) for edges, rows in zip(gone.edges, lost, strict=True)]
         back = [_without(rows, edges) for edges, rows in zip(gone.edges, lost, strict=True)]
@@ -64,13 +66,15 @@ def amend_graph(
 
     spare.move_to(path)
     growth = path.stat().st_size  # if that is too little, the graph is written anew
-    with connected(path, growth, auto_checkpoint=False) as connection:  # one, at the end, is enough
+    with connected(path, growth, WRITE_BYTES, auto_checkpoint=False) as connection:
+        run(connection, "write/begin")
         for edges in cut:
-            if len(edges.rows):
-                run(connection, "write/drop_edges", *edges.labels, rows=edges.rows)
+            for source, target, *_ in edges.rows.iter_rows():
+                run(connection, "write/drop_edge", *edges.labels, source=source, target=target)
         for label, nodes in gone.nodes.items():
             if len(nodes):
                 run(connection, "write/drop_nodes", label, rows=nodes.select("id"))
+        run(connection, "write/commit")
         tables = [*new.nodes.items(), *((edges.type, edges.rows) for edges in new.edges)]
         _copy(connection, tables, len(tables), progress)
     progress("Checking the graph")

@@ -1,0 +1,2 @@
+// Start a transaction, so that many small writes wait for the disk only once.
+BEGIN TRANSACTION
