@@ -1,4 +1,3 @@
-// The relationships of one type that reach the nodes in $ids.
-UNWIND $ids AS wanted
-MATCH (a:Source)-[r:TYPE]->(b:Target {id: wanted})
-RETURN {<each PROPERTY: r.PROPERTY, >source: a.id, target: b.id} AS edge
+// The relationships of one type that reach the nodes in $ids. With UNWIND, all would be read.
+MATCH (a:Source)-[r:TYPE]->(b:Target) WHERE b.id IN $ids
+RETURN a.id AS source, b.id AS target<each , r.PROPERTY AS PROPERTY>

@@ -94,7 +94,7 @@ def _edges_at(connection: ladybug.Connection, edges: Edges, part: Layout) -> Edg
                 connection, query, *edges.labels, properties=edges.properties, ids=ids
             ) as rows:
                 found += rows.get_all()
-    return replace(edges, rows=pl.DataFrame([row for (row,) in found], edges.rows.schema).unique())
+    return replace(edges, rows=pl.DataFrame(found, edges.rows.schema, orient="row").unique())
 
 
 def _without(edges: Edges, others: Edges) -> Edges:
