@@ -247,6 +247,10 @@ class Home:
 
 def _small_changes(catalogue: Catalogue, since: str | None) -> Changes | None:
     """None if they are unknown, or so many that writing everything anew is as fast."""
+    from graphrec.model.changes import Changes
+
+    if since and since == catalogue.revision():
+        return Changes.none(since)
     if not (since and (changes := catalogue.changes(since))):
         return None
     papers = max(len(changes.gone["papers"]), len(changes.new["papers"]))

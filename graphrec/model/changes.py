@@ -37,6 +37,11 @@ class Changes:
         return cls(base, *({name: pair[side] for name, pair in pairs.items()} for side in (0, 1)))
 
     @classmethod
+    def none(cls, base: str) -> Changes:
+        empty = {name: pl.DataFrame(schema=schema) for name, schema in SCHEMAS_BY_ID.items()}
+        return cls(base, empty, empty)
+
+    @classmethod
     def between(cls, old: Tables, new: Tables) -> Changes:
         """By comparing whole tables."""
         gone, come = {}, {}

@@ -112,6 +112,13 @@ def test_a_small_load_places_its_papers_and_a_tenth_renews_all(library, carrying
     assert len(list(home.glob("index/*"))) == 1
 
 
+def test_a_load_that_changes_nothing_writes_nothing(store, library, monkeypatch):
+    papers = list(synthetic.papers(20))
+    index = add(library, papers)
+    monkeypatch.delattr(type(library._home.store), "mirror")
+    assert add(library, papers) is index
+
+
 def test_what_waits_is_computed_once_and_needs_no_folder(library, carrying, home):
     papers = list(synthetic.papers(105))
     add(library, papers[:100])
