@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from benchmarks.quality.data import read_likes
 from benchmarks.quality.trials import hidden_marks
@@ -26,7 +25,7 @@ from graphrec.scoring.corpus import Corpus, Rows
 from tools import lessons, text_lessons
 from tools.lessons import Lesson
 
-WIDTHS = (64, 32)
+WIDTHS, SHIPPED_WIDTHS = (64, 32), (96, 32)
 MEMBERS, TEXT_MEMBERS = 4, 2  # networks that are averaged
 PASSES = 8
 KEPT = 300  # wrong answers of each list, for memory's sake
@@ -86,16 +85,6 @@ def fitted(examples: list[Example], seed: int) -> Network:
     return fit(untrained(WIDTHS, seed), examples, schedule)
 
 
-def averaged(networks: list[Network]) -> Network:
-    """One network, of the given ones side by side, that scores their mean."""
-    layers = []
-    for depth, group in enumerate(zip(*(network.layers for network in networks), strict=True)):
-        weights, biases = zip(*group, strict=True)
-        layers.append((block_diag(*weights) if depth else np.vstack(weights), np.hstack(biases)))
-    output = np.hstack([network.output for network in networks]) / len(networks)
-    return Network(tuple(layers), output, np.mean([n.bypass for n in networks], axis=0))
-
-
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -152,7 +141,10 @@ def examples_for(arguments: argparse.Namespace) -> tuple[list[Example], list[Exa
 
 
 def ensemble(examples: list[Example], members: int) -> Network:
-    return averaged([fitted(examples, seed) for seed in range(members)])
+    """One network that has learned the mean of several, and is as quick as one of them."""
+    teachers = [fitted(examples, seed) for seed in range(members)]
+    schedule = Schedule(PASSES * len(examples) // BATCH, 4e-3, dropout=0)
+    return fit(untrained(SHIPPED_WIDTHS), examples, schedule, teachers)
 
 
 def main() -> None:

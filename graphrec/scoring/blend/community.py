@@ -46,5 +46,10 @@ class Community:
         support = (self._fans_of(rows) @ others.T).T
         return np.asarray(support * (support[0] >= FEWEST_SUPPORTERS))
 
+    def favourites(self, others: Floats) -> Vector:
+        """The papers that enough of the `others` liked, by how like the reader those are."""
+        _, alike, shared = self.support(self._papers, others)
+        return Vector(self._papers, relative(alike) + relative(shared))
+
     def _fans_of(self, rows: Rows) -> Matrix:
         return self._fans[positions_in(self._papers, rows)]

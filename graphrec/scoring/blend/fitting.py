@@ -36,7 +36,7 @@ class Example:
     @classmethod
     def of(cls, corpus: Corpus, case: Case, community: Community | None = None) -> Example:
         around = Surroundings(corpus, case.query, community)
-        candidates = Candidates.of(around)
+        candidates = Candidates(around)
         listable, rest = candidates.listable, candidates.eligible.copy()
         rest[listable] = False
         missed = case.truth[rest[case.truth]]
@@ -50,7 +50,7 @@ class Example:
             np.ascontiguousarray(table.inputs.T[table.places], np.float16),
             len(listable),
             np.isin(wanted, case.truth),
-            candidates.unexpected(table.papers)[table.places],
+            candidates.unexpected(wanted),
             np.repeat(counts, [len(listable), len(missed), len(drawn)]),
         )
 
@@ -106,7 +106,10 @@ def untrained(widths: Iterable[int], seed: int = 0) -> Network:
     return Network(layers, rng.normal(0, 0.05, sizes[-1]).astype("f4"), np.zeros(sizes[0], "f4"))
 
 
-def fit(start: Network, examples: Sequence[Example], schedule: Schedule) -> Network:
+def fit(
+    start: Network, examples: Sequence[Example], schedule: Schedule, teachers: Sequence[Network] = ()
+) -> Network:
+    """With `teachers`, the network learns their mean score in place of the right answers."""
     rng = np.random.default_rng(schedule.seed)
     centre = np.mean([example.inputs.mean(axis=0, dtype="f4") for example in examples], axis=0)
     origin = _shifted(start, centre).parameters()  # descent is quicker on centred inputs
@@ -119,6 +122,9 @@ def fit(start: Network, examples: Sequence[Example], schedule: Schedule) -> Netw
         drawn = [examples[i].draw(rng) for i in order[(step - 1) * BATCH : step * BATCH]]
         sizes = np.array([len(parts[0]) for parts in drawn])
         inputs, counts, gains, unexpected = map(np.concatenate, zip(*drawn, strict=True))
+        if teachers:
+            taught = np.mean([teacher.scores(inputs.T.astype("f4")) for teacher in teachers], axis=0)
+            gains = _expected(taught, sizes, counts, gains)
         kept = (rng.random((BATCH, len(centre))) >= schedule.dropout) / (1 - schedule.dropout)
         inputs = (inputs - centre) * np.repeat(kept.astype(np.float32), sizes, axis=0)
         slopes = _gradient(network, inputs.T, sizes, counts, gains, unexpected)
@@ -140,20 +146,23 @@ def _shifted(network: Network, centre: Floats) -> Network:
     return Network(((weights, bias + weights @ centre), *rest), network.output, network.bypass)
 
 
+def _expected(scores: Floats, sizes: Rows, counts: Floats, gains: Floats) -> Floats:
+    """Each list's gains, shared out among its papers by the softmax of their scores."""
+    starts = np.cumsum(sizes) - sizes
+    odds = counts * np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    scale = np.add.reduceat(gains, starts) / (np.add.reduceat(odds, starts) + 1e-20)
+    return np.asarray(odds * np.repeat(scale, sizes))
+
+
 def _gradient(
     network: Network, inputs: Floats, sizes: Rows, counts: Floats, gains: Floats, unexpected: Mask
 ) -> list[Floats]:
     """Of the loss over lists of `sizes` papers each, in the order of `Network.parameters`."""
     values = [inputs, *(after for _, after in network.activations(inputs))]
     scores = network.output @ values[-1] + network.bypass @ inputs
-    starts = np.cumsum(sizes) - sizes
-    odds = counts * np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
-
-    def excess(odds: Floats, gains: Floats) -> Floats:
-        scale = np.add.reduceat(gains, starts) / (np.add.reduceat(odds, starts) + 1e-20)
-        return np.asarray(odds * np.repeat(scale, sizes) - gains)
-
-    error = excess(odds, gains) + DISCOVERY_WEIGHT * excess(odds * unexpected, gains * unexpected)
+    error = _expected(scores, sizes, counts, gains) - gains
+    surprises = gains * unexpected
+    error += DISCOVERY_WEIGHT * (_expected(scores, sizes, counts * unexpected, surprises) - surprises)
     error = (error / len(sizes)).astype(np.float32)
     slopes = [values[-1] @ error, inputs @ error]
     back = np.outer(network.output, error)

@@ -74,7 +74,7 @@ class Blend:
         kept = np.flatnonzero((table.evidence[table.places] >= 1) | (not self._floor))
         papers, places, scores = table.papers, table.places[kept], judge.scores(table)[kept]
         quotas = [
-            Quota(judge.candidates.unexpected(papers)[places], self._explore, extra=True),
+            Quota(judge.candidates.unexpected(papers.rows[places]), self._explore, extra=True),
             *_wishes(papers, places),
         ]
         circle = papers.authors @ papers.people.close > 0
@@ -86,7 +86,7 @@ class Blend:
 
     def _judge(self, query: Query, depth: int = 1) -> _Judge:
         around = Surroundings(self._corpus, query, self._community)
-        candidates = Candidates.of(around, depth)
+        candidates = Candidates(around, depth)
         own = Verdicts(around, candidates.scale) if len(query.disliked) else None
         return _Judge(around, candidates, self._weights.network(situation_of(query)), own)
 

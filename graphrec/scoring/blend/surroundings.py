@@ -59,6 +59,12 @@ class Surroundings:
         citing = citations.citing + Vector.of(self.citing) * 0.02
         self.citers_text = spread(self.text.vectors, citing * fresh, 60).unit()
 
+    @cached_property
+    def others(self) -> Floats:
+        """See `Community.others`."""
+        assert self.community
+        return self.community.others(self.query.liked, self.neighbours)
+
     def nearest(self, allowed: Mask | None = None, depth: int = 1) -> Nearby:
         """What the rough searches put first among the `allowed` papers; or all, if they are few."""
         corpus, count = self.corpus, NEARBY * depth
@@ -148,8 +154,7 @@ class Papers:
         """See `Community.support`."""
         if (community := self.around.community) is None:
             return np.zeros((3, len(self.rows)), np.float32)
-        others = community.others(self.around.query.liked, self.around.neighbours)
-        return community.support(self.rows, others)
+        return community.support(self.rows, self.around.others)
 
 
 class Space:

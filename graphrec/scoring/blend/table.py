@@ -15,6 +15,8 @@ from graphrec.scoring.blend.surroundings import Papers, Surroundings
 from graphrec.scoring.corpus import Floats, Rows, positions_in, touched
 from graphrec.scoring.sparse import TINY
 
+FARTHEST = 4  # from the candidates' mean; beyond it, as for a famous paper, nothing was fitted
+
 
 def _best(name: str) -> Callable[[Papers], float]:
     return lambda p: np.log(min(p.best[name], 5) + 0.02) / 2
@@ -50,6 +52,13 @@ def _cited_age(p: Papers) -> float:
     return float(np.log1p(cited.values @ ages(p.corpus)[cited.rows] / (cited.values.sum() + TINY)))
 
 
+def _cites_circle(p: Papers) -> float:
+    """How far the person cites their own and their co-authors' papers."""
+    cited = p.links.cited
+    close = p.corpus.bylines[cited.rows] @ p.people.close > 0
+    return float(2 * cited.values @ close / (cited.values.sum() + 1))
+
+
 def _candidates_cited(p: Papers) -> float:
     return min(float(np.log1p(p.citations[: p.pool]).sum()) / max(p.pool, 1), 3)
 
@@ -80,6 +89,7 @@ SETTING: dict[str, Callable[[Papers], float]] = {
     "outside_length": lambda p: np.log1p(min(p.around.seeds.texts.nnz, 200)) / 2,
     "bare_news": lambda p: traits(p.corpus)[4],
     "coauthor_count": lambda p: np.log1p(min(int(np.sum(p.around.graph.distances == 1)), 100)) / 2,
+    "cites_circle_share": _cites_circle,
     "candidates_cited": _candidates_cited,
 }
 LABELS = {signal.name: signal.label for signal in EVIDENCE + PRIORS + MEASURES}
@@ -112,6 +122,7 @@ class Table:
         own = [signal.compute(papers) for signal in MEASURES]
         measures = np.vstack([prior_values(around.corpus)[rows].T, *own], dtype=np.float32)
         measures -= measures[:, :pool].sum(axis=1, keepdims=True) / max(pool, 1)
+        measures.clip(-FARTHEST, FARTHEST, out=measures)
         setting = np.array([[compute(papers)] for compute in SETTING.values()], np.float32)
         parts = np.log1p(np.minimum(evidence, 60)), measures, setting.repeat(len(rows), axis=1)
         return cls(
