@@ -47,6 +47,8 @@ class Lists:
         Relative dates count back from `today`, by default the clock's. A `view` is one of
         "foundations", "recent" and "surveys".
         """
+        if top is not None and top < 1:
+            raise UsageError(f"top must be at least 1; got {top}")
         if view is not None:
             viewed = View(view, self._home, self._readers, options, within, today)
             return viewed.lists(whos, top, among, details)

@@ -70,8 +70,6 @@ class Recommender:
     def lists(
         self, whos: Iterable[Who], top: int | None, among: Sequence[str] | None, details: bool
     ) -> Iterator[Recommendations]:
-        if top is not None and top < 1:
-            raise UsageError(f"top must be at least 1; got {top}")
         rows = None
         if among is not None:
             if self._options.explore or self._options.diversify:
@@ -103,7 +101,7 @@ class Recommender:
         resolved = self._surrounded(resolve(home, index, self._readers, who), None)
         query, row = resolved.query, get_loaded_paper(home, index, paper)
         scorer = self._scorer([resolved])(index.corpus)
-        parts, credited, strength = {}, None, None
+        parts, credited, strength, alone = {}, None, None, Ranking.empty()
         if query.has_start and self._options.method == "blend":
             (alone,) = scorer.rank([replace(query, among=np.array([row]))], 1)
             parts = credited = alone.contributions[0]
@@ -111,7 +109,7 @@ class Recommender:
         elif query.has_start:
             parts = scorer.explain(query, row)
         described = paper_at(home, index, row)
-        ties = Ties(index.corpus, query).of(row)
+        ties = Ties(index.corpus, query, alone.lookalikes).of(row)
         _, titles = describe_with_titles(home, index, (), _named([ties]))
         wording = reasons.Wording(index, resolved, titles)
         ties = list(dict.fromkeys(reasons.causes(ties, credited) + ties))
@@ -190,7 +188,10 @@ class Recommender:
     def entries(self, resolved: Resolved, ranking: Ranking, details: bool) -> tuple[Entry, ...]:
         index, rows = self._index, ranking.rows.tolist()
         if details:
-            ties, parts = Ties(index.corpus, resolved.query), ranking.contributions
+            ties, parts = (
+                Ties(index.corpus, resolved.query, ranking.lookalikes),
+                ranking.contributions,
+            )
             shown = [
                 reasons.shown(reasons.causes(ties.of(row), parts[place] if parts else None))
                 for place, row in enumerate(rows)

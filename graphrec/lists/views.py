@@ -59,8 +59,6 @@ class View:
     ) -> Iterator[Recommendations]:
         if among is not None:
             raise UsageError("a view finds its own papers, so it takes no among")
-        if top is not None and top < 1:
-            raise UsageError(f"top must be at least 1; got {top}")
         top, recommender = top or DEFAULT_TOP, self._recommender
         everyone = [(who, resolve(self._home, self._index, self._readers, who)) for who in whos]
         for who, resolved in everyone:

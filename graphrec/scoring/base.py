@@ -125,6 +125,7 @@ class Ranking:
     discoveries: Mask
     strengths: Rows | None = None  # `blend`: places in `results.STRENGTHS`
     contributions: Sequence[dict[str, float]] = ()  # `blend`: what `explain` gives for each
+    lookalikes: Rows = field(default_factory=no_rows)  # `blend`: papers like the `outside` texts
 
     @classmethod
     def empty(cls) -> Ranking:
@@ -133,9 +134,8 @@ class Ranking:
     def reordered(self, order: Rows) -> Ranking:
         strengths = None if self.strengths is None else self.strengths[order]
         parts = self.contributions and [self.contributions[place] for place in order.tolist()]
-        return Ranking(
-            self.rows[order], self.scores[order], self.discoveries[order], strengths, parts
-        )
+        kept = self.rows[order], self.scores[order], self.discoveries[order]
+        return Ranking(*kept, strengths, parts, self.lookalikes)
 
 
 class Scorer(Protocol):

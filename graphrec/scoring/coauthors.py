@@ -7,6 +7,7 @@ from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import Corpus, Floats
 from graphrec.scoring.options import WEIGHTINGS, Options
 from graphrec.scoring.profiles import Group
+from graphrec.scoring.similarities import Similarities
 
 
 class CoauthorNetwork:
@@ -17,7 +18,7 @@ class CoauthorNetwork:
         self._k = options.k
         self._weighting = options.weighting or WEIGHTINGS["can"][0]
 
-    def groups(self, query: Query, similarities: Floats) -> list[Group]:
+    def groups(self, query: Query, similarities: Similarities) -> list[Group]:
         if not len(query.authors):
             raise GraphrecError(
                 "`can` starts from a person's co-authors, so it needs an author, or a reader "
@@ -32,7 +33,7 @@ class CoauthorNetwork:
             if self._weighting in ("rcp-pl", "rcp-plsim"):
                 weights /= distance + self._k
             if self._weighting in ("rcp-sim", "rcp-plsim"):
-                weights /= np.nan_to_num(similarities[authors]) + self._k
+                weights /= similarities.of(authors) + self._k
             name = "co-authors" if distance == 1 else f"authors {distance} steps away"
             groups.append(Group(name, authors, weights))
         return groups

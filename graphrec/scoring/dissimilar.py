@@ -3,10 +3,11 @@
 import numpy as np
 
 from graphrec.errors import GraphrecError
-from graphrec.scoring.base import Query, best
+from graphrec.scoring.base import Query
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, cited_by, columns_of, wrote
 from graphrec.scoring.options import Options
 from graphrec.scoring.profiles import Group, is_junior
+from graphrec.scoring.similarities import Similarities
 
 JUNIOR_USERS = 12
 SENIOR_USERS = 9
@@ -23,23 +24,24 @@ class DissimilarUsers:
             )
         self._corpus, self._options = corpus, options
 
-    def groups(self, query: Query, similarities: Floats) -> list[Group]:
+    def groups(self, query: Query, similarities: Similarities) -> list[Group]:
         options = self._options
-        candidates = ~np.isnan(similarities)
+        candidates = np.ones(self._corpus.bylines.shape[1], bool)
         candidates[query.authors] = False
-        order = -similarities
         if options.method == "du-title":
             candidates &= self._share_a_title_word(query)
         elif options.method == "du-refs":
             candidates &= self._share_a_reference(query)
-        elif options.method == "du-sim":
-            candidates &= similarities < options.threshold
-            order = similarities  # the closest to the threshold; the farthest would repeat `du`
-        usual = JUNIOR_USERS if is_junior(self._corpus, query) else SENIOR_USERS
-        users = best(order, candidates, options.users or usual)
+        count = options.users or (JUNIOR_USERS if is_junior(self._corpus, query) else SENIOR_USERS)
+        if (
+            options.method == "du-sim"
+        ):  # the closest to the threshold; the farthest would repeat `du`
+            users = similarities.highest(candidates, count, options.threshold)
+        else:
+            users = similarities.lowest(candidates, count)
         if not len(users):
             return []
-        return [Group("dissimilar researchers", users, 1 / (similarities[users] + options.k))]
+        return [Group("dissimilar researchers", users, 1 / (similarities.of(users) + options.k))]
 
     def _share_a_title_word(self, query: Query) -> Mask:
         titles = self._corpus.title_terms

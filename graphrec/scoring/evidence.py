@@ -32,7 +32,8 @@ MEANING_PART = 0.3  # of the embeddings' cosine in closeness, beside that of the
 class Ties:
     """Holds one subject's surroundings, so that each paper costs a few look-ups."""
 
-    def __init__(self, corpus: Corpus, query: Query) -> None:
+    def __init__(self, corpus: Corpus, query: Query, lookalikes: Rows) -> None:
+        """`lookalikes` are those of `Ranking`."""
         self._corpus, self._subject = corpus, query
         self._seeds = seeds = query.seeds
         papers, authors = corpus.references.shape[1], corpus.bylines.shape[1]
@@ -53,7 +54,7 @@ class Ties:
         self._models = seeds if len(seeds) else np.unique(touched(wrote(corpus), query.followed))
         self._all_texts = tfidf(corpus)
         self._texts, self._meanings = self._all_texts[self._models], corpus.embeddings[self._models]
-        self._outside = TextTies(corpus, query.outside) if query.outside else None
+        self._outside = TextTies(corpus, query.outside, lookalikes) if query.outside else None
 
     def of(self, row: int) -> list[Tie]:
         """Every tie of one paper, strongest first."""

@@ -12,16 +12,14 @@ import numpy as np
 
 from graphrec.scoring.arithmetic import reciprocal, row_norms, weighted_sum
 from graphrec.scoring.base import Query, Ranking, best, no_rows
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by, wrote
-from graphrec.scoring.options import DEFAULT_GAMMA, Options
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, cited_by
+from graphrec.scoring.options import Options
 from graphrec.scoring.profile_arrays import (
     decayed,
-    profile_norms,
-    profile_weights,
     tf_context,
     tf_context_norms,
-    weighted_norms,
 )
+from graphrec.scoring.similarities import AuthorProfiles, Similarities
 
 BATCH = 32  # subjects that share one pass over the matrices
 BATCH_VALUES = 8_000_000  # fewer of them, if their vectors would hold more than this
@@ -88,8 +86,7 @@ class Group:
 class OtherResearchers(Protocol):
     """A way to choose and weigh other researchers."""
 
-    def groups(self, query: Query, similarities: Floats) -> list[Group]:
-        """`similarities` holds sim(P(u), P(v)) for every author v; NaN where P(v) is empty."""
+    def groups(self, query: Query, similarities: Similarities) -> list[Group]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,9 +147,9 @@ class ProfileScorer:
         ]
         groups: list[list[Group]] = [[] for _ in queries]
         if self._others:
-            dots = self._author_weights @ _dots(self._corpus, vectors)
+            dots = self._authors.weights @ _dots(self._corpus, vectors)
             for i, (query, vector) in enumerate(zip(queries, vectors, strict=True)):
-                similarities = dots[:, i] * self._author_scale / (_length(vector) or 1)
+                similarities = Similarities(self._authors, dots[:, i] / (_length(vector) or 1))
                 groups[i] = self._others.groups(query, similarities)
         return [self._mixed(*parts) for parts in zip(weights, vectors, groups, strict=True)]
 
@@ -179,21 +176,11 @@ class ProfileScorer:
 
     def _papers_of(self, groups: list[Group]) -> Floats:
         """The weight of each paper in Σ w·P(v)."""
-        weights = np.zeros(self._author_weights.shape[0], np.float32)
+        weights = np.zeros(self._authors.weights.shape[0], np.float32)
         for group in groups:
             weights[group.authors] = group.weights
-        return weighted_sum(self._author_weights, weights)
+        return weighted_sum(self._authors.weights, weights)
 
     @cached_property
-    def _author_weights(self) -> Matrix:
-        if self._options.gamma == DEFAULT_GAMMA:
-            return profile_weights(self._corpus)
-        return decayed(self._corpus, wrote(self._corpus), self._options.gamma)
-
-    @cached_property
-    def _author_scale(self) -> Floats:
-        if self._options.gamma == DEFAULT_GAMMA:
-            norms = profile_norms(self._corpus)
-        else:
-            norms = weighted_norms(self._corpus, self._author_weights)
-        return np.where(norms > 0, reciprocal(norms), np.nan)
+    def _authors(self) -> AuthorProfiles:
+        return AuthorProfiles(self._corpus, self._options.gamma)

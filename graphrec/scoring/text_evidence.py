@@ -6,7 +6,6 @@ import numpy as np
 
 from graphrec.model.records import MAX_COAUTHORS
 from graphrec.scoring.base import Outside
-from graphrec.scoring.blend.guesses import lookalikes_of
 from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, row_of, touched
 from graphrec.scoring.sparse import Vector
 from graphrec.scoring.tfidf import text_vectors
@@ -18,10 +17,10 @@ CLOSE = 0.1  # the cosine from which two texts are called close
 class TextTies:
     """A tie's `text` is a row of `outside`: the one that the paper is most strongly tied to."""
 
-    def __init__(self, corpus: Corpus, outside: Outside) -> None:
+    def __init__(self, corpus: Corpus, outside: Outside, lookalikes: Rows) -> None:
         self._corpus, self._outside = corpus, outside
         self._texts = text_vectors(corpus, outside.terms)
-        self._alike = np.unique(lookalikes_of(corpus, outside.terms).indices)
+        self._alike = lookalikes
 
     def of(self, row: int, text: Vector, endorsers: Rows) -> Iterator[Tie]:
         """`text` is the paper's TF-IDF vector, and `endorsers` are others' papers that cite it."""

@@ -38,6 +38,7 @@ SETTINGS = [
     {"method": "can"},
     *({"method": "can", "weighting": weighting} for weighting in WEIGHTINGS["can"]),
     {"method": "can", "max_path": 1},
+    {"method": "du-sim", "users": 2, "gamma": 0.9},
     {"method": "can", "max_path": 4, "k": 2.5, "gamma": 0.05},
     {"method": "can", "neighbor_share": 0.25},
     {"method": "can", "neighbor_share": 1},

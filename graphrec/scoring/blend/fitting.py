@@ -107,7 +107,10 @@ def untrained(widths: Iterable[int], seed: int = 0) -> Network:
 
 
 def fit(
-    start: Network, examples: Sequence[Example], schedule: Schedule, teachers: Sequence[Network] = ()
+    start: Network,
+    examples: Sequence[Example],
+    schedule: Schedule,
+    teachers: Sequence[Network] = (),
 ) -> Network:
     """With `teachers`, the network learns their mean score in place of the right answers."""
     rng = np.random.default_rng(schedule.seed)
@@ -123,7 +126,9 @@ def fit(
         sizes = np.array([len(parts[0]) for parts in drawn])
         inputs, counts, gains, unexpected = map(np.concatenate, zip(*drawn, strict=True))
         if teachers:
-            taught = np.mean([teacher.scores(inputs.T.astype("f4")) for teacher in teachers], axis=0)
+            taught = np.mean(
+                [teacher.scores(inputs.T.astype("f4")) for teacher in teachers], axis=0
+            )
             gains = _expected(taught, sizes, counts, gains)
         kept = (rng.random((BATCH, len(centre))) >= schedule.dropout) / (1 - schedule.dropout)
         inputs = (inputs - centre) * np.repeat(kept.astype(np.float32), sizes, axis=0)
@@ -162,7 +167,9 @@ def _gradient(
     scores = network.output @ values[-1] + network.bypass @ inputs
     error = _expected(scores, sizes, counts, gains) - gains
     surprises = gains * unexpected
-    error += DISCOVERY_WEIGHT * (_expected(scores, sizes, counts * unexpected, surprises) - surprises)
+    error += DISCOVERY_WEIGHT * (
+        _expected(scores, sizes, counts * unexpected, surprises) - surprises
+    )
     error = (error / len(sizes)).astype(np.float32)
     slopes = [values[-1] @ error, inputs @ error]
     back = np.outer(network.output, error)

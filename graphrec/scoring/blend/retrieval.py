@@ -42,7 +42,7 @@ class Candidates:
         return _retrieve(self._around, self._nearby, self.eligible, depth)
 
     def unexpected(self, rows: Rows) -> Mask:
-        """Which of these papers no alert would bring: for authors, citations or the seeds' words."""
+        """Which of these papers no alert for authors, citations or words would bring."""
         depth = min(OBVIOUS, int(np.count_nonzero(self.eligible)) // 10)
         obvious = (self._nearby.alert * self.eligible).top(depth).rows if depth else no_rows()
         alerted = self._around.familiar[rows] | self._around.citing[rows]
@@ -126,7 +126,10 @@ def _sources(around: Surroundings, nearby: Nearby, allowed: Mask) -> dict[str, t
         guessed = near.revalued(lookalikes(corpus)[near.rows] @ around.nearby.near**2)
         sources["like papers near the seeds"] = promising(guessed), 60
     if around.community:
-        sources["liked by similar readers"] = around.community.favourites(around.others) * allowed, 60
+        sources["liked by similar readers"] = (
+            around.community.favourites(around.others) * allowed,
+            60,
+        )
     for number, found in enumerate(around.interests.searches()):
         sources[f"interest {number}"] = found * allowed, 25
     if len(around.query.followed):

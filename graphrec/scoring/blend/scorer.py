@@ -127,7 +127,9 @@ class _Judge:
         strengths = 1 + np.searchsorted([GOOD, STRONG], scores - np.maximum(parts[-1] - 1, 0))
         evidence = table.evidence[places]
         strengths = np.where(evidence >= FIRM, strengths, evidence >= 1)
-        return Ranking(rows, scores, discoveries, strengths, contributions)
+        return Ranking(
+            rows, scores, discoveries, strengths, contributions, self.around.seeds.alike.rows
+        )
 
     def _own(self, rows: Rows) -> Floats:
         return self.verdicts.scores(rows) if self.verdicts else np.zeros(len(rows))
