@@ -6,6 +6,7 @@ On hepth as it stood in 2000, or with --papers on so many generated papers.
 import argparse
 import json
 import statistics
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,9 @@ from graphrec.model.settings import Settings
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import Blend
 from graphrec.scoring.blend.fitting import DISCOUNTS
+from graphrec.scoring.blend.retrieval import ALL_ARE_CANDIDATES
 from graphrec.scoring.corpus import Rows, row_of, wrote
+from tools.neo4j_server import Server
 
 SVM_LISTS = 10
 
@@ -44,16 +47,18 @@ def warm_lists(library: graphrec.Library, trial: Trial) -> None:
     theirs = statistics.mean(seconds(partial(svm, corpus, each)) for each in seeds) * 1e3
     ours = [seconds(partial(library.recommend, person.id)) * 1e3 for person in trial.people]
     what = f"one warm list with reasons, {len(trial.papers):,} papers"
-    report(what, statistics.mean(ours), "ms", baseline=("SVM", theirs), target="ratio 3 on hepth")
+    report(what, statistics.mean(ours), "ms", baseline=("SVM", theirs), target="ratio 5 on hepth")
     report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="under 300")
 
 
 def pruned_and_exact(index: Index, author: str) -> list[Rows]:
-    """The top ten of the candidates, and that from scoring every eligible paper."""
+    """The list, and the one that is made of the best of all eligible papers."""
     corpus, row = index.corpus, index.authors.row(author)
-    subject = Query(np.array([row]), row_of(wrote(corpus), row))
+    blend, subject = Blend(corpus), Query(np.array([row]), row_of(wrote(corpus), row))
     everything = replace(subject, among=np.flatnonzero(subject.eligible(corpus)))
-    return [ranking.rows for ranking in Blend(corpus).rank([subject, everything], 10)]
+    (best,) = blend.rank([everything], ALL_ARE_CANDIDATES)
+    exact = replace(subject, allowed=np.isin(np.arange(len(corpus)), best.rows))
+    return [ranking.rows for ranking in blend.rank([subject, exact], 10)]
 
 
 def pruning(index: Index, people: list[Person]) -> None:
@@ -74,8 +79,11 @@ def main() -> None:
     parser.add_argument("--papers", type=int, help="generate so many papers instead of hepth")
     parser.add_argument("--lists", type=int, default=200)
     parser.add_argument("--exact-lists", type=int, help="how many to compare with the exact list")
+    parser.add_argument("--neo4j", action="store_true", help="on a new Neo4j server")
     arguments = parser.parse_args()
-    with scratch() as folder, graphrec.Library(settings=Settings(folder / "home")) as library:
+    with scratch() as folder, ExitStack() as stack:
+        neo4j = stack.enter_context(Server(folder / "server")).settings if arguments.neo4j else None
+        library = stack.enter_context(graphrec.Library(settings=Settings(folder / "home", neo4j)))
         trial = make_trial(arguments.papers, arguments.lists, folder)
         visible = folder / "visible.jsonl"
         with visible.open("w") as file:

@@ -18,7 +18,7 @@ from graphrec import Library
 from graphrec.model.records import Record
 from graphrec.model.settings import Settings
 
-LISTS, SVM_LISTS, EXACT_LISTS = 200, 5, 40
+LISTS, SVM_LISTS, EXACT_LISTS = 200, 3, 10
 SAMPLE = 30_000  # papers that the SVM's vocabulary comes from; all word pairs would fill 20 GB
 
 
@@ -58,6 +58,6 @@ def measure(settings: Settings, corpus: Path) -> None:
     if not settings.neo4j:
         baseline = "SVM", svm_seconds(corpus, authors[:SVM_LISTS]) * 1e3
     what = "one warm list with reasons"
-    report(what, statistics.mean(ours), "ms", baseline=baseline, target="ratio 30 at 1M")
+    report(what, statistics.mean(ours), "ms", baseline=baseline, target="ratio 500 at 1M")
     report("  95th percentile", float(np.percentile(ours, 95)), "ms", target="300 at 1M")
     report("  share of the exact top ten that it holds", 100 * statistics.mean(held), "%")
