@@ -42,7 +42,7 @@ class Question:
     def on_the_web(self, client: httpx.Client) -> None:
         if self.kind == "draft":
             draft = Path(self.subject)
-            reply = client.post("/api/ask", files={"file": (draft.name, draft.read_bytes())})
+            reply = client.post("/api/ask", files={"draft": (draft.name, draft.read_bytes())})
         else:
             path = f"/api/{_PATHS.get(self.verb, self.verb)}"
             reply = client.post(path, params=self.options, json={self.kind: self.subject})
