@@ -80,7 +80,7 @@ def test_evidence_for_a_draft_is_true(generated):
     for id_ in sorted({*list(records)[::25], model.id, *sorted(cited & records.keys())[:3]}):
         record = records[id_]
         citers = {r.id for r in records.values() if id_ in r.references}
-        for evidence in generated.explain(id_, draft=draft, method="basic").evidence:
+        for evidence in generated.explain(id_, draft=draft).evidence:
             seen.add(kind := evidence.kind)
             papers = {each.id for each in evidence.papers}
             if kind in ("close-to-text", "words-of-text"):

@@ -80,8 +80,11 @@ def test_irrelevant_marks_push_similar_papers_away(corpus, topics):
     after = listed(corpus, marked, 20).rows
     assert np.sum(corpus.venues[after] == corpus.venues[other[0]]) < len(unwanted) - 2
     wanted = before[corpus.venues[before] == corpus.venues[one[0]]]
-    near, far = (Blend(corpus).explain(marked, row) for row in (unwanted[4], wanted[0]))
-    assert near["your marks for and against"] < far["your marks for and against"] - 0.1
+    near, far = (
+        [Blend(corpus).explain(marked, row)["your marks for and against"] for row in rows]
+        for rows in (unwanted[4:], wanted)
+    )
+    assert np.mean(near) < np.mean(far) - 0.1
 
 
 def test_a_followed_author_gets_three_to_five_places_in_ten(corpus, authors):
