@@ -64,11 +64,8 @@ class _Derived(dict[str, Array]):
 def save(index: Index, folder: Path, progress: Progress = silent) -> None:
     """Write the index with its derived arrays. Each leaves memory once it is on disk."""
     folder.mkdir(parents=True)
-    contents, mapped, earlier = (
-        _write(index, folder, "index"),
-        _mapper(folder),
-        index.corpus.earlier,
-    )
+    contents, mapped = _write(index, folder, "index"), _mapper(folder)
+    earlier = index.corpus.earlier
     corpus = replace(_read(contents["fields"]["corpus"], mapped), earlier=earlier)
     del index
     stored = contents["fields"]["corpus"]["fields"]["derived"]["fields"]
