@@ -8,6 +8,7 @@ from graphrec.catalogue import columns, mentions, namesakes
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.name_evidence import Context
 from graphrec.model import names
+from graphrec.model.changes import Frames
 
 _COMMON = 0.2  # of the uses of a person's commonest spelling; rarer ones may be slips
 
@@ -15,27 +16,47 @@ _COMMON = 0.2  # of the uses of a person's commonest spelling; rarer ones may be
 @dataclass(frozen=True)
 class Authors:
     authors: pl.DataFrame
-    wrote: pl.DataFrame  # with the `name` on each paper
+    # (paper, position, name, year, author), as rows, in order; a `repeat` names its author again
+    mentions: pl.DataFrame
+    claimed: (
+        pl.DataFrame
+    )  # (author, key): the ids that lead to each row, or that a mention gives it
+    spaces: pl.Series  # the namespaces in which everyone has an id
     issued: pl.DataFrame
+
+    def by_id(self, papers: pl.DataFrame) -> Frames:
+        """For the ledger: with ids and the labels of `papers` in place of row numbers."""
+        author = pl.lit(self.authors["id"]).gather(pl.col("author")).alias("author")
+        paper = pl.lit(papers["paper"]).gather(pl.col("paper")).alias("paper")
+        return {
+            "authors": self.authors,
+            "mentions": self.mentions.with_columns(author, paper),
+            "author_keys": self.claimed.with_columns(author),
+        }
 
 
 def identify(
-    records: pl.DataFrame,
+    listed: pl.DataFrame,
+    facts: Frames,
     context: Context,
-    paper_keys: pl.DataFrame,
     corrections: Corrections,
     issued: pl.DataFrame,
 ) -> Authors:
-    """`records` and `paper_keys` name rows of the context's papers."""
-    papers = context.papers
-    paper_keys = pl.concat(
-        [paper_keys, papers.select(key="id").with_row_index("paper")["key", "paper"]]
+    """The people whom the `listed` names mean, with the `claims` and papers' `keys` of `facts`."""
+    papers, place = context.papers, ["paper", "position"]
+    paper_keys = pl.concat([facts["keys"]["key", "paper"], papers.select(key="id", paper="paper")])
+    paper_keys = columns.placed(paper_keys, papers, "paper")
+    named = listed.with_columns(label="paper")
+    named = columns.placed(named, papers, "paper").sort(place).with_row_index("mention")
+    numbers = named.select("mention", "position", paper="label")
+    named = named.drop("label")
+    claims = given = (
+        facts["claims"].join(numbers, on=place).select("mention", "key", "space", "merit")
     )
-    named, claims = mentions.collect(records)
     claims = mentions.apply_splits(named, claims, paper_keys, corrections.different_authors)
     person, keys = mentions.join_by_id(named.height, claims)
     named = named.with_columns(person=person)
-    joined = namesakes.join(named, keys, context)
+    joined, spaces = namesakes.join(named, keys, context)
     named = named.with_columns(person=joined.gather(named["person"]))
     keys = keys.with_columns(person=joined.gather(keys["person"]))
 
@@ -54,11 +75,15 @@ def identify(
     row_of = pl.zeros(joined.len(), columns.ROW, eager=True)
     row_of.scatter(nodes["person"], pl.int_range(nodes.height, dtype=columns.ROW, eager=True))
     nodes = nodes.select("id", name=pl.coalesce("name", "id"))
-    nodes = columns.with_aliases(nodes, keys.select("key", node=row_of.gather(keys["person"])))
-    wrote = named.select("paper", "position", "name", author=row_of.gather(named["person"]))
+    keys = keys.select("key", node=row_of.gather(keys["person"]))
+    author = row_of.gather(named["person"])
+    claimed = pl.concat([keys, given.select("key", node=author.gather(given["mention"]))])
+    wrote = named.select(*place, "name", year=papers["year"].gather(named["paper"]), author=author)
     pair = pl.col("paper").cast(pl.UInt64) * (1 << 32) + pl.col("author")
     wrote = wrote.with_columns(pair=pair).sort("pair", maintain_order=True)
-    return Authors(nodes, wrote.filter(pl.col("pair").diff().ne_missing(0)), issued)
+    wrote = wrote.with_columns(repeat=pl.col("pair").diff().eq_missing(0)).drop("pair")
+    claimed = claimed.unique().rename({"node": "author"})
+    return Authors(columns.with_aliases(nodes, keys), wrote, claimed, spaces, issued)
 
 
 def new_id(name: str, seed: str) -> str:

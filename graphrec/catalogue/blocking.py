@@ -1,4 +1,4 @@
-"""Which records with different titles are worth showing to the matcher."""
+"""Which records that share no id are worth showing to the matcher."""
 
 from itertools import permutations
 
@@ -8,53 +8,71 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cpdist
 
 from graphrec.catalogue import columns, places
+from graphrec.catalogue.descriptions import LOOSE_SPACES
 
 NEIGHBOURS = 12  # among many records with one clue, each is compared with so many others
-_TITLE_END = 10  # letters
+_TITLE_END = 16  # letters
 _SLIPS = 6  # letters added or dropped: no pair with more differs only by slips
 # The last word before a comma or the end, but for initials.
 _FAMILY = r"(\p{L}{2,})(?:\s+(?:\p{Lu}\.?-?){1,3})*\s*(?:,|$)"
 _KEYS = "title_key", "title_key_b"
-_BLOCKS = (
-    ("family", "start"),
-    ("family", "end"),
-    ("family", "volume", "page"),
-    ("start", "volume", "page"),
-)
+_BLOCKS = {
+    "same_start": ("family", "start"),
+    "same_end": ("family", "end"),
+    "same_place": ("family", "volume", "page"),
+    "same_start_and_place": ("start", "volume", "page"),
+}
+CLUES = ["same_title", *_BLOCKS]  # hashes, one of which a record shares with any twin that it has
 
 
-def clues(records: pl.DataFrame) -> pl.DataFrame:
-    """A column of hashes for each way to find a record's twins; null where a part is unknown."""
+def with_clues(records: pl.DataFrame) -> pl.DataFrame:
+    """Add the `CLUES`, each null where a part of it is unknown, and `exclusive`.
+
+    Two records with one `exclusive` value are one paper only by an id: two ids of one namespace are
+    two papers, but for a `preprint` and its published version.
+    """
     name = pl.col("authors").list.first().struct["name"]
+    own = pl.when(pl.col("id").is_not_null()).then("space")
+    registry = columns.namespace(pl.when(own.is_null()).then("handle"))
+    with_doi = pl.col("ids").list.eval(columns.is_doi(pl.element())).list.any()
     parts = records.lazy().select(
+        "title_key",
+        "preprint",
+        register=pl.coalesce(
+            own,
+            pl.when(~registry.is_in(["", *LOOSE_SPACES])).then(pl.lit(":") + registry),
+            pl.when(with_doi).then(pl.lit(":doi")),
+        ),
         family=columns.folded(name.str.extract(_FAMILY)),
         start=pl.col("title_key").str.head(_TITLE_END),
         end=pl.col("title_key").str.tail(_TITLE_END),
         volume=places.volume(),
         page=places.first_page(),
     )
-    return columns.streamed(
-        parts.select(columns.clue(*block).alias("+".join(block)) for block in _BLOCKS)
-    )
+    blocks = _BLOCKS | {"same_title": ("title_key",), "exclusive": ("register", "preprint")}
+    hashes = parts.select(**{name: columns.clue(*block) for name, block in blocks.items()})
+    return records.hstack(columns.streamed(hashes))
 
 
-def near_pairs(records: pl.DataFrame, exclusive: pl.Series) -> pl.DataFrame:
-    """Pairs (a, b) of rows that may be one paper. Rows with one `exclusive` value are not."""
+def mixed() -> pl.Expr:
+    """Whether any two of a group of records could be one paper without sharing an id."""
+    return pl.col("exclusive").has_nulls() | (pl.col("exclusive").n_unique() > 1)
+
+
+def near_pairs(records: pl.DataFrame) -> pl.DataFrame:
+    """Pairs (a, b) of the `row`s of records with different titles that may be one paper."""
     found = [pl.DataFrame(schema=dict.fromkeys("ab", columns.ROW))]
-    if not exclusive.has_nulls() and exclusive.n_unique() < 2:
+    if not records.select(mixed()).item():
         return found[0]
-    found_by = clues(records)
-    rows = records.select("row", "handle", "format", "title_key", "pages", "volume", "preprint")
-    rows = rows.hstack([*found_by, exclusive.alias("exclusive")]).drop_nulls("title_key")
-    shared = {
-        clue: pl.col(clue).is_duplicated() & pl.col(clue).is_not_null() for clue in found_by.columns
-    }
+    compared = "row handle format title_key pages volume preprint exclusive".split()  # noqa: SIM905
+    rows = records.select(*compared, *_BLOCKS).drop_nulls("title_key")
+    shared = {clue: pl.col(clue).is_duplicated() for clue in _BLOCKS}
     rows = rows.with_columns(pl.when(twice).then(clue) for clue, twice in shared.items())
     rows = rows.filter(pl.any_horizontal(pl.col(*shared).is_not_null()))
     rows = rows.sort("title_key", "handle", "format").with_columns(
         places.volume(), places.first_page(), places.last_page()
     )
-    for clue, parts in zip(shared, _BLOCKS, strict=True):
+    for clue, parts in _BLOCKS.items():
         block = rows.drop_nulls(clue).sort(clue, maintain_order=True)
         keys = block[clue].to_numpy()
         starts = [np.flatnonzero(keys[:-n] == keys[n:]) for n in range(1, NEIGHBOURS + 1)]

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterable
+from copy import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,12 +68,12 @@ class Catalogue:
 
     def handles(self, source: str) -> list[str]:
         """An id for each record of the sources that go by this name; see `find_sources`."""
-        from graphrec.catalogue import storage
         from graphrec.catalogue.sources import find_sources
 
-        current = manifest.read(self.folder)
-        names = [found.name for found in find_sources(current.sources, source)]
-        return storage.handles(self.folder, current, names)
+        contents = self.contents()
+        return contents.handles(
+            [found.name for found in find_sources(contents.manifest.sources, source)]
+        )
 
     def tables(self) -> Tables:
         return self.contents().merged.tables
@@ -101,7 +102,7 @@ class Catalogue:
         folder.mkdir()
         for name in current.files:
             shutil.copyfile(self.folder / name, folder / name)
-        manifest.write(folder, current)
+        manifest.write(folder, replace(current, ledger={}))
 
     def restore(self, other: Catalogue) -> None:
         """Replace everything by the records and corrections of `other`."""
@@ -117,7 +118,7 @@ class Catalogue:
         return both[0].manifest.corrections == both[1].manifest.corrections and ours.equals(theirs)
 
     def contents(self) -> Contents:
-        """The records in memory, as `corrections` takes them."""
+        """The records, as `corrections` takes them."""
         from graphrec.catalogue.contents import Contents
 
         current = manifest.read(self.folder)

@@ -7,9 +7,12 @@ import polars as pl
 from graphrec.catalogue import authors, columns, matching, titles
 from graphrec.catalogue.descriptions import DISTINCTIVE, Description, describe
 from graphrec.catalogue.intake import Problems
+from graphrec.catalogue.storage import Query
 from graphrec.errors import InputError
 from graphrec.model import names
 from graphrec.model.records import Skipped
+
+type Select = Callable[[Query], pl.DataFrame]
 
 _WAYS_OUT = (
     "Use --namespace NAME to keep this file's ids apart, or --overwrite if it corrects them."
@@ -28,12 +31,15 @@ def without_reused_ids(new: pl.DataFrame, problems: Problems) -> pl.DataFrame:
     return new.filter(~pl.col("sequence").is_in(clashing["earlier"].implode()))
 
 
-def without_clashing(stored: pl.DataFrame, new: pl.DataFrame, problems: Problems) -> pl.DataFrame:
+def without_clashing(
+    stored: pl.DataFrame, new: pl.DataFrame, problems: Problems, select: Select
+) -> pl.DataFrame:
     """Skip each record whose id names another paper, and give such authors ids of their own.
 
+    `stored` has the records with the handles of `new`, and `select` queries all of them.
     Raises InputError for a file in which most of the shared ids are like that.
     """
-    if new.is_empty() or (stored.is_empty() and new["source"].n_unique() < 2):
+    if new.is_empty():
         return new
     held = _named(stored.filter(pl.col("handle").is_in(new["handle"].implode())))
     named = _named(
@@ -58,15 +64,15 @@ def without_clashing(stored: pl.DataFrame, new: pl.DataFrame, problems: Problems
         new = new.join(meant, on="source", how="left", maintain_order="left")
         others = pl.col("references").list.set_difference(pl.col("meant").fill_null([]))
         new = new.with_columns(references=others).drop("meant")
-    return _with_authors_apart(stored, new)
+    return _with_authors_apart(select, new)
 
 
-def without_displaced(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """Drop records whose id now names another work by other people, which inherits nothing."""
+def displaced(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+    """The records whose id now names another work by other people, which inherits nothing."""
     held = _named(stored.filter(pl.col("handle").is_in(new["handle"].implode())))
     latest = _named(new).unique("handle", keep="last")
     pairs = _compared(held, latest, ["handle"], matching.same_by_id)
-    return stored.filter(~pl.col("sequence").is_in(pairs.filter("clash")["earlier"].implode()))
+    return stored.filter(pl.col("sequence").is_in(pairs.filter("clash")["earlier"].implode()))
 
 
 def _other(known: str, text: str) -> str:
@@ -101,14 +107,13 @@ def _compared(
     )
 
 
-def _with_authors_apart(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
+def _with_authors_apart(select: Select, new: pl.DataFrame) -> pl.DataFrame:
     """Replace an author's own-format id wherever another file has it for someone else."""
     if not new["space"].count():
         return new
-    brought = _authors(new)
-    uses = pl.concat([_authors(stored, brought["id"]), brought]).filter(
-        pl.col("id").is_duplicated()
-    )
+    brought = _authors(new.lazy()).collect()
+    held = select(lambda rows: _authors(rows, columns.among(id=brought["id"])))
+    uses = pl.concat([held, brought]).filter(pl.col("id").is_duplicated())
     uses = uses.sort("sequence", "id", "name")
     fresh = pl.col("sequence") >= new["sequence"].min()
     first = (pl.col("source") == pl.col("source").first()) & (fresh == fresh.first())
@@ -132,12 +137,10 @@ def _with_authors_apart(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame
     return new
 
 
-def _authors(records: pl.DataFrame, only: pl.Series | None = None) -> pl.DataFrame:
+def _authors(records: pl.LazyFrame, only: pl.Expr | bool = True) -> pl.LazyFrame:
     """(id, source, name, sequence) for each way in which a file names an own-format author id."""
-    own = records.select("source", "sequence", "authors").filter(records["space"].is_not_null())
-    people = columns.flat(own, "authors", "source", "sequence").unnest("authors").drop("ids")
-    if only is not None:
-        people = people.filter(pl.col("id").is_in(only.implode()))
+    own = records.select("source", "sequence", "space", "authors").drop_nulls()
+    people = own.explode("authors").unnest("authors").drop("ids").filter(only)
     return people.drop_nulls().group_by("id", "source", "name").agg(pl.min("sequence"))
 
 

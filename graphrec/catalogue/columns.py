@@ -58,6 +58,40 @@ def clue(*parts: str) -> pl.Expr:
     return pl.when(pl.all_horizontal(pl.col(parts).is_not_null())).then(pl.struct(parts).hash(seed))
 
 
+def label(id_: pl.Expr) -> pl.Expr:
+    """The number that stands for a paper's id while merging."""
+    return id_.hash()
+
+
+def placed(
+    frame: pl.DataFrame, nodes: pl.DataFrame, *names: str, by: str = "paper"
+) -> pl.DataFrame:
+    """With row numbers of `nodes` in place of the values that they have in `by`; else null."""
+    rows = pl.int_range(nodes.height, dtype=ROW, eager=True)
+    return frame.with_columns(
+        pl.col(names).replace_strict(nodes[by], rows, default=None, return_dtype=ROW)
+    )
+
+
+def among(**wanted: pl.Series) -> pl.Expr:
+    """Whether any of these columns has one of the values that are wanted of it."""
+    tests = (pl.col(name).is_in(values.implode()) for name, values in wanted.items())
+    return pl.any_horizontal(tests).fill_null(False)
+
+
+def without(rows: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """The `rows` that are not among the `others`, in the columns that those have."""
+    if others.is_empty():
+        return rows
+    ours, theirs = (frame.select(others.columns).hash_rows() for frame in (rows, others))
+    return rows.filter(~ours.is_in(theirs.implode()))
+
+
+def differing(one: pl.DataFrame, other: pl.DataFrame) -> list[pl.DataFrame]:
+    """Each without the rows of the other."""
+    return [without(one, other), without(other, one)]
+
+
 def mapped(values: pl.Series, function: Callable[[str], str | None]) -> pl.Series:
     """`function` of each value, called once for each distinct one."""
     distinct = values.drop_nulls().unique()
@@ -68,6 +102,10 @@ def mapped(values: pl.Series, function: Callable[[str], str | None]) -> pl.Serie
 def streamed(query: pl.LazyFrame) -> pl.DataFrame:
     """Run a costly step on every core. A join or `unique` then gives its rows in any order."""
     return query.collect(engine="streaming")
+
+
+def height(query: pl.LazyFrame) -> int:
+    return int(query.select(pl.len()).collect().item())
 
 
 def flat(frame: pl.DataFrame, column: str, *kept: str | pl.Expr) -> pl.DataFrame:

@@ -88,6 +88,8 @@ def rekeyed(records: pl.DataFrame) -> pl.DataFrame:
 
 def describe(records: pl.DataFrame) -> list[Description]:
     """A description of each row of stored records."""
+    if records.is_empty():
+        return []
     volume, titled = places.volume(), pl.col("title_key").is_not_null()
     name = pl.element().struct["name"]
     rows = rekeyed(records).select(

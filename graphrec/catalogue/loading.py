@@ -8,7 +8,7 @@ import polars as pl
 
 from graphrec.catalogue import clashes, columns, intake, local_keys, storage, successors, versions
 from graphrec.catalogue.contents import Contents
-from graphrec.catalogue.merge import Merged
+from graphrec.catalogue.ledger import Ledger
 from graphrec.catalogue.readings import Readings
 from graphrec.catalogue.report import LoadReport
 from graphrec.catalogue.schema import RECORDS
@@ -29,59 +29,73 @@ def load(
 ) -> LoadReport:
     _check_namespace(namespace)
     problems = intake.Problems(strict)
-    stored = contents.records
-    start = stored.select(pl.col("sequence").max().fill_null(-1)).item() + 1
+    last = contents.select(lambda rows: rows.select(pl.max("sequence")))
+    start = last.select(pl.col("sequence").max().fill_null(-1)).item() + 1
     readings = Readings(contents.manifest.readings)
     new = intake.read(readings.noting(sources), namespace, problems, progress)
     progress("Merging")
     new = clashes.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
-    new = successors.inherit_handles(stored, new, readings.decoded_anew)
+    in_files = contents.find(source=successors.files(new))
+    new = successors.inherit_handles(in_files, new, readings.decoded_anew)
     new = local_keys.resolve(new, problems)
     tagged = new.filter("personal").select("handle", "keywords", "local")
     new = new.with_columns(keywords=pl.when(~pl.col("personal")).then("keywords"))
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
-    if overwrite:
-        stored = clashes.without_displaced(stored, new)
-    else:
-        garbled = pl.col("source").is_in(readings.decoded_anew)
-        new = clashes.without_clashing(stored.filter(~garbled), new, problems)
+    stored = contents.find(handle=new["handle"])
+    displaced = clashes.displaced(stored, new) if overwrite else stored.clear()
+    stored = storage.without(stored, displaced)
+    if not overwrite and (start or new["source"].n_unique() > 1):
+        sound = ~pl.col("source").is_in(readings.decoded_anew)
+        new = clashes.without_clashing(
+            stored.filter(sound), new, problems,
+            lambda query: contents.select(lambda rows: query(rows.filter(sound))),
+        )  # fmt: skip
     if new.is_empty():
         problems.refuse_if_any()
-    corrected = successors.corrected_dois(stored, new)
-    kept, added = versions.upsert(stored, new)
+    corrected = successors.corrected_dois(storage.without(in_files, displaced), new)
+    outdated, added = versions.upsert(stored, new)
     noted = readings.after(new["source"].unique().sort())
     if added.height:
-        if corrected.height:
-            kept = kept.join(corrected.rename({"old": "handle"}), ["source", "handle"], "anti")
+        mistyped = in_files.join(corrected.rename({"old": "handle"}), ["source", "handle"], "semi")
         removed = contents.removed
         returned = successors.returned(removed, added)
-        issued = successors.with_heirs(
+        heirs = successors.inherited_ids(
             contents.issued, pl.concat([corrected["old", "new"], returned])
         )
         waiting = removed.filter(~pl.col("handle").is_in(returned["old"].implode()))
-        contents.commit(
-            pl.concat([kept, added]), None, issued, waiting if returned.height else None, noted
-        )
+        gone = pl.concat([displaced, outdated])
+        gone = pl.concat([gone, storage.without(mistyped, gone)])
+        contents.replace_records(gone, added, heirs, waiting if returned.height else None, noted)
     elif noted != contents.manifest.readings:
-        contents.commit(readings=noted)
+        contents.replace_records(added, added, contents.issued.clear(), None, noted)
     else:
         storage.sweep(contents.folder)
-    report = _report(contents.merged, stored, new, added, problems)
-    tagged = tagged.join(new, "handle", "semi")
-    return replace(report, tags=_tags(contents.merged, tagged), keys=_keys(contents.merged, tagged))
+    papers = _papers(contents.ledger, new["handle"], stored, start)
+    tagged = tagged.join(papers["handle", "id"], on="handle", maintain_order="left")
+    report = _report(papers, new, added, problems)
+    return replace(report, tags=_tags(tagged), keys=_keys(tagged))
 
 
-def _keys(merged: Merged, tagged: pl.DataFrame) -> dict[str, str]:
-    keyed = tagged.join(merged.handles, on="handle", maintain_order="left")
-    pairs = zip(merged.tables.papers["id"].gather(keyed["paper"]), keyed["local"], strict=True)
+def _papers(ledger: Ledger, handles: pl.Series, stored: pl.DataFrame, start: int) -> pl.DataFrame:
+    """Each handle's paper, whether that cites any, and whether it was `known` before `start`."""
+    found = ledger.rows("handles", handle=handles)["handle", "paper"].unique("handle")
+    papers = found["paper"]
+    earlier = pl.col("titled") & (pl.col("sequence") < start)
+    replaced = columns.among(handle=stored.drop_nulls("title")["handle"])
+    known = ledger.rows("handles", paper=papers).filter(earlier | replaced)["paper"]
+    citing = ledger.rows("cites", source=papers)["source"].unique()
+    found = found.join(ledger.rows("papers", paper=papers), on="paper")
+    return found.with_columns(known=columns.among(paper=known), cites=columns.among(paper=citing))
+
+
+def _keys(tagged: pl.DataFrame) -> dict[str, str]:
+    pairs = tagged["id", "local"].iter_rows()
     return {paper: key for paper, local in pairs if (key := citation_key(local))}
 
 
-def _tags(merged: Merged, tagged: pl.DataFrame) -> dict[str, tuple[str, ...]]:
-    tagged = tagged.join(merged.handles, on="handle")
-    tags = tagged.group_by("paper").agg(pl.col("keywords").explode().drop_nulls().unique().sort())
-    ids = merged.tables.papers["id"].gather(tags["paper"])
-    return dict(sorted(zip(ids, map(tuple, tags["keywords"].to_list()), strict=True)))
+def _tags(tagged: pl.DataFrame) -> dict[str, tuple[str, ...]]:
+    tags = tagged.group_by("id").agg(pl.col("keywords").explode().drop_nulls().unique().sort())
+    return {paper: tuple(words) for paper, words in tags.sort("id").iter_rows()}
 
 
 def _check_namespace(namespace: str | None) -> None:
@@ -94,24 +108,16 @@ def _check_namespace(namespace: str | None) -> None:
 
 
 def _report(
-    merged: Merged,
-    before: pl.DataFrame,
+    papers: pl.DataFrame,
     read: pl.DataFrame,
     added: pl.DataFrame,
     problems: intake.Problems,
 ) -> LoadReport:
-    papers = merged.tables.papers
-
-    def rows_of(records: pl.DataFrame) -> pl.Series:
-        found = records.select("handle").join(merged.handles, on="handle", maintain_order="left")
-        return found["paper"]
-
-    touched = rows_of(read).unique(maintain_order=True)
-    touched = touched.filter(~papers["stub"].gather(touched))
-    known = rows_of(before.select("handle", "title").drop_nulls())
-    new = int((~touched.is_in(known.implode())).sum())
-    stubs = int(papers["stub"].gather(rows_of(added)).sum())
-    citing = int(touched.is_in(merged.tables.cites["source"].unique().implode()).sum())
+    touched = read.select("handle").join(papers, on="handle", maintain_order="left")
+    touched = touched.filter(~pl.col("stub")).unique("paper", maintain_order=True)
+    new = int((~touched["known"]).sum())
+    stubs = int(added.select("handle").join(papers, on="handle")["stub"].sum())
+    count = max(touched.height, 1)
     return LoadReport(
         sources=read["source"].n_unique(),
         read=read.height,
@@ -126,7 +132,7 @@ def _report(
         encodings=problems.encodings,
         columns=problems.columns,
         unread=problems.unread,
-        abstract_share=papers["abstract"].gather(touched).count() / max(touched.len(), 1),
-        reference_share=citing / max(touched.len(), 1),
-        papers=tuple(papers["id"].gather(touched).to_list()),
+        abstract_share=int(touched["abstract"].sum()) / count,
+        reference_share=int(touched["cites"].sum()) / count,
+        papers=tuple(touched["id"].to_list()),
     )

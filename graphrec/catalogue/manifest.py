@@ -62,6 +62,13 @@ class Manifest(Struct, frozen=True):
     corrections: Corrections = Corrections()
     checksums: dict[str, str] = {}  # of the files
     merged_by: str | None = None  # the stamp of the code that gave `revision`
+    ledger: dict[str, _File] = {}  # derived from `files`, so no backup has them
+    ledger_by: str | None = None  # the version of Polars, whose hashes they hold
+
+    @property
+    def size(self) -> int:
+        """The number of records."""
+        return sum(source.records for source in self.sources)
 
     @property
     def files(self) -> list[str]:

@@ -14,7 +14,7 @@ SPLIT_SPACE = "(split)"
 
 
 def collect(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Mentions, by paper and position, and their ids as (mention, key, space, merit).
+    """Mentions as (paper, position, name), and their ids as (paper, position, key, space, merit).
 
     A paper's list is that of its best record with the most authors. Its other records add their
     ids and fuller names for the same people.
@@ -35,7 +35,8 @@ def collect(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         others = _numbered(others, "paper", "rank").join(places, on=["paper", "block", "nth"])
         claims = pl.concat([claims, _added(claims, _claims(others))])
         named = _fuller(named, others)
-    return named.select("mention", "paper", "position", "name"), claims.drop("rank")
+    places = named["paper", "position"][claims["mention"]]
+    return named["paper", "position", "name"], places.hstack(claims.drop("mention", "rank"))
 
 
 def _numbered(rows: pl.DataFrame, *lists: str) -> pl.DataFrame:

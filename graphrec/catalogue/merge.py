@@ -1,23 +1,18 @@
-"""The merge: one function from source records and corrections to node and edge tables."""
+"""The merge: one function from source records and corrections to node and edge tables.
+
+`amendment` runs the same steps on the part of a library that a small load reaches.
+"""
 
 from dataclasses import dataclass
 
 import polars as pl
 
-from graphrec.catalogue import (
-    authors,
-    columns,
-    descriptions,
-    name_evidence,
-    papers,
-    references,
-    retractions,
-    versions,
-)
+from graphrec.catalogue import authors, columns, keywords, references
+from graphrec.catalogue.facts import account
 from graphrec.catalogue.manifest import Corrections
+from graphrec.catalogue.name_evidence import Context
 from graphrec.catalogue.schema import FLAGS
-from graphrec.model.changes import revision_of
-from graphrec.model.details import CITED_AS
+from graphrec.model.changes import Frames, revision_of
 from graphrec.model.records import MAX_COAUTHORS
 from graphrec.model.tables import SCHEMAS, Tables
 
@@ -30,69 +25,78 @@ class Merged:
     issued: pl.DataFrame
 
 
-def merge(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Merged:
-    folded = versions.fold(descriptions.rekeyed(records))
-    found = papers.identify(folded, corrections, issued)
-    cited = references.resolve(found, corrections)
-    stubs = cited.stubs.with_columns(doi=pl.when(columns.is_doi(pl.col("id"))).then("id"))
-    details = retractions.with_notices(found.details)
-    details = details.with_columns(pl.lit(None, pl.String).alias(name) for name in CITED_AS)
-    nodes = pl.concat([details, stubs], how="diagonal_relaxed").sort("id")
-    row_of = nodes["paper"].arg_sort()  # from the numbers used so far to rows of the table
-
-    def placed(frame: pl.DataFrame, *names: str) -> pl.DataFrame:
-        return frame.with_columns(row_of.gather(frame[name]).alias(name) for name in names)
-
-    keys = placed(pl.concat([found.keys, cited.aliases]), "paper")
-    nodes = columns.with_aliases(nodes, keys.select("key", node="paper"))
-    nodes = nodes.with_columns(pl.col(FLAGS).fill_null(False), stub=pl.col("title").is_null())
-    cites = columns.edges(placed(cited.pairs, "source", "target"), "source", "target")
+def merge(
+    records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame
+) -> tuple[Merged, Frames]:
+    """The graph, and the tables of its `Ledger`."""
+    said = account(records, corrections, issued)
+    cited = references.resolve(said.facts, corrections)
+    nodes = paper_nodes(said.details, said.facts["keys"], cited)
+    cites = columns.edges(
+        columns.placed(cited.pairs, nodes, "source", "target"), "source", "target"
+    )
     cites = cites.filter(pl.col("source") != pl.col("target"))
-    entries = placed(found.records, "paper")
-    handles = entries.select("handle", "paper").unique("handle")
-    files = records.lazy().select("handle", "source").join(handles.lazy(), on="handle")
-    context = name_evidence.Context(nodes, cites, files.select("paper", "source").unique())
-    people = authors.identify(entries, context, keys, corrections, issued)
-    keywords, has_keyword = _keywords(entries)
+    context = Context(nodes, cites, said.facts["handles"])
+    people = authors.identify(said.names, said.facts, context, corrections, issued)
+    wrote = people.mentions.filter(~pl.col("repeat"))
+    spelled = keywords.spellings(said.keywords)
+    words = keywords.nodes(spelled)
+    tagged = columns.placed(keywords.edges(said.keywords, spelled), nodes, "paper")
     frames = {
         "papers": nodes,
         "authors": people.authors,
-        "keywords": keywords,
+        "keywords": words,
         "cites": cites,
-        "wrote": people.wrote,
-        "has_keyword": has_keyword,
-        "coauthored": _coauthored(people.wrote, nodes["year"]),
+        "wrote": wrote,
+        "has_keyword": columns.edges(
+            columns.placed(tagged, words, "keyword", by="id"), "paper", "keyword"
+        ),
+        "coauthored": coauthored(wrote).sort("source", "target"),
     }
     frames = {
         name: frame.select(pl.col(column).cast(kind) for column, kind in SCHEMAS[name].items())
         for name, frame in frames.items()
     }
-    return Merged(
+    merged = Merged(
         Tables(revision_of(frames), **frames),
-        handles,
-        people.wrote,
-        pl.concat([found.issued, people.issued]),
+        columns.placed(said.facts["handles"]["handle", "paper"].unique("handle"), nodes, "paper"),
+        wrote,
+        pl.concat([said.issued, people.issued]),
     )
+    return merged, {
+        **said.facts,
+        **people.by_id(nodes),
+        "papers": outlines(nodes),
+        "cites": cites.select(
+            pl.lit(nodes["paper"]).gather(pl.col(end)).alias(end) for end in cites.columns
+        ),
+        "spellings": spelled,
+        "spaces": people.spaces.to_frame(),
+    }
 
 
-def _keywords(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Keywords that differ only in case or spacing are one, under the commonest spelling."""
-    uses = columns.flat(records, "keywords", "paper")
-    spellings = uses.group_by("keywords").len()
-    name = columns.mapped(spellings["keywords"], lambda text: " ".join(text.split()) or None)
-    spellings = spellings.with_columns(name=name, id=columns.mapped(name, str.casefold))
-    spellings = spellings.drop_nulls().sort("id", "len", "name", descending=[False, True, False])
-    spellings = spellings.with_columns(keyword=pl.col("id").rle_id())
-    pairs = uses.join(spellings.select("keywords", "keyword"), on="keywords")
-    nodes = spellings.filter(pl.col("keyword").is_first_distinct())
-    return nodes, columns.edges(pairs, "paper", "keyword")
+def paper_nodes(
+    details: pl.DataFrame, keys: pl.DataFrame, cited: references.Citations
+) -> pl.DataFrame:
+    """The papers and stubs with all their properties and their `paper`, in order."""
+    stubs = cited.stubs.with_columns(doi=pl.when(columns.is_doi(pl.col("id"))).then("id"))
+    nodes = pl.concat([details, stubs], how="diagonal_relaxed").sort("id")
+    keys = columns.placed(pl.concat([keys["key", "paper"], cited.aliases]), nodes, "paper")
+    nodes = columns.with_aliases(nodes, keys.select("key", node="paper"))
+    return nodes.with_columns(pl.col(FLAGS).fill_null(False), stub=pl.col("title").is_null())
 
 
-def _coauthored(wrote: pl.DataFrame, years: pl.Series) -> pl.DataFrame:
-    """The COAUTHORED edges. Both stores copy them from here."""
-    teams = wrote.select("paper", source="author", year=years.gather(wrote["paper"])).lazy()
-    teams = teams.filter(pl.len().over("paper") <= MAX_COAUTHORS)
+def outlines(nodes: pl.DataFrame) -> pl.DataFrame:
+    """What authors' identity and a load's report need to know of papers."""
+    abstract = pl.col("abstract").is_not_null()
+    return nodes.select("paper", "id", "year", "venue", "stub", abstract)
+
+
+def coauthored(wrote: pl.DataFrame, among: pl.Expr | bool = True) -> pl.DataFrame:
+    """The COAUTHORED edges of whole teams (paper, year, author), `among` some of their rows."""
+    teams = wrote.lazy().filter((pl.len().over("paper") <= MAX_COAUTHORS) & among)
+    teams = teams.select("paper", "year", source="author")
     pairs = teams.join(teams.select("paper", target="source"), on="paper")
     pairs = pairs.filter(pl.col("source") < pl.col("target"))
     edges = pairs.group_by("source", "target").agg(papers=pl.len(), last_year=pl.max("year"))
-    return columns.streamed(edges.sort("source", "target"))
+    return columns.streamed(edges)

@@ -22,9 +22,9 @@ _MANY_CIRCLES, _SMALL_CIRCLE = 8, 0.2
 class Context:
     """What is known about the papers."""
 
-    papers: pl.DataFrame
-    cites: pl.DataFrame
-    files: pl.LazyFrame  # (paper, source)
+    papers: pl.DataFrame  # in order, with their labels in `paper`
+    cites: pl.DataFrame  # between their rows
+    handles: pl.DataFrame  # (paper, source) for each record, by label
 
     @property
     def citation_chance(self) -> float:
@@ -106,7 +106,8 @@ def gathered(named: pl.DataFrame, context: Context) -> tuple[pl.DataFrame, pl.Da
         chance=pl.len().over("venue") / max(venues["venue"].count(), _SAMPLE)
     )
     venues = places.hstack(venues[places["paper"]]).drop_nulls("venue")
-    files = context.files.collect().with_columns(size=pl.len().over("source"))
+    files = columns.placed(context.handles["paper", "source"].unique(), context.papers, "paper")
+    files = files.with_columns(size=pl.len().over("source"))
     files = files.join(mentions.filter(~scattered), on="paper")
     written = pl.col("paper").n_unique().over("source", "block")
     files = files.filter(written >= _OWN_FILE_PAPERS, written >= _OWN_FILE_SHARE * pl.col("size"))

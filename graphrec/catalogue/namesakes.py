@@ -22,17 +22,23 @@ _CITATION_POINTS = 2
 _CROWD = 30  # evidence that more namesakes than this share says nothing
 
 
-def join(named: pl.DataFrame, keys: pl.DataFrame, context: Context) -> pl.Series:
-    """For each person so far, the number of the person that they turn out to be."""
+def join(named: pl.DataFrame, keys: pl.DataFrame, context: Context) -> tuple[pl.Series, pl.Series]:
+    """For each person so far, the number of the person that they turn out to be.
+
+    Also the namespaces in which everyone has an id. If there is one, names join nobody.
+    """
     count = keys.height + named.height
     spaces = keys.select("person", "space").unique()
-    named = named.join(spaces.filter(space=SPLIT_SPACE), on="person", how="anti")
+    named = named.drop_nulls("name").join(spaces.filter(space=SPLIT_SPACE), on="person", how="anti")
+    everyone = named["person"].unique()
+    common = spaces.filter(columns.among(person=everyone)).group_by("space").len()
+    common_spaces = common.filter(len=everyone.len())["space"]
+    if common_spaces.len() or everyone.is_empty():
+        return pl.int_range(count, dtype=columns.ROW, eager=True), common_spaces
     # People with ids in one namespace are different people, so one side must lack the main one.
     main = spaces["space"].mode().min()
     settled = spaces.filter(pl.col("space").eq_missing(main))["person"]
-    named = named.drop_nulls("name").with_columns(open=~pl.col("person").is_in(settled.implode()))
-    if not named["open"].any():
-        return pl.int_range(count, dtype=columns.ROW, eager=True)
+    named = named.with_columns(open=~columns.among(person=settled))
 
     named, spellings = name_evidence.parsed(named, spaces)
     named, evidence = name_evidence.gathered(named, context)
@@ -40,7 +46,8 @@ def join(named: pl.DataFrame, keys: pl.DataFrame, context: Context) -> pl.Series
     named = named.with_columns(person=sure.gather(named["person"]))
     spaces = spaces.with_columns(person=sure.gather(spaces["person"]))
     pairs = _scored_pairs(named, evidence, context)
-    return columns.components(count, _settle(pairs, named, spaces, spellings)).gather(sure)
+    joined = columns.components(count, _settle(pairs, named, spaces, spellings))
+    return joined.gather(sure), common_spaces
 
 
 def _name_points(written_out: pl.Expr) -> pl.Expr:

@@ -28,6 +28,8 @@ def bare() -> pl.Expr:
 def rekeyed(works: pl.DataFrame) -> pl.DataFrame:
     """With each `title_key` less the notes on its `title`."""
     rows = works["title"].str.contains("[", literal=True).arg_true()
+    if rows.is_empty():
+        return works
     note = pl.col("title").str.extract(_NOTES, 0)
     key = pl.col("title_key").str.strip_suffix(columns.folded(note))
     keys = works["title", "title_key"][rows].select(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from graphrec.catalogue import blocking, columns, grouping, notes
-from graphrec.catalogue.descriptions import LOOSE_SPACES, describe, is_preprint
+from graphrec.catalogue.descriptions import describe, is_preprint
 from graphrec.catalogue.manifest import Corrections
 from graphrec.catalogue.schema import FLAGS, VALUES
 
@@ -24,7 +24,7 @@ class Papers:
 def identify(records: pl.DataFrame, corrections: Corrections, issued: pl.DataFrame) -> Papers:
     """`records` has one row for each handle and format."""
     preprint = columns.streamed(records.lazy().select(is_preprint())).to_series()
-    records = records.with_row_index("row").with_columns(preprint=preprint)
+    records = blocking.with_clues(records.with_row_index("row").with_columns(preprint=preprint))
     claims = pl.concat(
         [
             records.select("row", key="handle", is_handle=True),
@@ -50,7 +50,7 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
         "row",
         "handle",
         "title_key",
-        "preprint",
+        "exclusive",
         space=pl.when(pl.col("id").is_not_null()).then("space"),
         group=columns.components(records.height, by_id),
     )
@@ -59,31 +59,22 @@ def _group(records: pl.DataFrame, claims: pl.DataFrame, corrections: Corrections
     own_ids = pl.col("handle").filter(pl.col("space").is_not_null()).n_unique() > 1
     doubts = joined.group_by("group").agg(doubt=odd_titles | own_ids).filter("doubt")
 
-    # Two ids of one namespace are two papers, but for a preprint and its published version.
-    registry = columns.namespace(pl.when(pl.col("space").is_null()).then("handle"))
-    exclusive = pl.when(~registry.is_in(["", *LOOSE_SPACES])).then(pl.lit(":") + registry)
-    rows = rows.with_columns(pl.col("space").fill_null(exclusive))
     titled = rows.drop_nulls("title_key").filter(pl.col("title_key").is_duplicated())
-    mixed = pl.col("space").has_nulls() | (pl.struct("space", "preprint").n_unique() > 1)
-    titles = titled.group_by("title_key").agg(doubt=mixed & (pl.col("group").n_unique() > 1))
+    several = blocking.mixed() & (pl.col("group").n_unique() > 1)
+    titles = titled.group_by("title_key").agg(doubt=several)
     namesakes = titled.join(titles.filter("doubt"), on="title_key", how="semi")
 
     named = [key for group in corrections.same_papers for key in group]
     named += [key for split in corrections.different_papers for side in split for key in side]
     corrected = rows["group"].gather(claims.filter(pl.col("key").is_in(named))["row"])
 
-    with_doi = pl.col("row").is_in(claims.filter(columns.is_doi(pl.col("key")))["row"].implode())
-    register = pl.coalesce("space", pl.when(with_doi).then(pl.lit(":doi")))
-    near = blocking.near_pairs(
-        records, rows.select(pl.concat_str(register, "preprint")).to_series()
-    )
+    near = blocking.near_pairs(records)
     retitled = rows["group"].gather(pl.concat(near.get_columns()))
 
     doubted = pl.concat([doubts["group"], namesakes["group"], corrected, retitled])
     in_doubt = rows["group"].is_in(doubted.implode())
     doubtful = records.filter(in_doubt).sort("handle", "format")
-    number = pl.int_range(doubtful.height, dtype=columns.ROW, eager=True)
-    near = near.select(pl.all().replace_strict(doubtful["row"], number, return_dtype=columns.ROW))
+    near = columns.placed(near, doubtful, "a", "b", by="row")
     settled = grouping.settle(describe(doubtful), near, corrections)
     settled = settled.select(pl.lit(doubtful["row"]).gather(pl.col(end)).alias(end) for end in "ab")
     return columns.components(records.height, by_id.filter(~in_doubt.gather(by_id["a"])), settled)

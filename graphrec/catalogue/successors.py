@@ -15,14 +15,23 @@ _HEIRS = {"old": pl.String, "new": pl.String}
 _TITLE_END = 6  # letters; a mended title still begins or ends as it did
 
 
+def files(new: pl.DataFrame) -> pl.Series:
+    """The sources whose records a load is compared with.
+
+    A service's reply is only a part of what it has, so nothing is missing from it.
+    """
+    return new.filter(pl.col("source") != pl.col("format"))["source"].unique()
+
+
 def inherit_handles(
     stored: pl.DataFrame, new: pl.DataFrame, decoded_anew: list[str]
 ) -> pl.DataFrame:
     """Give a reloaded record without an id the handle that it had, even if it has been edited.
 
-    The files in `decoded_anew` are as before, but read in another encoding.
+    `stored` has the records of the same `files`.
+    Those in `decoded_anew` are as before, but read in another encoding.
     """
-    old = _of_same_files(stored, new).drop_nulls("fingerprint")
+    old = stored.drop_nulls("fingerprint")
     if old.is_empty():
         return new
     on = ["source", "fingerprint"]
@@ -42,7 +51,7 @@ def inherit_handles(
 def corrected_dois(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     """(source, old, new) for each record of a reloaded file whose id, a DOI, has been corrected."""
     on, by_doi = ["source", "handle"], columns.is_doi(pl.col("handle"))
-    old = _of_same_files(stored, new).filter(by_doi)
+    old = stored.filter(by_doi, columns.among(source=files(new)))
     gone, arrived = old.join(new, on=on, how="anti"), new.filter(by_doi)
     arrived = arrived.join(old, on=on, how="anti", maintain_order="left")
     edited = pl.Series(_edits(gone, arrived), dtype=pl.String)
@@ -70,8 +79,8 @@ def returned(removed: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([unchanged, heirs.filter(pl.col("old") != pl.col("new"))])
 
 
-def with_heirs(issued: pl.DataFrame, heirs: pl.DataFrame) -> pl.DataFrame:
-    """`issued`, with each `new` handle among the ids that were handed out for its `old` one."""
+def inherited_ids(issued: pl.DataFrame, heirs: pl.DataFrame) -> pl.DataFrame:
+    """Rows for `issued` that put each `new` handle among the ids handed out for its `old` one."""
     heirs = heirs.select("old", "new").filter(pl.col("old") != pl.col("new"))
     papers = issued.filter(pl.col("name").is_null())
     added = [
@@ -79,13 +88,7 @@ def with_heirs(issued: pl.DataFrame, heirs: pl.DataFrame) -> pl.DataFrame:
         heirs.select(id="new", paper="old"),
         heirs.join(papers, left_on="old", right_on="id").select(id="new", paper="paper"),
     ]
-    return pl.concat([issued, *added], how="diagonal").select(*ISSUED)
-
-
-def _of_same_files(stored: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
-    """A service's reply is only a part of what it has, so nothing is missing from it."""
-    files = new.filter(pl.col("source") != pl.col("format"))["source"].unique()
-    return stored.filter(pl.col("source").is_in(files.implode()))
+    return pl.concat([issued.clear(), *added], how="diagonal").select(*ISSUED)
 
 
 def _in_order(gone: pl.DataFrame, arrived: pl.DataFrame) -> pl.Series:

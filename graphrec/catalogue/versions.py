@@ -11,10 +11,10 @@ _MISTITLING = "openalex"  # a few of its records have the right ids and authors,
 
 
 def upsert(stored: pl.DataFrame, new: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The stored records that stay, and the new ones that are not among them already."""
+    """The stored records that go, and the new ones that are not among them already."""
     touched = stored["handle"].is_in(new["handle"].implode())
     if not touched.any():
-        return stored, new
+        return stored.clear(), new
 
     def slots(records: pl.DataFrame) -> pl.DataFrame:
         return records.select("source", "handle", titled=pl.col("title").is_not_null())
@@ -36,7 +36,7 @@ def upsert(stored: pl.DataFrame, new: pl.DataFrame) -> tuple[pl.DataFrame, pl.Da
     ).unique()
     same = same.join(versioned.filter(pl.col("handle").is_duplicated()), on=_SLOT, how="anti")
     changed = arrived.join(same, on=_SLOT, how="anti")
-    return stored.filter(~among(stored, changed)), new.filter(among(new, changed))
+    return stored.filter(among(stored, changed)), new.filter(among(new, changed))
 
 
 def fold(records: pl.DataFrame) -> pl.DataFrame:
