@@ -102,7 +102,8 @@ class Catalogue:
         folder.mkdir()
         for name in current.files:
             shutil.copyfile(self.folder / name, folder / name)
-        manifest.write(folder, replace(current, ledger={}))
+        sums = {name: sum_ for name, sum_ in current.checksums.items() if name in current.files}
+        manifest.write(folder, replace(current, ledger={}, checksums=sums))
 
     def restore(self, other: Catalogue) -> None:
         """Replace everything by the records and corrections of `other`."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from graphrec.catalogue import amendment, storage
+from graphrec.catalogue import amendment, columns, storage
 from graphrec.catalogue.ledger import Ledger
 from graphrec.catalogue.manifest import Corrections, Manifest, Reading
 from graphrec.catalogue.merge import Merged, merge
@@ -56,7 +56,9 @@ class Contents:
 
     def find(self, **wanted: pl.Series) -> pl.DataFrame:
         """The records that have any of these values in their columns."""
-        return storage.records(self.folder, self.manifest, **wanted)
+        if self._is_small(max(map(len, wanted.values()))):
+            return storage.records(self.folder, self.manifest, **wanted)
+        return self.records.filter(columns.among(**wanted))
 
     def select(self, query: storage.Query) -> pl.DataFrame:
         """What `query` gives for each file of records."""
@@ -77,7 +79,7 @@ class Contents:
         """Commit a load that issues the ids in `heirs`. A small one merges what it reaches."""
         self._on_change()
         manifest, amended = replace(self.manifest, readings=readings), None
-        if added.height <= SMALL_LOAD * manifest.size and (ledger := self._stored_ledger()):
+        if self._is_small(added.height) and (ledger := self._stored_ledger()):
             state = amendment.State(
                 str(manifest.revision), ledger, manifest.corrections, self.issued,
                 lambda handles: self.find(handle=handles),
@@ -90,6 +92,13 @@ class Contents:
         manifest = replace(manifest, revision=amended.changes.revision)
         edit = storage.Edit(gone, added, amended.issued, removed, amended.ledger)
         self._store(manifest, edit, amended.changes)
+
+    def note(self, readings: dict[str, Reading]) -> None:
+        """Commit how sources were read, which changes no paper."""
+        none = self.find(handle=pl.Series(dtype=pl.String))
+        edit = storage.Edit(none, none, self.issued, None, self._stored_ledger())
+        self.manifest = storage.commit(self.folder, replace(self.manifest, readings=readings), edit)
+        self._forget_files()
 
     def commit(
         self,
@@ -114,16 +123,18 @@ class Contents:
         """Whether this code gave the stored revision."""
         return self.manifest.merged_by == code_stamp()
 
+    def _is_small(self, count: int) -> bool:
+        return count <= SMALL_LOAD * self.manifest.size
+
     def _stored_ledger(self) -> Ledger | None:
         return storage.ledger(self.folder, self.manifest) if self._current else None
 
     def _merge(self) -> tuple[Merged, Ledger]:
         merged, tables = merge(self.records, self.manifest.corrections, self.issued)
-        if (
-            self._current
-        ):  # Polars may hash differently after an upgrade, though the graph is the same.
-            tables_now = replace(merged.tables, revision=str(self.manifest.revision))
-            merged = replace(merged, tables=tables_now)
+        if self._current:
+            # Polars may hash differently after an upgrade, though the graph is the same.
+            graph = replace(merged.tables, revision=str(self.manifest.revision))
+            merged = replace(merged, tables=graph)
         self._merged = merged
         return merged, Ledger.of(tables)
 
@@ -135,7 +146,8 @@ class Contents:
         removed: pl.DataFrame | None,
     ) -> None:
         cheap = self._current and (self._merged or self.manifest.size < LARGE)
-        before = self.merged.tables if cheap else None
+        worthwhile = cheap and self._is_small(abs(records.height - self.manifest.size))
+        before = self.merged.tables if worthwhile else None
         merged, tables = merge(records, manifest.corrections, issued)
         changes = Changes.between(before, merged.tables) if before else None
         if changes and changes.revision != merged.tables.revision:
@@ -143,19 +155,18 @@ class Contents:
         manifest = replace(manifest, revision=merged.tables.revision, merged_by=code_stamp())
         gone, added = storage.without(self.records, records), storage.without(records, self.records)
         ledger = Ledger.of(tables)
-        large = records.height >= LARGE
-        self._store(
-            manifest,
-            storage.Edit(gone, added, merged.issued, removed, ledger if large else None),
-            changes,
-        )
+        kept = ledger if records.height >= LARGE else None
+        self._store(manifest, storage.Edit(gone, added, merged.issued, removed, kept), changes)
         self._merged = merged
-        if not large:
+        if kept is None:
             self.ledger = ledger
 
     def _store(self, manifest: Manifest, edit: storage.Edit, changes: Changes | None) -> None:
         self.manifest = storage.commit(self.folder, manifest, edit)
         self._changes = self._changes.then(changes) if self._changes and changes else changes
         self.issued, self._merged = edit.issued, None
+        self._forget_files()
+
+    def _forget_files(self) -> None:
         for name in ("records", "ledger"):
             vars(self).pop(name, None)

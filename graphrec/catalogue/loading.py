@@ -35,13 +35,15 @@ def load(
     new = intake.read(readings.noting(sources), namespace, problems, progress)
     progress("Merging")
     new = clashes.without_reused_ids(new.with_columns(pl.col("sequence") + start), problems)
-    in_files = contents.find(source=successors.files(new))
+    files = successors.files(new)
+    related = contents.find(source=files, handle=new["handle"])
+    in_files = related.filter(columns.among(source=files))
     new = successors.inherit_handles(in_files, new, readings.decoded_anew)
     new = local_keys.resolve(new, problems)
     tagged = new.filter("personal").select("handle", "keywords", "local")
     new = new.with_columns(keywords=pl.when(~pl.col("personal")).then("keywords"))
     new = new.select(*RECORDS, part=pl.lit(None, pl.String))
-    stored = contents.find(handle=new["handle"])
+    stored = related.filter(columns.among(handle=new["handle"]))
     displaced = clashes.displaced(stored, new) if overwrite else stored.clear()
     stored = storage.without(stored, displaced)
     if not overwrite and (start or new["source"].n_unique() > 1):
@@ -67,7 +69,7 @@ def load(
         gone = pl.concat([gone, storage.without(mistyped, gone)])
         contents.replace_records(gone, added, heirs, waiting if returned.height else None, noted)
     elif noted != contents.manifest.readings:
-        contents.replace_records(added, added, contents.issued.clear(), None, noted)
+        contents.note(noted)
     else:
         storage.sweep(contents.folder)
     papers = _papers(contents.ledger, new["handle"], stored, start)

@@ -47,7 +47,7 @@ def papers(ledger: Ledger, keys: pl.Series, tied: pl.DataFrame, clues: pl.DataFr
 def references(ledger: Ledger, sides: list[Frames], corrections: Corrections) -> Frames:
     """What `references.resolve` needs of other papers, beside some papers' facts before and after.
 
-    That is every reference to whatever these papers are, describe or cite in vain.
+    That is all that bears on these papers, and on what they cite other than by a paper's own id.
     """
     own = {name: pl.concat(side[name] for side in sides) for name in sides[0]}
     changed = own["keys"]["paper"]

@@ -157,7 +157,9 @@ def test_a_small_load_merges_little_and_tells_what_changed(library, monkeypatch)
     monkeypatch.setattr(contents, "merge", None)
     monkeypatch.setattr(authorship, "_everyone", None)
     assert catalogue.add([more]).new == 5
-    assert catalogue.add([own(record("Retitled", "Bo Reed=b", id="syn3"))], overwrite=True).read == 1
+    assert (
+        catalogue.add([own(record("Retitled", "Bo Reed=b", id="syn3"))], overwrite=True).read == 1
+    )
     assert catalogue.add([more]).unchanged == 5
     found, expected = catalogue.changes(before.revision), Changes.between(before, whole(catalogue))
     assert found.revision == catalogue.revision() == expected.revision
