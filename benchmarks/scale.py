@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import jobs, warm, web
+from benchmarks import interfaces, jobs, warm, web
 from benchmarks.harness import apart, neo4j_env, report, run, scratch
 from graphrec import synthetic
 from graphrec.index.files import open_index
@@ -50,6 +50,9 @@ def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) ->
         listed = graphrec("recommend", "--author", hub, "--method", method)
         target = "5 at 1M" if method.startswith(("can", "du")) else ""
         report(f"{method} for the best-connected author", listed.seconds, target=target)
+    for method in ("can", "du"):
+        listed = graphrec("recommend", "--author", people[2], "--method", method, "--gamma", 0.5)
+        report(f"{method} with another gamma, for a median author", listed.seconds)
     for command in (
         ["stats"],
         ["search", "coral reefs with random walks"],
@@ -62,6 +65,7 @@ def measure(size: int, folder: Path, env: dict[str, str], memory: int | None) ->
     ):
         report(command[0], graphrec(*command).seconds)
 
+    apart(interfaces.measure, settings)
     apart(web.measure, settings)
     apart(jobs.measure, settings)
 
