@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphrec.scoring.base import Neighbourhood, no_rows
-from graphrec.scoring.corpus import Corpus, Mask, Rows, coauthorship, row_of, touched
+from graphrec.scoring.corpus import Corpus, Mask, Rows, coauthorship, columns_of, row_of
 
 BEYOND = 3  # co-authorships that are searched outside the neighbourhood
 
@@ -14,6 +14,7 @@ class Chains:
         self._distances = np.full(self._graph.shape[0], -1, np.int8)
         self._distances[around.coauthors] = around.distances
         self._distances[authors] = 0
+        self._beyond = BEYOND if len(authors) else 0
 
     def to(self, person: int) -> Rows:
         """The people on a shortest chain, both ends included; none if it is too long.
@@ -22,9 +23,10 @@ class Chains:
         """
         rings = [np.array([person])]
         while not len(met := rings[-1][self._distances[rings[-1]] >= 0]):
-            if len(rings) > BEYOND:
+            if len(rings) > self._beyond:
                 return no_rows()
-            rings.append(np.setdiff1d(touched(self._graph, rings[-1]), np.concatenate(rings)))
+            reached = columns_of(self._graph, rings[-1])
+            rings.append(np.setdiff1d(reached, np.concatenate(rings), assume_unique=True))
         chain = [int(met[0])]
         for ring in reversed(rings[:-1]):
             chain.append(self._closest(chain[-1], np.isin(row_of(self._graph, chain[-1]), ring)))
