@@ -116,12 +116,14 @@ def phrase_stems(phrase: str) -> list[str]:
 def spellings(sought: list[str], text: str) -> list[str]:
     """For each sought stem, the word in `text` that first has it; without one, the stem."""
     missing, found = set(sought), {}
-    for word in _stemmed(text):
+    for token in text.split():
         if not missing:
             break
-        if word.stem in missing:
-            missing.remove(word.stem)
-            found[word.stem] = word.text
+        for word in analyse(token):
+            if word.stem in missing:
+                missing.remove(word.stem)
+                written = token.strip(_PUNCTUATION).lower()  # with its accents
+                found[word.stem] = written if folded(written) == word.text else word.text
     return [found.get(stem, stem) for stem in sought]
 
 

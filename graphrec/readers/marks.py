@@ -99,7 +99,8 @@ class Marks:
                 try:
                     reader = checked_name(row["reader"])
                     if not (paper := _markable_id(db, index, reader, row["paper"])):
-                        raise UsageError(f"no paper has the id {row['paper']!r}")
+                        hint = f"; write a PMID as pmid:{row['paper']}" * row["paper"].isdigit()
+                        raise UsageError(f"no paper has the id {row['paper']!r}{hint}")
                     marks.setdefault(reader, {})[paper] = checked_mark(row["mark"])
                 except UsageError as error:
                     faults.append(f"{path}, line {line}: {error}")

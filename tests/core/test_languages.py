@@ -3,7 +3,7 @@
 import pytest
 
 from graphrec import Library
-from graphrec.index.words import possible_stems, stems
+from graphrec.index.words import possible_stems, spellings, stems
 from tests.core.conftest import ids
 from tests.support import paper, write_jsonl
 
@@ -95,3 +95,10 @@ def test_reasons_and_labels_name_no_stop_word(mixed):
     words = set(said.lower().replace(",", " ").split())
     assert "pest" in words
     assert not words & {"das", "und", "der"}
+
+
+def test_reasons_spell_a_word_with_its_accents():
+    assert spellings(stems("alteren Menschen"), "Stürze bei „Älteren“ Menschen") == [
+        "älteren",
+        "menschen",
+    ]

@@ -135,8 +135,12 @@ def test_marks_from_a_table(small, tmp_path, text):
 
 
 def test_a_faulty_table_marks_nothing(small, tmp_path):
-    (tmp_path / "marks.csv").write_text("reader,paper,mark\na,p1,relevant\na,p9,known\na,p2,good\n")
-    with pytest.raises(InputError, match=r"marks.csv, line 3: .*'p9'\n.*line 4: 'good' is no mark"):
+    (tmp_path / "marks.csv").write_text(
+        "reader,paper,mark\na,p1,relevant\na,909,known\na,p2,good\n"
+    )
+    with pytest.raises(
+        InputError, match=r"marks.csv, line 3: .*pmid:909\n.*line 4: 'good' is no mark"
+    ):
         small.mark_from(tmp_path / "marks.csv")
     assert small.readers.all() == []
 
