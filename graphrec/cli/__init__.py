@@ -1,6 +1,7 @@
 """The `graphrec` command. A subcommand's module is imported only when it runs."""
 
 import gc
+import io
 import os
 import sys
 from importlib import import_module
@@ -86,6 +87,8 @@ class _Commands(click.Group):
         for name, value in _LIBRARY_SETTINGS.items():
             os.environ.setdefault(name, value)
         gc.set_threshold(50_000)  # imports and loads make many objects, and few cycles
+        if isinstance(sys.stdout, io.TextIOWrapper):  # whatever the locale, as in Python 3.15
+            sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
         try:
             for argument in ctx.args:
                 argument.encode()

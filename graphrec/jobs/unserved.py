@@ -27,6 +27,7 @@ class Cause(Enum):
     FILTERED = "their filters and marks leave none of the papers that arrive", False
     FILES_ONLY = "no job mails them; their digests are in files and in the app", False
     NO_JOB = "no job has their address, and they have subscribed to none", True
+    NONE_LEFT = "their interests were deleted", False
     NO_INTEREST = "they have no interest yet", True
 
 
@@ -45,11 +46,12 @@ def unserved_people(
         for person in audience.deleted.values():
             causes.setdefault(person, []).append(Cause.DELETED)
 
-    people = defaultdict(list)
+    people, had_interests = defaultdict(list), services.subscriptions.people_of_deleted()
     for person in sorted(causes, key=str.casefold):
         found = [Cause.REVOKED] if person in inquiry.revoked else causes[person]
+        found = found or [Cause.NONE_LEFT if person in had_interests else Cause.NO_INTEREST]
         if None not in found:
-            people[next((c for c in Cause if c in found), Cause.NO_INTEREST)].append(person)
+            people[next(c for c in Cause if c in found)].append(person)
     groups = [Unserved(c.value[0], tuple(people[c]), c.value[1]) for c in Cause if c in people]
     return sorted(groups, key=lambda group: not group.needs_attention)
 

@@ -17,6 +17,7 @@ from graphrec.lists.recommender import DEFAULT_TOP, Recommender
 from graphrec.lists.who import Who
 from graphrec.lookup.papers import columns_for, describe
 from graphrec.lookup.words import title_letters
+from graphrec.model.records import Record
 from graphrec.readers.registry import Readers
 from graphrec.results import Entry, Paper, Recommendations
 from graphrec.scoring.base import Ranking
@@ -162,14 +163,19 @@ class View:
 
 def _some_of(area: Area, seeds: int, closest: int) -> str:
     """As in "3 of your 12 papers and 5 of the 30 closest matches"."""
-    resolved = area.resolved
-    total = min(len(area.seeds), MOST_SEEDS) + len(resolved.query.outside or ())
-    yours = resolved.kind in ("author", "reader")
+    resolved, query = area.resolved, area.resolved.query
+    # A reader's description is among the texts, and is no paper.
+    unloaded = sum(text != Record(abstract=text.abstract) for text in resolved.texts)
+    total = min(len(area.seeds), MOST_SEEDS) + unloaded
+    wrote, others = len(query.own) > 0, unloaded or not np.isin(area.seeds, query.own).all()
+    whose, how = "your" if wrote and not others else "the", ""
+    if resolved.kind == "reader" and others:
+        how = " you wrote or liked" if wrote else " you liked"
     if total == 1:
-        of_seeds = "your paper" if yours else "the paper you gave"
+        of_seeds = "your paper" if whose == "your" else f"the paper{how or ' you gave'}"
     elif len(area.seeds) > MOST_SEEDS:
-        of_seeds = f"{seeds} in a sample of {total:,} of {'your' if yours else 'the'} papers"
+        of_seeds = f"{seeds} in a sample of {total:,} of {whose} papers{how}"
     else:
-        of_seeds = f"{seeds} of {'your' if yours else 'the'} {total:,} papers"
+        of_seeds = f"{seeds} of {whose} {total:,} papers{how}"
     of_closest = f"{closest} of the {len(area.closest)} closest matches"
     return " and ".join([of_seeds] * (seeds > 0) + [of_closest] * (closest > 0))

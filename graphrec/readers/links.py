@@ -37,6 +37,10 @@ class MailLinks:
         """An ordinary page, which asks for sign-in."""
         return f"{self.base_url}/why?{urlencode({'reader': self.reader, 'paper': paper})}"
 
+    def start(self) -> str:
+        """The page that gives the reader something to start from. It asks for sign-in."""
+        return f"{self.base_url}/start?{urlencode({'reader': self.reader})}"
+
     def _signed(self, action: str, target: str, page: str = "mail") -> str:
         claim = f"{self.reader_id}.{action}.{_encoded(target.encode())}"
         return f"{self.base_url}/{page}/{claim}.{_signature(self.key, claim)}"

@@ -86,6 +86,8 @@ class Planner:
             step.remarks.append(f"{row.name} is taken for this person, who is here already")
         elif known.listing and name_key(row.name) != known.name:
             step.changes.append(f"now listed as {row.name}")
+            if row.name != known.person:
+                step.remarks.append(f"the app and mails still call them {known.person}")
         self._address(step, known, before)
         if known.reader or not known.listing:
             step.creates = not known.reader
@@ -150,7 +152,8 @@ class Planner:
         step.remarks += filter(None, [finding.remark])
         fits = plural(len(finding.others), "author record")
         if others and chosen:
-            step.remarks.append(f"not taken: {fits} that may be theirs too")
+            beside = f"to add one, give its id together with {'; '.join(chosen)}"
+            step.remarks.append(f"not taken: {fits} that may be theirs too; {beside}")
         elif others:
             step.remarks.append(f"the name is ambiguous: it may mean {fits}, and none is taken")
 

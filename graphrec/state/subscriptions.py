@@ -50,6 +50,10 @@ class Subscriptions:
         rows = self._state.read(query, " ".join(reader.split()))
         return str(rows[0]["person"]) if rows else None
 
+    def people_of_deleted(self) -> set[str]:
+        """Everyone who has had a reader deleted."""
+        return {row["person"] for row in self._state.read("SELECT person FROM deleted_readers")}
+
 
 def add(db: Connection, reader: str, job: str) -> None:
     """Subscribe a reader. Mails that they stopped stay stopped."""

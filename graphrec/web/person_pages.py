@@ -43,8 +43,13 @@ def records(request: Request, visitor: Visiting, author: Id, back: str = "/") ->
     """The record just chosen, those that may be the same person's, and those claimed before."""
     lookup = visitor.library.lookup
     chosen = lookup.author_record(author)
-    alike = {each.author.id: each for each in lookup.namesakes(chosen.author.id)}
     claimed = [own.id for own in visitor.own]
+    if chosen.author.id in claimed:  # nothing new is claimed, so no earlier choice is in doubt
+        others = [lookup.author_record(id_) for id_ in claimed if id_ != chosen.author.id]
+        others += visitor.namesakes
+    else:
+        others = lookup.namesakes(chosen.author.id)
+    alike = {each.author.id: each for each in others}
     unlike = [id_ for id_ in claimed if id_ != chosen.author.id and id_ not in alike]
     return page(
         request,

@@ -12,7 +12,7 @@ from fastapi import Depends, Query, Request
 from graphrec.errors import NotFoundError, UsageError
 from graphrec.library import Library
 from graphrec.model.readers import LIKED, MAX_NAME, Reader
-from graphrec.results import Author
+from graphrec.results import Author, AuthorOverview
 from graphrec.state.access import SignIn
 from graphrec.web import cookies
 
@@ -63,6 +63,11 @@ class Visitor:
     def own(self) -> list[Author]:
         """The loaded authors who are the person of the interest in view."""
         return self.library.lookup.find_authors(self.reader.authors if self.reader else ())
+
+    @cached_property
+    def namesakes(self) -> list[AuthorOverview]:
+        """The records that may be that person's too."""
+        return self.library.namesakes([own.id for own in self.own]) if self.own else []
 
     @cached_property
     def followed(self) -> list[Author]:

@@ -46,6 +46,22 @@ def test_foundations_leave_out_what_is_known_to_the_subject(shore):
     assert stubs[1].title in left and not {stubs[0].title, "kelp0"} & set(left)
 
 
+@pytest.mark.parametrize(
+    ("settings", "liked", "wording"),
+    [
+        ({"authors": ADA}, ["kelp3"], "3 of your 3 papers and"),
+        ({"authors": ADA}, ["kelp7"], "4 of the 4 papers you wrote or liked and"),
+        ({"about": "kelp forests"}, ["kelp7", "kelp8"], "2 of the 2 papers you liked and"),
+        ({"about": "kelp forests"}, ["kelp7"], "the paper you liked and"),
+    ],
+)
+def test_reasons_call_only_written_papers_yours(shore, settings, liked, wording):
+    shore.readers.add("ada", **settings)
+    shore.mark("ada", liked, "relevant")
+    first = shore.recommend(reader="ada", view="foundations").entries[0]
+    assert first.reason.startswith(f"cited by {wording}")
+
+
 def test_a_text_has_the_views_of_its_best_matches(shore):
     assert CLASSIC["title"] in listed(shore, "foundations", about="kelp forests", top=3)
     assert listed(shore, "surveys", about="kelp forests") == ["survey"]

@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphrec.cli import main
 from graphrec.errors import InputError
 from graphrec.roster import people, rows
 from graphrec.roster.rows import Row
@@ -255,3 +257,27 @@ def test_no_two_rows_get_one_person_and_an_unchanged_row_keeps_its_own(before, a
     assert len({each.person for each in found.values()}) == len(found)
     for name, box in set(before) & set(after):
         assert found[Row(1, name, box)].person == f"{name} {box}"
+
+
+def test_the_plan_gives_every_id_that_keeps_two_records(lab, take):
+    lab.add([by("late", "Koalas again", "Pat Q. Koalason", "koala-2")])
+    (step,) = take("Pat Koalason,p@example.org,,,").steps
+    assert [c.id for c in step.candidates] == ["koala-2"]
+    assert step.remarks[0].endswith("together with a10")
+    (step,) = take("Pat Q. Koalason,p@example.org,,,koala-2; a10").steps
+    assert step.remarks == ["the app and mails still call them Pat Koalason"]
+    assert set(lab.readers.get("Pat Koalason").authors) == {"a10", "koala-2"}
+
+
+def test_a_digest_with_nothing_to_start_from_links_to_the_start(lab, smtp, take):
+    take("Nora Nobody,n@example.org,,,")
+    lab.jobs.run("weekly", now=MONDAY)
+    digest = smtp.mails("n@example.org")[-1]
+    for kind in ("plain", "html"):
+        assert "/start?reader=Nora+Nobody" in digest.get_body((kind,)).get_content()
+
+
+def test_accented_names_are_printed_in_an_ascii_locale(lab, roster):
+    arguments = ["reader", "import", str(roster("Zoë Gröller,z@example.org,,,")), "--dry-run"]
+    result = CliRunner(charset="ascii").invoke(main, arguments)
+    assert result.exit_code == 0 and "Zoë Gröller" in result.stdout_bytes.decode()

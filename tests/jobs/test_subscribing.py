@@ -166,6 +166,9 @@ def test_status_names_who_gets_nothing_and_why(cli, small, smtp, open_job):
     small.jobs.subscribe("pending", "weekly", "pending@example.org")
     small.jobs.unsubscribe("quiet")
     small.access.issue("newcomer")
+    small.readers.add("tidy")
+    small.access.issue("tidy")
+    small.readers.remove("tidy")
     small.access.revoke("gone")
     smtp.on_recipient = lambda to: "550 unknown" if to.startswith("bounced") else None
     small.jobs.run("weekly")
@@ -178,6 +181,7 @@ def test_status_names_who_gets_nothing_and_why(cli, small, smtp, open_job):
         "pending": ("not confirmed", True),
         "idle": ("subscribed to none", True),
         "newcomer": ("no interest", True),
+        "tidy": ("were deleted", False),
         "gone": ("revoked", False),
         "quiet": ("stopped", False),
         "left": ("left the job", False),

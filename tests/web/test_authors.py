@@ -111,3 +111,23 @@ def test_readers_can_be_managed_while_the_graph_is_away(library, web, monkeypatc
     monkeypatch.setattr(library._home, "index", fail)
     assert library.readers.edit("me", since="2020").muted == ("ed-po",)
     assert library.readers.edit("me", muted=()) == library.readers.all()[0]
+
+
+def test_a_record_that_was_chosen_for_someone_leads_to_their_others(library, web, tmp_path):
+    longer = paper("later", "Tides", []) | {"authors": [{"id": "ada-2", "name": "Ada M. Lee"}]}
+    library.load(write_jsonl(tmp_path / "more.jsonl", [longer]), train=False)
+    library.readers.add("me", authors=["cy-om", "ada-lee"])
+    for path in ("/", "/interests"):
+        page = lxml.html.fromstring(web.get(path, params={"reader": "me"}).text)
+        (offer,) = page.xpath("//p[contains(., 'Are you also Ada M. Lee')]/a/@href")
+    boxes = lxml.html.fromstring(web.get(offer).text).xpath("//input[@name='author']")
+    ticked = {box.get("value"): box.checked for box in boxes}
+    assert ticked == {"cy-om": True, "ada-lee": True, "ada-2": False}
+    assert "Are you also" not in web.post("/you", data={"author": list(ticked)}).text
+
+
+def test_deleting_the_last_interest_says_that_it_forgets_the_author(library, web):
+    library.readers.add("me", authors="cy-om")
+    assert "forgets which author" in web.get("/interests").text
+    library.readers.add("me/second", person="me")
+    assert "forgets which author" not in web.get("/interests").text
