@@ -157,7 +157,7 @@ class Evidence:
     kind: str  # a key of `graphrec.lists.reasons.KINDS`
     text: str
     papers: tuple[Paper, ...] = ()  # the papers that it speaks of, loaded ones first
-    authors: tuple[Author, ...] = ()  # for a path, in order from the subject
+    authors: tuple[Author, ...] = ()  # all that it speaks of; for a path, in order from the subject
     terms: tuple[str, ...] = ()
     paper_count: int = 0  # of all that it speaks of, shown or not
 

@@ -219,7 +219,7 @@ class Recommender:
             tie.kind,
             wording.sentence(paper, tie),
             tuple(describe(self._home, index, papers[:shown])),
-            tuple(author_at(index, row) for row in tie.authors[:EVIDENCE_SHOWN].tolist()),
+            tuple(author_at(index, row) for row in tie.authors.tolist()),
             tuple(wording.terms(paper, tie)),
             len(papers),
         )

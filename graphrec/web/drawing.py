@@ -105,7 +105,7 @@ def draw(explanation: Explanation, you: str, link: Link, narrow: bool) -> Drawin
 def _chains(evidence: Evidence, drawn: list[str], link: Link, listed: str) -> list[list[Node]]:
     """Each chain is one way from the visitor to the paper. Nodes not yet `drawn` come first.
 
-    One last node stands for the papers that have no room or no title, and leads to `listed`.
+    One last node stands for whatever has no room or no title, and leads to `listed`.
     """
     authors = [_author(author, link) for author in evidence.authors]
     if evidence.kind in _PATHS:
@@ -118,6 +118,8 @@ def _chains(evidence: Evidence, drawn: list[str], link: Link, listed: str) -> li
     if left := evidence.paper_count - named:
         name = f"and {left:,} more" if named else plural(left, "paper")
         nodes.append(Node("rest", name + ", not loaded" * (not nodes), listed))
+    elif (left := len(authors) - len(nodes)) > 0:
+        nodes.append(Node("rest", f"and {left:,} more", listed))
     return [[node] for node in nodes]
 
 

@@ -194,6 +194,11 @@ def test_notices_and_the_why_page_are_true(small, tab):
     rest.click()
     assert len(set(to_the_end(tab, rest.get_attribute("href")[1:]))) == 25
 
+    tab.goto("/why?author=cy-om&paper=old")
+    rest = tab.locator(".graph.wide").get_by_role("link", name="and 37 more").last
+    rest.click()
+    expect(tab.locator(rest.get_attribute("href")).get_by_role("link")).to_have_count(40)
+
 
 def test_everything_can_be_reached(tab):
     tab.goto("/paper?id=old")
