@@ -77,12 +77,13 @@ def identify(
     nodes = nodes.select("id", name=pl.coalesce("name", "id"))
     keys = keys.select("key", node=row_of.gather(keys["person"]))
     author = row_of.gather(named["person"])
-    claimed = pl.concat([keys, given.select("key", node=author.gather(given["mention"]))])
+    given = given.select("key", node=author.gather(given["mention"]))
+    given = given.filter(given["key"] != nodes["id"].gather(given["node"]))  # which `keys` has
     wrote = named.select(*place, "name", year=papers["year"].gather(named["paper"]), author=author)
     pair = pl.col("paper").cast(pl.UInt64) * (1 << 32) + pl.col("author")
     wrote = wrote.with_columns(pair=pair).sort("pair", maintain_order=True)
     wrote = wrote.with_columns(repeat=pl.col("pair").diff().eq_missing(0)).drop("pair")
-    claimed = claimed.unique().rename({"node": "author"})
+    claimed = pl.concat([keys, given]).unique().rename({"node": "author"})
     return Authors(columns.with_aliases(nodes, keys), wrote, claimed, spaces, issued)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+import pyarrow.compute as pc
 import xxhash
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
@@ -67,10 +68,12 @@ def placed(
     frame: pl.DataFrame, nodes: pl.DataFrame, *names: str, by: str = "paper"
 ) -> pl.DataFrame:
     """With row numbers of `nodes` in place of the values that they have in `by`; else null."""
-    rows = pl.int_range(nodes.height, dtype=ROW, eager=True)
-    return frame.with_columns(
-        pl.col(names).replace_strict(nodes[by], rows, default=None, return_dtype=ROW)
-    )
+    known = nodes[by].to_arrow()
+
+    def rows(values: pl.Series) -> pl.Series:  # Arrow looks up twice as fast as Polars
+        return pl.Series(values.name, pc.index_in(values.to_arrow(), known), dtype=ROW)
+
+    return frame.with_columns(rows(frame[name]) for name in names)
 
 
 def among(**wanted: pl.Series) -> pl.Expr:

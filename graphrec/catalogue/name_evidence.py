@@ -1,6 +1,7 @@
 """How common each name is in this corpus, and what its bearers have in common."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import polars as pl
 
@@ -45,12 +46,13 @@ def parsed(named: pl.DataFrame, spaces: pl.DataFrame) -> tuple[pl.DataFrame, lis
     """
     texts = named.group_by("name").agg(pl.col("open").any())
     everyone = max(texts.height, _SAMPLE)
-    families = {people.parse(name).family for name in texts.filter("open")["name"]}
+    parse = cache(people.parse)  # whose own cache a large corpus outgrows
+    families = {parse(name).family for name in texts.filter("open")["name"]}
     words = pl.col("name").str.to_lowercase().str.extract_all("[a-z]+")
     plain = pl.col("name").str.contains(r"^[A-Za-z .,-]*$")
     related = words.list.eval(pl.element().is_in(list(families))).list.any()
     texts = texts.filter(pl.col("open") | ~plain | related)
-    names = [people.parse(name) for name in texts["name"]]
+    names = [parse(name) for name in texts["name"]]
     spellings = sorted(set(names))
     number = {name: n for n, name in enumerate(spellings)}
     facts = pl.DataFrame(
