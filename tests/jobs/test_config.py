@@ -28,7 +28,7 @@ def test_every_commented_setting_of_the_first_file_works(library):
     path = library.jobs.init()
     path.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", path.read_text()))
     job = library.jobs.read().jobs["weekly"]
-    assert (len(job.sources), len(job.folders), job.choices()["explore"]) == (2, 3, 0.3)
+    assert (len(job.sources), len(job.folders), job.choices()["explore"]) == (3, 3, 0.3)
 
 
 @pytest.mark.parametrize(
