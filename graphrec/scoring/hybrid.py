@@ -5,6 +5,7 @@ score(i) = w_a·S_a(i) + w_k·S_k(i) + w_r·S_r(i), with preferences and weights
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -15,14 +16,17 @@ from graphrec.scoring.carrying import on_demand
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
+    Mask,
     Matrix,
     Rows,
     columns_of,
     compact,
     ones,
+    touched,
     uses,
 )
 from graphrec.scoring.options import Options
+from graphrec.scoring.sparse import Vector
 from graphrec.scoring.tfidf import rarity
 
 FACETS = ("authors", "keywords", "references")
@@ -41,9 +45,15 @@ def hybrid_features(corpus: Corpus) -> Matrix:
 
 
 @on_demand
+def hybrid_uses(corpus: Corpus) -> Rows:
+    """How many papers have each feature."""
+    return uses(hybrid_features(corpus)).astype(np.int32)
+
+
+@on_demand
 def hybrid_rarity(corpus: Corpus) -> Floats:
     """For each feature, 1 if one paper has it, falling to nearly 0 if all do."""
-    others, papers = np.maximum(uses(hybrid_features(corpus)) - 1, 0), max(len(corpus), 1)
+    others, papers = np.maximum(hybrid_uses(corpus) - 1, 0), max(len(corpus), 1)
     return np.asarray(rarity(others, papers, least=0) / np.log(papers + 1, dtype=np.float32))
 
 
@@ -93,9 +103,26 @@ class Learned:
 
 @dataclass(frozen=True, eq=False)
 class _Model:
+    corpus: Corpus
+    marked: Rows
     columns: Rows  # the features with a preference
     preferences: Floats
-    sums: Floats  # papers × facets: S
+
+    @cached_property
+    def sums(self) -> Floats:
+        """Papers × facets: S, on a common scale. In each facet the unmarked papers reach ±1."""
+        corpus = self.corpus
+        by_facet = _by_facet(corpus, self.columns, self.preferences)
+        sums = hybrid_features(corpus) @ by_facet * hybrid_scale(corpus)
+        reach = np.abs(sums.T, order="C")
+        reach[:, self.marked] = 0
+        return np.asarray(sums * reciprocal(reach.max(axis=1, initial=0)))
+
+    def telling(self) -> Mask:
+        """Which preferences bear on an unmarked paper."""
+        marked = Vector.summed(touched(hybrid_features(self.corpus), self.marked))
+        others = hybrid_uses(self.corpus)[self.columns] > marked.at(self.columns)
+        return np.asarray(others & (self.preferences != 0))
 
 
 class Hybrid:
@@ -149,13 +176,9 @@ class Hybrid:
         shares /= max(len(marked) + len(outside or ()), 1)
         shares[query.followed] = 1
         shares[query.authors] = 0  # or everyone would be their own favourite
-        columns = np.flatnonzero(shares)
+        columns = np.flatnonzero(shares != 0)
         preferences = shares[columns] * hybrid_rarity(corpus)[columns]
-        sums = features @ _by_facet(corpus, columns, preferences) * hybrid_scale(corpus)
-        # The common scale: in each facet the unmarked papers reach 1, or −1.
-        reach = np.abs(sums.T, order="C")
-        reach[:, marked] = 0
-        return _Model(columns, preferences, sums * reciprocal(reach.max(axis=1, initial=0)))
+        return _Model(corpus, marked, columns, preferences)
 
     def _weights(self, query: Query, model: _Model) -> Floats:
         if self._weighting == "fixed":
@@ -167,9 +190,9 @@ class Hybrid:
 
     def _by_variance(self, model: _Model) -> Floats:
         weights = np.zeros(len(FACETS))
-        facets = _facet_of(self._corpus, model.columns)
+        facets, telling = _facet_of(self._corpus, model.columns), model.telling()
         for facet in range(len(FACETS)):
-            if model.sums[:, facet].any():  # a facet that tells no papers apart gets no weight
+            if telling[facets == facet].any():  # a facet that tells no papers apart gets no weight
                 preferences = model.preferences[facets == facet]
                 weights[facet] = preferences.var(dtype=np.float64) + CONSTANT
                 if self._weighting == "variance-max":
