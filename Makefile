@@ -9,7 +9,8 @@ demo: .venv/installed  ## Print a list from a generated corpus
 	$(BIN)/graphrec demo
 
 test: .venv/installed-dev  ## Run every test that this machine can run
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	@# Three processes fill two cores, since many tests wait for servers.
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 lint: .venv/installed-dev  ## Ruff on all code; strict mypy and the layers on the source
 	$(BIN)/ruff check .
