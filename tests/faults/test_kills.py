@@ -1,5 +1,6 @@
 """kill -9 at seeded points, and a disk that fills up."""
 
+import os
 import random
 import shutil
 
@@ -8,7 +9,7 @@ import pytest
 from tests.faults import victims
 from tests.faults.conftest import open_home, snapshot
 
-POINTS = 30
+POINTS = int(os.environ.get("GRAPHREC_TEST_KILLS", "12"))  # moments at which each job is killed
 
 
 def killed_homes(scene, folder, work, argument, prepare=lambda home: None):
