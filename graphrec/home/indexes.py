@@ -14,6 +14,7 @@ from graphrec.errors import StoreError
 from graphrec.graph.store import Store
 from graphrec.index import Index, embeddings
 from graphrec.index.files import CONTENTS, open_index, save
+from graphrec.index.shelf import Writer
 from graphrec.model.progress import Progress, silent
 from graphrec.system.files import NoSpaceError, code_stamp, out_of_space
 
@@ -54,20 +55,20 @@ class Indexes:
             if store.revision() != revision:  # Neo4j's owner may be another home
                 raise StoreError(f"the graph ({store.describe()}) has just changed; try again")
 
-        with self._writing(revision) as folder:
-            save(build(revision, export, self._embed(progress), progress), folder, progress)
+        with self._writing(revision) as writer:
+            save(build(revision, export, self._embed(progress), progress), writer, progress)
         self.keep_only(revision)
         if index := self.open(revision):
             return index
-        raise StoreError(f"the new index in {folder} cannot be read")
+        raise StoreError(f"the new index in {writer.folder} cannot be read")
 
     def update(self, changes: Changes) -> None:
         """Write the index that `changes` lead to, if there is one of their base. That one stays."""
         from graphrec.index.update import updated
 
         if changes.revision != changes.base and (old := open_index(self.folder(changes.base))):
-            with self._writing(changes.revision) as folder:
-                save(updated(old, changes, self._embed(silent)), folder)
+            with self._writing(changes.revision) as writer:
+                save(updated(old, changes, writer.join, self._embed(silent)), writer)
 
     def keep_only(self, revision: str) -> None:
         for other in self.root.glob("index/*"):
@@ -75,13 +76,15 @@ class Indexes:
                 shutil.rmtree(other, ignore_errors=True)
 
     @contextmanager
-    def _writing(self, revision: str) -> Iterator[Path]:
+    def _writing(self, revision: str) -> Iterator[Writer]:
         folder = self.folder(revision)
         for other in self.root.glob("index/*"):
             if other == folder or not other.name.startswith(self._recipe):  # makes room
                 shutil.rmtree(other, ignore_errors=True)
         try:
-            yield folder
+            folder.mkdir(parents=True)
+            with Writer(folder) as writer:
+                yield writer
         except OSError as error:
             full = out_of_space(error, self.root)
             shutil.rmtree(folder, ignore_errors=True)

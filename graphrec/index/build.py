@@ -19,7 +19,6 @@ from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
 from graphrec.system.heap import trim_heap
 
 Embed = Callable[[list[str]], Floats]
-Links = dict[str, Matrix]
 
 LINKS = {  # matrices of the corpus, and their exports
     "references": "export_citations",
@@ -46,7 +45,8 @@ def build(
         name: _edges(export, LINKS[name], citable, targets)
         for name, targets in zip(LINKS, (citable, authors["id"], keywords["id"]), strict=True)
     }
-    links, stub_links = without_stubs(links, len(papers))
+    stub_links = {name: matrix[len(papers) :] for name, matrix in links.items()}
+    links = {name: matrix[: len(papers)] for name, matrix in links.items()}
     venues = pc.unique(papers["venue"]).drop_null().sort()
     corpus = Corpus(
         terms=counts.terms,
@@ -78,14 +78,6 @@ def build(
         notices=pc.equal(papers["kind"], NOTICE).fill_null(False).to_numpy(),
         stub_links=stub_links,
         drift=np.zeros(1, np.int64),
-    )
-
-
-def without_stubs(links: Links, papers: int) -> tuple[Links, Links]:
-    """The papers' rows of each matrix, and the stubs'."""
-    return (
-        {name: matrix[:papers] for name, matrix in links.items()},
-        {name: matrix[papers:] for name, matrix in links.items()},
     )
 
 

@@ -16,22 +16,25 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from graphrec.index import Ids, Index
-from graphrec.index.build import Embed, build, without_stubs
+from graphrec.index.build import Embed, build
 from graphrec.index.exports import from_strings, to_strings
 from graphrec.index.strings import Strings
 from graphrec.model.changes import Changes
-from graphrec.scoring.carrying import inverse, overlaid, taken
 from graphrec.scoring.corpus import (
     Axis,
     Corpus,
     Earlier,
+    Join,
     Mask,
     Matrix,
     Rows,
+    cited_by,
     compact,
     term_uses,
+    touched,
     uses,
 )
+from graphrec.scoring.splicing import inverse, lost, overlaid, placed, taken
 
 MOST_DRIFT = 0.1  # of the papers; when so many have changed, everything is derived anew
 FEWEST_CARRIED = 2_000  # papers; for fewer, deriving anew takes no time
@@ -93,7 +96,7 @@ class _Merged:
         return Ids(_strings(self.strings), _strings(aliases["alias"]), aliases["row"].to_numpy())
 
 
-def updated(old: Index, changes: Changes, embed: Embed | None = None) -> Index:
+def updated(old: Index, changes: Changes, join: Join, embed: Embed | None = None) -> Index:
     """The index of the revision that `changes` lead to. `old` is that of their base."""
     new = build("", partial(_export, changes), embed)
 
@@ -116,14 +119,17 @@ def updated(old: Index, changes: Changes, embed: Embed | None = None) -> Index:
     words = _Merged.of(old.name_words, bearers > 0, new.name_words)
 
     def counts(held: Matrix, come: Matrix) -> Matrix:
-        return overlaid(held, papers.unchanged, stems.old, _spread(come, papers.new, stems.new))
+        fresh = _spread(come, papers.new, stems.new)
+        return overlaid(held, papers.unchanged, stems.old, fresh, join)
 
     def venues_of(index: Index, places: Rows) -> Rows:
         return taken(inverse(places, len(index.venue_names)), index.corpus.venues, -1)
 
     rows: dict[Axis, Rows] = {
         "papers": papers.old,
-        "citable": _citable(old, papers, stubs),
+        "citable": np.concatenate(
+            [papers.old, np.where(stubs.old < 0, -1, stubs.old + len(before))]
+        ),
         "authors": authors.old,
         "keywords": keywords.old,
         "stems": stems.old,
@@ -133,15 +139,27 @@ def updated(old: Index, changes: Changes, embed: Embed | None = None) -> Index:
         "authors": [authors.strings],
         "keywords": [keywords.strings],
     }
-    changed, links = papers.new >= 0, {}
-    for name, (*_, axis) in _EDGES.items():
-        difference, touched = _difference(changes, name, finders)
-        held = sparse.vstack([getattr(before, name), old.stub_links[name]], "csr")
-        links[name] = overlaid(held, rows["citable"], rows[axis], difference)
-        changed[touched[(touched >= 0) & (touched < len(changed))]] = True
-    links, stub_links = without_stubs(links, len(changed))
+    differences = {name: _difference(changes, name, finders) for name in _EDGES}
+    changed = papers.new >= 0
+    for _, ends in differences.values():
+        changed[ends[(ends >= 0) & (ends < len(changed))]] = True
 
-    drift = old.drift + changed.sum() + (inverse(papers.old, len(before)) < 0).sum()
+    # A stub that became a paper, or the reverse, is out of order, so its edges are laid anew.
+    moved = rows | {"citable": _citable(old, rows["citable"], finders["citable"])}
+    citers = touched(cited_by(before), moved["citable"][moved["citable"] != rows["citable"]])
+    relinked = changed | np.isin(papers.old, citers)
+    kept, links, stub_links = np.where(relinked, -1, papers.old), {}, {}
+    redone = lost(kept, len(before))
+    for name, (*_, axis) in _EDGES.items():
+        held = getattr(before, name)
+        few = sparse.vstack(
+            [placed(held[redone], redone, len(before)), old.stub_links[name]], "csr"
+        )
+        fresh = _spread(few, moved["citable"], moved[axis]) + differences[name][0]
+        links[name] = overlaid(held, kept, rows[axis], fresh[: len(kept)], join)
+        stub_links[name] = fresh[len(kept) :]
+
+    drift = old.drift + changed.sum() + len(lost(papers.old, len(before)))
     carried = len(changed) >= FEWEST_CARRIED and drift[0] < MOST_DRIFT * len(changed)
     corpus = Corpus(
         terms=counts(before.terms, added.terms),
@@ -150,7 +168,7 @@ def updated(old: Index, changes: Changes, embed: Embed | None = None) -> Index:
         venues=papers.values(venues_of(old, venues.old), venues_of(new, venues.new)),
         embeddings=papers.values(before.embeddings, added.embeddings),
         derived={},
-        earlier=Earlier(before, rows, changed) if carried else None,
+        earlier=Earlier(before, rows, changed, relinked, join) if carried else None,
         **links,
     )
     named = _spread(new.named, words.new, authors.new)
@@ -162,7 +180,7 @@ def updated(old: Index, changes: Changes, embed: Embed | None = None) -> Index:
         authors=authors.ids(old.authors, new.authors),
         author_names=authors.texts(old.author_names, new.author_names),
         name_words=_strings(words.strings),
-        named=overlaid(old.named, words.old, authors.unchanged, named),
+        named=overlaid(old.named, words.old, authors.unchanged, named, join),
         stems=_strings(stems.strings),
         keyword_ids=_strings(keywords.strings),
         keyword_names=keywords.texts(old.keyword_names, new.keyword_names),
@@ -189,11 +207,10 @@ def _export(changes: Changes, name: str, schema: pa.Schema, **part: int) -> list
     return [rows.select(schema.names).to_arrow().cast(schema)]
 
 
-def _citable(old: Index, papers: _Merged, stubs: _Merged) -> Rows:
-    """The earlier column of each paper and stub. One may have turned into the other."""
-    columns = np.concatenate([papers.old, np.where(stubs.old < 0, -1, stubs.old + len(old.papers))])
-    ids = pl.concat([papers.strings, stubs.strings]).filter(columns < 0)
-    columns[columns < 0] = _find_in([_series(old.papers.ids), _series(old.stubs.ids)], ids)
+def _citable(old: Index, sources: Rows, ids: list[pl.Series]) -> Rows:
+    """`sources` of the papers and stubs with these `ids`, also where one turned into the other."""
+    columns, sought = sources.copy(), pl.concat(ids).filter(sources < 0)
+    columns[sources < 0] = _find_in([_series(old.papers.ids), _series(old.stubs.ids)], sought)
     return columns
 
 
@@ -220,7 +237,9 @@ def _spread(matrix: Matrix, rows: Rows, columns: Rows) -> Matrix:
         inverse(sources, size)[held]
         for sources, size, held in zip((rows, columns), matrix.shape, cells.coords, strict=True)
     )
-    return compact(Matrix((cells.data, places), (len(rows), len(columns))))
+    kept = (places[0] >= 0) & (places[1] >= 0)
+    found = cells.data[kept], (places[0][kept], places[1][kept])
+    return compact(Matrix(found, (len(rows), len(columns))))
 
 
 def _find(strings: pl.Series, sought: pl.Series) -> Rows:

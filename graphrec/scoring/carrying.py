@@ -1,19 +1,37 @@
 """Carrying derived arrays over a load.
 
-A derived array is computed anew after each load, unless it says otherwise in one of two ways. A
-costly one computes some rows and has the others `renewed`; one that the default method never
-reads waits, `on_demand`. Without `corpus.earlier`, both come down to computing everything.
+A derived array is computed anew after each load, unless it says otherwise. A costly one computes
+some rows and has the others `renewed`, or has a `shortcut` to the same result; one that the default
+method never reads waits, `on_demand`. Without `corpus.earlier`, everything is computed.
 """
 
 from collections.abc import Callable
-from typing import Any, cast
+from functools import partial
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from graphrec.scoring.arithmetic import pieces
-from graphrec.scoring.corpus import Array, Axis, Corpus, Mask, Matrix, Rows, derived, touched
-from graphrec.system.heap import unmap_pages
+from graphrec.scoring.corpus import (
+    SHORTCUTS,
+    Array,
+    Axis,
+    Corpus,
+    Earlier,
+    Mask,
+    Matrix,
+    Rows,
+    cited_by,
+    cites,
+    coauthorship,
+    compact,
+    derived,
+    term_uses,
+    touched,
+    uses,
+    written_with,
+    wrote,
+)
+from graphrec.scoring.splicing import lost, overlaid, placed, taken
 
 ON_DEMAND: set[Callable[[Corpus], Array]] = set()
 
@@ -24,9 +42,21 @@ def on_demand[A: Array](compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]
     return get
 
 
+def shortcut[A: Array](
+    array: Callable[[Corpus], A],
+) -> Callable[[Callable[[Corpus, Earlier], A]], None]:
+    """Declare how a small load arrives at exactly what the derived `array` would compute."""
+    return partial(SHORTCUTS.__setitem__, array)
+
+
 def changed(corpus: Corpus) -> Mask:
     """The papers that are new, or whose details, references, byline or keywords changed."""
     return corpus.earlier.changed if corpus.earlier else np.ones(len(corpus), bool)
+
+
+def left(earlier: Earlier, papers: Mask) -> Rows:
+    """The earlier rows of `papers`, and of the papers that were removed."""
+    return lost(np.where(papers, -1, earlier.rows["papers"]), len(earlier.corpus))
 
 
 def reached(corpus: Corpus, papers: Mask, link: Callable[[Corpus], Matrix], axis: Axis) -> Mask:
@@ -36,10 +66,8 @@ def reached(corpus: Corpus, papers: Mask, link: Callable[[Corpus], Matrix], axis
     """
     mask = np.full(link(corpus).shape[1], not corpus.earlier)
     if earlier := corpus.earlier:
-        before = np.ones(len(earlier.corpus), bool)
-        before[earlier.rows["papers"][~papers]] = False
         had = np.zeros(link(earlier.corpus).shape[1], bool)
-        had[touched(link(earlier.corpus), np.flatnonzero(before))] = True
+        had[touched(link(earlier.corpus), left(earlier, papers))] = True
         mask = taken(had, earlier.rows[axis], True)
         mask[touched(link(corpus), np.flatnonzero(papers))] = True
     return mask
@@ -58,60 +86,50 @@ def renewed[A: Array](
         return values
     held, sources = array(earlier.corpus), np.where(stale, -1, earlier.rows[rows])
     if isinstance(held, Matrix):
-        fresh = placed(Matrix(values), np.flatnonzero(stale), len(stale))
-        return cast(A, overlaid(held, sources, earlier.rows[columns], fresh))
+        fresh = placed(Matrix(values).sorted_indices(), np.flatnonzero(stale), len(stale))
+        return cast(A, overlaid(held, sources, earlier.rows[columns], fresh, earlier.join))
     result = taken(held, sources, 0)
     result[stale] = values
     return cast(A, result)
 
 
-def taken(values: NDArray[Any], sources: Rows, fill: object) -> NDArray[Any]:
-    """`values[sources]`, with `fill` for -1."""
-    if not len(values):
-        return np.full((len(sources), *values.shape[1:]), fill, values.dtype)
-    result: NDArray[Any] = values.take(sources, axis=0)
-    result[sources < 0] = fill
-    return result
+def turned(earlier: Earlier, held: Matrix, rows: Rows, stale: Mask, values: Matrix) -> Matrix:
+    """These `rows` of a matrix whose columns are papers, with `values` turned into the `stale`."""
+    fresh = Matrix(values.T)
+    cells = fresh.data, np.flatnonzero(stale).astype(np.int32)[fresh.indices], fresh.indptr
+    papers = np.where(stale, -1, earlier.rows["papers"])
+    return overlaid(held, rows, papers, Matrix(cells, (len(rows), len(stale))), earlier.join)
 
 
-def inverse(sources: Rows, size: int) -> Rows:
-    """Where each number below `size` is in `sources`, or -1."""
-    places, found = np.full(size, -1, np.int32), np.flatnonzero(sources >= 0)
-    places[sources[found]] = found
-    return places
+@shortcut(term_uses)
+def _term_uses(corpus: Corpus, earlier: Earlier) -> Rows:
+    before = earlier.corpus
+    staying = term_uses(before) - uses(before.terms[left(earlier, earlier.changed)])
+    return np.asarray(
+        taken(staying, earlier.rows["stems"], 0) + uses(corpus.terms[earlier.changed])
+    )
 
 
-def placed(matrix: Matrix, rows: Rows, height: int) -> Matrix:
-    """A matrix that is empty but for `matrix` in these ascending `rows`."""
-    lengths = np.zeros(height + 1, np.int32)
-    lengths[rows + 1] = np.diff(matrix.indptr)
-    cells = matrix.data, matrix.indices, lengths.cumsum(dtype=np.int32)
-    return Matrix(cells, (height, matrix.shape[1]))
+@shortcut(cites)
+def _cites(corpus: Corpus, earlier: Earlier) -> Matrix:
+    stale = earlier.relinked
+    return renewed(corpus, cites, stale, compact(corpus.references[stale][:, : len(corpus)]))
 
 
-def overlaid(old: Matrix, rows: Rows, columns: Rows, added: Matrix) -> Matrix:
-    """`added` plus these rows and columns of `old`, where -1 stands for an empty one.
+@shortcut(cited_by)
+def _cited_by(corpus: Corpus, earlier: Earlier) -> Matrix:
+    held, stale = cited_by(earlier.corpus), earlier.relinked
+    return turned(earlier, held, earlier.rows["citable"], stale, corpus.references[stale])
 
-    It goes piece by piece, so that only the result takes memory.
-    """
-    targets, lengths = inverse(columns, old.shape[1]), taken(np.diff(old.indptr), rows, 0)
-    lost, room = bool((targets < 0).any()), int(lengths.sum()) + added.nnz
-    data, indices = np.empty(room, old.dtype), np.empty(room, np.int32)
-    starts = np.zeros(len(rows) + 1, np.int32)
-    for piece in pieces(lengths + 1):
-        part = old[rows[piece][rows[piece] >= 0]]
-        unmap_pages(old.data, old.indices)
-        moved = targets.take(part.indices)
-        cells = part.data, moved, np.r_[0, lengths[piece].cumsum()].astype(np.int32)
-        part = Matrix(cells, (piece.stop - piece.start, len(columns)))
-        if lost:
-            part.data[moved < 0] = 0
-            part.eliminate_zeros()
-        part.sort_indices()
-        part = part + added[piece]
-        start = starts[piece.start]
-        starts[piece.start : piece.stop + 1] = start + part.indptr
-        data[start : start + part.nnz], indices[start : start + part.nnz] = part.data, part.indices
-    result = Matrix((data[: starts[-1]], indices[: starts[-1]], starts), added.shape)
-    result.has_canonical_format = True
-    return result
+
+@shortcut(wrote)
+def _wrote(corpus: Corpus, earlier: Earlier) -> Matrix:
+    held, stale = wrote(earlier.corpus), earlier.changed
+    return turned(earlier, held, earlier.rows["authors"], stale, corpus.bylines[stale])
+
+
+@shortcut(coauthorship)
+def _coauthorship(corpus: Corpus, earlier: Earlier) -> Matrix:
+    stale = reached(corpus, earlier.changed, lambda each: each.bylines, "authors")
+    values = written_with(corpus, np.flatnonzero(stale))
+    return renewed(corpus, coauthorship, stale, values, "authors", "authors")

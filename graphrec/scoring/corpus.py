@@ -1,7 +1,7 @@
 """The graph as matrices: all that scoring ever sees."""
 
 import threading
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, cast
 
@@ -17,6 +17,8 @@ Mask = NDArray[np.bool_]
 Matrix = sparse.csr_array  # float32 values and sorted int32 indices
 Array = NDArray[Any] | Matrix
 Axis = Literal["papers", "citable", "authors", "keywords", "stems"]  # citable: papers, then stubs
+# From pieces, their type and their total length to one array, which need not be in memory.
+Join = Callable[[Iterable[NDArray[Any]], np.dtype[Any], int], NDArray[Any]]
 
 EARLIEST_YEAR = 1500
 FAR_GAP = 50  # years without a paper, after which even many dates are placeholders, such as 2099
@@ -59,11 +61,14 @@ class Earlier:
     """The corpus before a load, from which `graphrec.scoring.carrying` takes derived values."""
 
     corpus: Corpus
-    rows: Mapping[Axis, Rows]  # for each of today's, its earlier number; -1 if it is new
+    rows: Mapping[Axis, Rows]  # for each of today's, its earlier number, ascending; -1 if it is new
     changed: Mask  # see `carrying.changed`
+    relinked: Mask  # those, and the papers that cite a stub that became a paper, or the reverse
+    join: Join
 
 
 DERIVATIONS: dict[str, Callable[[Corpus], Array]] = {}
+SHORTCUTS: dict[Callable[[Corpus], Array], Callable[[Corpus, Earlier], Array]] = {}
 
 
 def derived[A: Array](compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]:
@@ -74,7 +79,10 @@ def derived[A: Array](compute: Callable[[Corpus], A]) -> Callable[[Corpus], A]:
         if name not in corpus.derived:
             with computing:
                 if name not in corpus.derived:
-                    corpus.derived[name] = compute(corpus)
+                    earlier, shortcut = corpus.earlier, SHORTCUTS.get(get)
+                    corpus.derived[name] = (
+                        shortcut(corpus, earlier) if earlier and shortcut else compute(corpus)
+                    )
         return cast(A, corpus.derived[name])
 
     if name in DERIVATIONS:
@@ -99,7 +107,7 @@ def uses(matrix: Matrix) -> Rows:
     return counts
 
 
-def revalued(matrix: Matrix, values: Floats) -> Matrix:
+def revalued(matrix: Matrix, values: Floats | Rows) -> Matrix:
     """`matrix` with other stored values; its structure is shared."""
     return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
@@ -107,6 +115,13 @@ def revalued(matrix: Matrix, values: Floats) -> Matrix:
 def ones(matrix: Matrix) -> Matrix:
     """`matrix` with 1 in place of each stored value."""
     return revalued(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def all_ones(values: NDArray[Any]) -> bool:
+    """Whether these could be the stored values of `ones`. Most that are not are hardly read."""
+    if values.dtype != np.float32 or values.ndim != 1 or (values[:100] != 1).any():
+        return False
+    return not values.strides[0] or bool(values.min(initial=1) == 1 == values.max(initial=1))
 
 
 def positions_in(known: NDArray[Any], sought: NDArray[Any]) -> Rows:
@@ -206,9 +221,19 @@ def wrote(corpus: Corpus) -> Matrix:
 @derived
 def coauthorship(corpus: Corpus) -> Matrix:
     """Authors × authors: papers written together, as on the graph's COAUTHORED edges."""
-    small = ones(corpus.bylines[np.diff(corpus.bylines.indptr) <= MAX_COAUTHORS])
-    together = compact(small.T @ small)
-    return compact(together - sparse.diags_array(together.diagonal()))
+    return written_with(corpus, np.arange(corpus.size("authors")))
+
+
+def written_with(corpus: Corpus, authors: Rows) -> Matrix:
+    """These rows of `coauthorship`."""
+    papers = wrote(corpus)[authors]
+    small = np.diff(corpus.bylines.indptr)[papers.indices] <= MAX_COAUTHORS
+    papers = revalued(papers, small.astype(np.float32))
+    papers.eliminate_zeros()
+    together = compact(papers @ ones(corpus.bylines))
+    together.data[together.indices == authors.repeat(np.diff(together.indptr))] = 0
+    together.eliminate_zeros()
+    return together
 
 
 def coauthor_distances(corpus: Corpus, authors: Rows, hops: int) -> tuple[Rows, Rows]:

@@ -59,7 +59,7 @@ class Ties:
     def of(self, row: int) -> list[Tie]:
         """Every tie of one paper, strongest first."""
         corpus = self._corpus
-        text = Vector.row(self._all_texts, row)
+        text = self._all_texts.row(row)
         closeness = self._texts @ text
         closeness += MEANING_PART * (self._meanings @ corpus.embeddings[row])
         closeness[self._models == row] = 0

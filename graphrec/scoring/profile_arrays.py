@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import pair_cosines, product_norms, reciprocal, row_sums
-from graphrec.scoring.carrying import changed, on_demand, reached, renewed, taken
+from graphrec.scoring.carrying import changed, on_demand, reached, renewed
 from graphrec.scoring.corpus import (
     Axis,
     Corpus,
@@ -26,6 +26,7 @@ from graphrec.scoring.corpus import (
     years,
 )
 from graphrec.scoring.options import DEFAULT_GAMMA
+from graphrec.scoring.splicing import taken
 
 
 @derived

@@ -27,7 +27,7 @@ from graphrec.scoring.corpus import (
     years,
 )
 from graphrec.scoring.sparse import Vector, push, relative, spread, total
-from graphrec.scoring.tfidf import tfidf
+from graphrec.scoring.tfidf import STEP, tfidf
 
 HOPS = 3  # co-authorship distances that are read
 CONFLICT_YEARS = 4
@@ -51,7 +51,7 @@ class Field:
     @cached_property
     def profile(self) -> Vector:
         """The subject's words."""
-        words = push(tfidf(self.corpus), self.seeds.rows, self.seeds.weights)
+        words = push(tfidf(self.corpus).steps, self.seeds.rows, self.seeds.weights * STEP)
         return (words + total(self.seeds.texts)).unit()
 
     @cached_property

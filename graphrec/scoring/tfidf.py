@@ -1,15 +1,29 @@
 """Weighting by rarity, and the text vectors that ranking, reasons and search share."""
 
+from dataclasses import dataclass
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from graphrec.scoring.arithmetic import for_pieces, squared_norms
-from graphrec.scoring.carrying import changed, overlaid, placed, taken
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, revalued, term_uses, uses
-from graphrec.scoring.sparse import Vector
+from graphrec.scoring.arithmetic import for_pieces, pieces, squared_norms
+from graphrec.scoring.carrying import changed, left, turned
+from graphrec.scoring.corpus import (
+    Corpus,
+    Floats,
+    Matrix,
+    Rows,
+    cells_of,
+    derived,
+    revalued,
+    term_uses,
+    uses,
+)
+from graphrec.scoring.sparse import Vector, combine, spread
+from graphrec.scoring.splicing import spliced, taken
 
 LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
-POSTING_STEP = np.float32(1 / 255)
+STEP = np.float32(1 / 255)  # a stored weight is one byte, which counts these
 
 
 def rarity(column_uses: Rows, rows: int, least: float = 0.3) -> Floats:
@@ -40,21 +54,56 @@ def text_vectors(corpus: Corpus, counts: Matrix) -> Matrix:
 
 
 @derived
-def term_weights(corpus: Corpus) -> Floats:
-    """The stored values of `tfidf`."""
-    starts, values = corpus.terms.indptr, np.empty(corpus.terms.nnz, np.float32)
+def term_weights(corpus: Corpus) -> Rows:
+    """The stored values of `tfidf`. A paper keeps them until it changes, whatever the rarities."""
+    stale = np.flatnonzero(changed(corpus))
 
-    def weigh(rows: slice) -> None:
-        counts = corpus.terms[rows] + corpus.title_terms[rows]
-        values[starts[rows.start] : starts[rows.stop]] = text_vectors(corpus, counts).data
+    def weigh(piece: slice) -> Rows:
+        counts = corpus.terms[stale[piece]] + corpus.title_terms[stale[piece]]
+        return np.asarray(np.rint(text_vectors(corpus, counts).data / STEP).clip(1), np.uint8)
 
-    for_pieces(weigh, np.diff(starts))
-    return values
+    parts = for_pieces(weigh, np.diff(corpus.terms.indptr)[stale])
+    values = np.concatenate([np.empty(0, np.uint8), *parts])
+    if not (earlier := corpus.earlier):
+        return values
+    gone = cells_of(earlier.corpus.terms, left(earlier, earlier.changed))[0]
+    come = cells_of(corpus.terms, stale)[0]
+    return spliced(term_weights(earlier.corpus), gone, come, values, earlier.join)
 
 
-def tfidf(corpus: Corpus) -> Matrix:
-    """Papers × stems: their `text_vectors`, in which a title's terms count twice."""
-    return revalued(corpus.terms, term_weights(corpus))
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Papers × stems, read a few rows at a time."""
+
+    steps: Matrix  # the values, in `STEP`s
+
+    def __getitem__(self, rows: Rows) -> Matrix:
+        part = self.steps[rows]
+        part.data = part.data * STEP
+        return part
+
+    def row(self, row: int) -> Vector:
+        return Vector.row(self.steps, row) * STEP
+
+    def combine(self, rows: Rows, weightings: Floats) -> list[Vector]:
+        """`weightings @ self[rows]`, for a few rows."""
+        return combine(self.steps, rows, weightings * STEP)
+
+    def spread(self, papers: Vector, count: int) -> Vector:
+        """The weighted sum of the `count` strongest `papers`."""
+        return spread(self.steps, papers * STEP, count)
+
+    def totals(self, rows: Rows, weightings: Floats) -> Floats:
+        """`weightings @ self[rows]`, for any number of rows."""
+        sums = np.zeros((len(weightings), self.steps.shape[1]), np.float32)
+        for piece in pieces(np.diff(self.steps.indptr)[rows] / 8):
+            sums += weightings[:, piece] @ self[rows[piece]]
+        return sums
+
+
+def tfidf(corpus: Corpus) -> Texts:
+    """The papers' `text_vectors`, in which a title's terms count twice."""
+    return Texts(revalued(corpus.terms, term_weights(corpus)))
 
 
 def plain_vectors(corpus: Corpus, rows: Rows) -> Matrix:
@@ -75,26 +124,20 @@ def bm25(corpus: Corpus, rows: Rows, stems: Vector) -> Floats:
 
 @derived
 def postings(corpus: Corpus) -> Matrix:
-    """Stems × papers: `tfidf` transposed, without the stems that are nearly everywhere.
-
-    It only guides a search, so a value is one byte: a count of `POSTING_STEP`.
-    """
-    text, useful = tfidf(corpus), term_uses(corpus) <= LONGEST_POSTING
+    """Stems × papers: `tfidf` in `STEP`s, without the stems that are nearly everywhere."""
+    text, useful = tfidf(corpus).steps, term_uses(corpus) <= LONGEST_POSTING
     stale = np.flatnonzero(changed(corpus))
     if earlier := corpus.earlier:  # a stem has all of its papers or none
         useful &= taken(np.diff(postings(earlier.corpus).indptr) > 0, earlier.rows["stems"], True)
 
     def kept(rows: slice) -> Matrix:
         part = text[stale[rows]]
-        steps = np.maximum(np.rint(part.data / POSTING_STEP), 1) * useful[part.indices]
-        part.data = steps.astype(np.uint8)
+        part.data *= useful[part.indices]
         part.eliminate_zeros()
         return part
 
-    parts = for_pieces(kept, np.diff(text.indptr)[stale]) or [kept(slice(0))]
-    fresh = Matrix(placed(sparse.vstack(parts, "csr"), stale, len(corpus)).T)
+    fresh = sparse.vstack(for_pieces(kept, np.diff(text.indptr)[stale]) or [kept(slice(0))], "csr")
     if not earlier:
-        return fresh
+        return Matrix(fresh.T)
     stems = np.where(useful, earlier.rows["stems"], -1)
-    papers = np.where(earlier.changed, -1, earlier.rows["papers"])
-    return overlaid(postings(earlier.corpus), stems, papers, fresh)
+    return turned(earlier, postings(earlier.corpus), stems, earlier.changed, fresh)

@@ -5,7 +5,7 @@ import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Buffer, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
@@ -85,6 +85,17 @@ def seal(path: Path) -> Seal:
     """What `intact` needs to notice later that a finished file was damaged."""
     status = path.stat()
     return status.st_size, status.st_mtime_ns, checksum(path)
+
+
+def write_sealed(path: Path, pieces: Iterable[Buffer]) -> Seal:
+    """Write a new file, and return its `seal` without reading it again."""
+    summed = xxhash.xxh3_64()
+    with path.open("xb") as file:
+        for piece in pieces:
+            summed.update(piece)
+            file.write(piece)
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, summed.hexdigest()
 
 
 def intact(path: Path, sealed: Seal) -> bool:

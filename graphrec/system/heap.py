@@ -22,8 +22,13 @@ def trim_heap() -> None:
 
 def unmap_pages(*arrays: object) -> None:
     """Stop holding the pages of the files that these arrays map. They come back when read."""
-    for owner in arrays:
-        while (base := getattr(owner, "base", None)) is not None:
-            owner = base
-        if isinstance(file := getattr(owner, "obj", None), mmap.mmap) and hasattr(file, "madvise"):
+    for file in map(mapping_of, arrays):
+        if file is not None and hasattr(file, "madvise"):
             file.madvise(mmap.MADV_DONTNEED)
+
+
+def mapping_of(array: object) -> mmap.mmap | None:
+    """The mapped file that an array is a view of."""
+    while (base := getattr(array, "base", None)) is not None:
+        array = base
+    return file if isinstance(file := getattr(array, "obj", None), mmap.mmap) else None

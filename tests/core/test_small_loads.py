@@ -26,7 +26,7 @@ from tests.graphs import expected, held, held_embedded, history
 LAGGING = {
     *("postings", "lookalikes", "guessed_references", "prior_values", "prior_scales"),
     *(f"{space}_{part}" for space in ("text", "graph") for part in ("columns", "axes", "topics")),
-    "author_topics",
+    *("author_topics", "term_weights", "term_totals", "term_record", "mean_text"),
 }
 
 

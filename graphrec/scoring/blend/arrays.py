@@ -2,22 +2,25 @@
 
 import numpy as np
 
+from graphrec.scoring.carrying import shortcut
 from graphrec.scoring.corpus import (
     Corpus,
+    Earlier,
     Floats,
     Matrix,
     Rows,
+    cited_by,
     cites,
     compact,
     derived,
     ones,
     revalued,
-    uses,
     wrote,
     years,
 )
 from graphrec.scoring.sparse import PUSH_BUDGET, Vector, spread
-from graphrec.scoring.tfidf import POSTING_STEP, postings, tfidf, weighted_units
+from graphrec.scoring.splicing import overlaid, placed
+from graphrec.scoring.tfidf import STEP, postings, weighted_units
 
 SIDE_SEARCH = 30_000  # postings that a search for a few more candidates may read
 OLDEST = 60  # years
@@ -51,15 +54,9 @@ def novelty(corpus: Corpus) -> Floats:
     return np.asarray(np.maximum(np.exp(-1.5 * ages(corpus)), 1e-6))
 
 
-@derived
-def mean_text(corpus: Corpus) -> Floats:
-    """The mean row of `tfidf`."""
-    return np.asarray(np.full(len(corpus), 1 / max(len(corpus), 1), np.float32) @ tfidf(corpus))
-
-
 def searched(corpus: Corpus, query: Vector, terms: int, budget: int = PUSH_BUDGET) -> Vector:
     """Each paper's rough likeness in text to the strongest `terms` of the query."""
-    return spread(postings(corpus), query * POSTING_STEP, terms, budget)
+    return spread(postings(corpus), query * STEP, terms, budget)
 
 
 @derived
@@ -76,7 +73,7 @@ def keyword_postings(corpus: Corpus) -> Matrix:
 @derived
 def reference_rarity(corpus: Corpus) -> Floats:
     """How much it says to share each reference (papers, then stubs)."""
-    return np.asarray(1 / np.sqrt(uses(corpus.references) + 2, dtype=np.float32))
+    return np.asarray(1 / np.sqrt(np.diff(cited_by(corpus).indptr) + 2, dtype=np.float32))
 
 
 @derived
@@ -88,7 +85,16 @@ def reference_shares(corpus: Corpus) -> Floats:
 @derived
 def links(corpus: Corpus) -> Matrix:
     """Papers × papers: 1 where either cites the other."""
-    return ones(compact(cites(corpus) + cites(corpus).T))
+    return ones(compact(cites(corpus) + cited_by(corpus)[: len(corpus)]))
+
+
+@shortcut(links)
+def _links(corpus: Corpus, earlier: Earlier) -> Matrix:
+    stale = np.flatnonzero(earlier.changed)
+    theirs = placed(cites(corpus)[stale] + cited_by(corpus)[stale], stale, len(corpus))
+    others = np.where(earlier.changed, -1, earlier.rows["papers"])
+    added = ones(compact(theirs + theirs.T))
+    return overlaid(links(earlier.corpus), others, others, added, earlier.join)
 
 
 @derived
@@ -100,26 +106,29 @@ def link_shares(corpus: Corpus) -> Floats:
 @derived
 def authorship(corpus: Corpus) -> Matrix:
     """Papers × authors: an author's part in the paper, smaller on a long byline."""
-    count = np.diff(corpus.bylines.indptr)
-    return revalued(corpus.bylines, 1 / np.sqrt(np.repeat(count, count), dtype=np.float32))
+    parts = _author_parts(corpus).repeat(np.diff(corpus.bylines.indptr))
+    return revalued(corpus.bylines, parts)
+
+
+def _author_parts(corpus: Corpus) -> Floats:
+    return np.asarray(1 / np.sqrt(np.diff(corpus.bylines.indptr).clip(1), dtype=np.float32))
 
 
 @derived
 def byline_ends(corpus: Corpus) -> Rows:
     """Papers × 2: the first and the last author; -1 without authors."""
     bylines, ends = corpus.bylines, np.full((len(corpus), 2), -1, np.int32)
-    counts = np.diff(bylines.indptr)
-    in_order = bylines.indices[np.lexsort((bylines.data, np.repeat(np.arange(len(ends)), counts)))]
-    filled = np.flatnonzero(counts)
-    ends[filled, 0] = in_order[bylines.indptr[filled]]
-    ends[filled, 1] = in_order[bylines.indptr[filled + 1] - 1]
+    filled = np.flatnonzero(np.diff(bylines.indptr))
+    ranked = bylines.data.astype(np.int64) << 32 | bylines.indices
+    for end, extreme in zip(ends.T, (np.minimum, np.maximum), strict=True):
+        end[filled] = extreme.reduceat(ranked, bylines.indptr[filled]) & 0xFFFF_FFFF
     return ends
 
 
 @derived
 def papers_by_author(corpus: Corpus) -> Matrix:
     """Authors × papers: `authorship` transposed."""
-    return compact(authorship(corpus).T)
+    return revalued(wrote(corpus), _author_parts(corpus).take(wrote(corpus).indices))
 
 
 @derived

@@ -5,7 +5,7 @@ import numpy as np
 from graphrec.scoring.arithmetic import row_maxima, row_sums
 from graphrec.scoring.blend.surroundings import Papers
 from graphrec.scoring.corpus import Floats, Mask, Matrix
-from graphrec.scoring.sparse import Vector, spread, total
+from graphrec.scoring.sparse import Vector, total
 
 # The least cosines with the person's field. Papers of other fields seldom reach them.
 SAME_VOCABULARY = 0.2  # by plain counts, as rarity hides what a whole library is about
@@ -31,7 +31,7 @@ def evidence(papers: Papers) -> Floats:
     )
     walked = (walks > 0) & bool(len(around.seeds.rows) or len(links.ever.rows))
     field = (
-        profiles.flat + profiles.cited + spread(profiles.vectors, alike, NEIGHBOURS).unit()
+        profiles.flat + profiles.cited + profiles.vectors.spread(alike, NEIGHBOURS).unit()
     ).unit()
     plain_field = papers.plain(field)
     tests = [

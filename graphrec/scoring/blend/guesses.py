@@ -10,9 +10,10 @@ from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, reciprocal
 from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty, searched
-from graphrec.scoring.carrying import renewed, taken
+from graphrec.scoring.carrying import renewed
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
 from graphrec.scoring.sparse import TINY, Vector, relative
+from graphrec.scoring.splicing import taken
 from graphrec.scoring.tfidf import bm25, text_vectors, tfidf
 
 LOOKALIKES = 30  # papers whose references stand in for the unknown ones

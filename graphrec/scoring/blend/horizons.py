@@ -10,7 +10,7 @@ from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.seeds import Seeds
 from graphrec.scoring.blend.topics import author_topics, graph_topics, points_at
 from graphrec.scoring.corpus import Corpus, Floats, Rows, distinct, touched
-from graphrec.scoring.sparse import Vector, push, spread, strongest, unit
+from graphrec.scoring.sparse import Vector, push, strongest, unit
 from graphrec.scoring.tfidf import tfidf
 
 HOPS = 2
@@ -50,4 +50,4 @@ class Horizons:
         corpus = self._corpus
         weights = (weights * arrays.author_rarity(corpus)[authors]).astype(np.float32)
         papers = push(arrays.papers_by_author(corpus), authors, weights) * arrays.freshness(corpus)
-        return spread(tfidf(corpus), papers.without(seeds.rows), PROFILE_PAPERS).unit()
+        return tfidf(corpus).spread(papers.without(seeds.rows), PROFILE_PAPERS).unit()

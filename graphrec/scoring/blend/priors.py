@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphrec.scoring.arithmetic import row_maxima
+from graphrec.scoring.arithmetic import for_pieces, row_maxima
 from graphrec.scoring.blend.arrays import (
     ages,
     author_activity,
@@ -13,6 +13,7 @@ from graphrec.scoring.blend.arrays import (
     reference_shares,
 )
 from graphrec.scoring.blend.guesses import bare_share
+from graphrec.scoring.carrying import changed, renewed
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -25,7 +26,8 @@ from graphrec.scoring.corpus import (
     years,
 )
 from graphrec.scoring.sparse import TINY, unit
-from graphrec.scoring.tfidf import term_weights, tfidf
+from graphrec.scoring.splicing import taken
+from graphrec.scoring.tfidf import tfidf
 
 
 @derived
@@ -71,19 +73,48 @@ def reference_heat(corpus: Corpus) -> Floats:
 
 
 @derived
-def term_record(corpus: Corpus) -> Floats:
-    """3 × papers: how far its terms are rising, well cited, and typical of recent papers."""
-    text, fresh, new = tfidf(corpus), freshness(corpus), novelty(corpus)
-    excess = _excess_citations(corpus) * fresh
+def term_totals(corpus: Corpus) -> Floats:
+    """Stems × 4: sums of `tfidf`, plain and by freshness, novelty and excess citations.
 
-    ever, lately, now, gained = np.stack([np.ones_like(new), fresh, new, excess], 1).T @ text
-    share = new.sum() / max(len(corpus), 1) + TINY
-    trend = np.log((now / share + 0.5) / (ever + 0.5))
-    columns = np.stack([np.ones_like(trend), trend, gained / (lately + 1), unit(lately)], axis=1)
-    mass, trends, gains, typical = (text @ columns).T
-    own_gain = excess * (revalued(text, term_weights(corpus) ** 2) @ (1 / (lately + 1)))
-    rising, cited = np.clip(np.array([trends, 2 * (gains - own_gain)]) / (mass + TINY), -2, 2)
-    return np.array([rising, cited, np.log1p(10 * typical)], np.float32)
+    A last row sums those weights themselves. A small load adds its papers, and changes no other's.
+    """
+    rows, fresh = np.flatnonzero(changed(corpus)), freshness(corpus)
+    kinds = np.ones_like(fresh), fresh, novelty(corpus), excess_citations(corpus) * fresh
+    weights = np.array([kind[rows] for kind in kinds])
+    totals = np.vstack([tfidf(corpus).totals(rows, weights).T, weights.sum(1)])
+    if earlier := corpus.earlier:
+        held = term_totals(earlier.corpus)
+        totals += taken(held, np.append(earlier.rows["stems"], [len(held) - 1]), 0)
+    return np.ascontiguousarray(totals)
+
+
+@derived
+def mean_text(corpus: Corpus) -> Floats:
+    """The mean row of `tfidf`."""
+    ever = term_totals(corpus)[:, 0]
+    return np.asarray(ever[:-1] / max(ever[-1], 1))
+
+
+@derived
+def term_record(corpus: Corpus) -> Floats:
+    """Papers × 3: how far its terms are rising, well cited, and typical of recent papers."""
+    totals, rows = term_totals(corpus), np.flatnonzero(changed(corpus))
+    ever, lately, now, gained = totals[:-1].T
+    share = totals[-1, 2] / max(totals[-1, 0], 1) + TINY
+    trend, damping = np.log((now / share + 0.5) / (ever + 0.5)), 1 / (lately + 1)
+    columns = np.stack([np.ones_like(trend), trend, gained * damping, unit(lately)], axis=1)
+    excess = (excess_citations(corpus) * freshness(corpus))[rows]
+    record = np.empty((len(rows), 3), np.float32)
+
+    def judge(piece: slice) -> None:
+        text = tfidf(corpus)[rows[piece]]
+        mass, trends, gains, typical = (text @ columns).T
+        own_gain = excess[piece] * (revalued(text, text.data**2) @ damping)
+        rising, cited = np.clip(np.array([trends, 2 * (gains - own_gain)]) / (mass + TINY), -2, 2)
+        record[piece] = np.transpose([rising, cited, np.log1p(10 * typical)])
+
+    for_pieces(judge, np.diff(corpus.terms.indptr)[rows] + 1)
+    return renewed(corpus, term_record, changed(corpus), record)
 
 
 @derived
@@ -104,7 +135,8 @@ def _best_author(corpus: Corpus, values: Floats) -> Floats:
     return row_maxima(corpus.bylines, values[corpus.bylines.indices])
 
 
-def _excess_citations(corpus: Corpus) -> Floats:
+@derived
+def excess_citations(corpus: Corpus) -> Floats:
     """How much more each paper is cited lately than those of its age, on a log scale."""
     cohort = np.round(ages(corpus) * 2).astype(int)
     impact = np.log1p(citation_record(corpus)[1, : len(corpus)])
@@ -120,7 +152,7 @@ def _exposure(corpus: Corpus) -> Floats:
 def venue_impact(corpus: Corpus) -> Floats:
     """How well the venue's other recent papers are cited."""
     venues, weights = corpus.venues + 1, _exposure(corpus)
-    gained = _excess_citations(corpus) * weights
+    gained = excess_citations(corpus) * weights
     others = np.bincount(venues, gained)[venues] - gained
     return np.asarray(2 * others / (np.bincount(venues, weights)[venues] + 3))
 
@@ -133,7 +165,7 @@ def authors_cited(corpus: Corpus) -> Floats:
 
 def authors_cited_mean(corpus: Corpus) -> Floats:
     written, weights = ones(wrote(corpus)), _exposure(corpus)
-    gained = written @ (_excess_citations(corpus) * weights) / (written @ weights + 0.5)
+    gained = written @ (excess_citations(corpus) * weights) / (written @ weights + 0.5)
     return np.asarray(2 * (ones(corpus.bylines) @ gained) / (np.diff(corpus.bylines.indptr) + 0.5))
 
 

@@ -289,9 +289,9 @@ PRIORS: tuple[Signal[Corpus], ...] = (
     Signal("references_guessed", GUESSED, lambda c: np.diff(lookalikes(c).indptr) > 0),
     Signal("uncited", RECORD, lambda c: priors.citation_record(c)[0] == 0),
     Signal("novelty", DATE, arrays.novelty),
-    Signal("term_trend", TIMELY, lambda c: priors.term_record(c)[0]),
-    Signal("term_impact", TIMELY, lambda c: priors.term_record(c)[1]),
-    Signal("typicality", KIND, lambda c: priors.term_record(c)[2]),
+    Signal("term_trend", TIMELY, lambda c: priors.term_record(c)[:, 0]),
+    Signal("term_impact", TIMELY, lambda c: priors.term_record(c)[:, 1]),
+    Signal("typicality", KIND, lambda c: priors.term_record(c)[:, 2]),
     Signal("length", KIND, lambda c: np.log1p(np.diff(c.terms.indptr))),
     Signal("author_count", AUTHORS, lambda c: np.log1p(np.diff(c.bylines.indptr).clip(max=20))),
     Signal("author_impact", AUTHORS, priors.author_impact),
@@ -313,4 +313,7 @@ MEASURES: tuple[Signal[Papers], ...] = (
 @derived
 def prior_values(corpus: Corpus) -> Floats:
     """Papers × `PRIORS`."""
-    return np.stack([prior.compute(corpus)[: len(corpus)] for prior in PRIORS], 1, dtype=np.float32)
+    values = np.empty((len(PRIORS), len(corpus)), np.float16)
+    for row, prior in zip(values, PRIORS, strict=True):
+        row[:] = prior.compute(corpus)[: len(corpus)]
+    return np.ascontiguousarray(values.T)

@@ -19,7 +19,7 @@ from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.blend.text import Text, sharpened
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, cited_by, distinct
-from graphrec.scoring.sparse import Vector, spread, total, unit
+from graphrec.scoring.sparse import Vector, total, unit
 from graphrec.scoring.tfidf import plain_vectors, term_rarity
 
 NEARBY = 1_000  # papers that one rough search passes on, to be measured exactly
@@ -57,7 +57,7 @@ class Surroundings:
         self.horizons = Horizons(corpus, query, graph, seeds, self.nearby.searched)
         self.familiar, self.citing = alerted(corpus, query, graph, seeds.outside)
         citing = citations.citing + Vector.of(self.citing) * 0.02
-        self.citers_text = spread(self.text.vectors, citing * fresh, 60).unit()
+        self.citers_text = self.text.vectors.spread(citing * fresh, 60).unit()
 
     @cached_property
     def others(self) -> Floats:
@@ -137,7 +137,7 @@ class Papers:
 
     def like(self, papers: Vector, count: int) -> Floats:
         """Each paper's likeness in text to the `count` strongest of the weighted `papers`."""
-        return self.text @ spread(self.profiles.vectors, papers, count)
+        return self.text @ self.profiles.vectors.spread(papers, count)
 
     def by_rare(self, authors: Vector) -> Floats:
         """The weight of each paper's authors, of whom a prolific one counts less."""

@@ -5,9 +5,10 @@ import numpy as np
 from graphrec.scoring.base import Query
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.likeness import Exemplars
+from graphrec.scoring.blend.priors import mean_text
 from graphrec.scoring.blend.seeds import LEADING, Seeds
 from graphrec.scoring.corpus import Corpus, Floats, Rows, touched
-from graphrec.scoring.sparse import TINY, Vector, combine, push, spread, total
+from graphrec.scoring.sparse import TINY, Vector, push, spread, total
 from graphrec.scoring.tfidf import tfidf
 
 QUERY_TERMS = 80
@@ -22,13 +23,13 @@ class Text:
     def __init__(self, corpus: Corpus, query: Query, seeds: Seeds, cited: Vector) -> None:
         self._corpus, self._seeds = corpus, seeds
         self.vectors = tfidf(corpus)
-        sums = combine(self.vectors, seeds.rows, seeds.weightings)
+        sums = self.vectors.combine(seeds.rows, seeds.weightings)
         weighted, latest, flat = (
             (each + total(seeds.texts) for each in sums) if seeds.texts.nnz else sums
         )
         self._mean: Vector = weighted * (1 / (seeds.weights.sum() + len(seeds.outside) + TINY))
         self.profile, self.latest, self.flat = weighted.unit(), latest.unit(), flat.unit()
-        self.cited = spread(self.vectors, cited, 80).unit()
+        self.cited = self.vectors.spread(cited, 80).unit()
         self.leading = Exemplars(corpus, seeds.rows[:LEADING], self.vectors[seeds.rows[:LEADING]])
         keywords = push(arrays.keyword_vectors(corpus), seeds.rows, seeds.weights)
         self.keywords = (keywords + Vector.summed(query.tags, TAG_WEIGHT)).unit()
@@ -66,9 +67,9 @@ class Text:
 
     def rare_terms(self) -> Vector:
         """The seeds' terms, weighted by how much likelier a seed is to use them than any paper."""
-        used = np.append(touched(self.vectors, self._seeds.rows), self._seeds.texts.indices)
+        used = np.append(touched(self._corpus.terms, self._seeds.rows), self._seeds.texts.indices)
         mean, uses = self._mean, Vector.summed(used).values
-        usual = arrays.mean_text(self._corpus)[mean.rows]
+        usual = mean_text(self._corpus)[mean.rows]
         return mean.revalued(np.log1p(mean.values / (3 * usual + 1e-5)) * np.sqrt(uses))
 
     def ridge(self) -> Floats:

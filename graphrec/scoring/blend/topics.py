@@ -13,7 +13,7 @@ from scipy import sparse
 from graphrec.scoring.arithmetic import for_pieces, one_thread
 from graphrec.scoring.blend import arrays
 from graphrec.scoring.blend.guesses import lookalikes
-from graphrec.scoring.carrying import changed, inverse, reached, renewed, taken
+from graphrec.scoring.carrying import changed, reached, renewed
 from graphrec.scoring.corpus import (
     Axis,
     Corpus,
@@ -32,6 +32,7 @@ from graphrec.scoring.corpus import (
     wrote,
 )
 from graphrec.scoring.sparse import TINY
+from graphrec.scoring.splicing import inverse, taken
 from graphrec.scoring.tfidf import rarity, tfidf, weighted_units
 
 TEXT_RANK, GRAPH_RANK, LEAST_RANK = 160, 80, 48

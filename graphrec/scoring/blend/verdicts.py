@@ -20,8 +20,8 @@ LATEST_HALF = 100  # misses that give half of `FULL_SAY`, however large the libr
 
 @derived
 def prior_scales(corpus: Corpus) -> Floats:
-    """2 × priors: their means and standard deviations."""
-    values = prior_values(corpus)
+    """2 × priors: their means and standard deviations, in an even sample."""
+    values = prior_values(corpus)[:: len(corpus) // 50_000 + 1].astype(np.float32)
     return np.array([values.mean(0), values.std(0)]) if len(values) else values
 
 
