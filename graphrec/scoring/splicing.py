@@ -4,7 +4,7 @@ A list of `sources` gives, for each of today's rows or columns, its earlier numb
 starts empty.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, pieces, squared_norms
