@@ -1,7 +1,8 @@
 """Every query, one commented file each.
 
 What Cypher takes as no parameter is filled in here, never from a user's text: `$hops`, the
-length of a path; Source, TYPE and Target; and the parts in angle brackets.
+length of a path; Source, TYPE and Target; and the parts in angle brackets, which may name another
+query.
 """
 
 import re
@@ -22,6 +23,7 @@ def text(name: str, dialect: str = "neo4j", hops: int | None = None) -> str:
     """The query `name`, such as "read/papers". `<name>.<dialect>.cypher` wins if it exists."""
     special = FOLDER / f"{name}.{dialect}.cypher"
     query = (special if special.exists() else FOLDER / f"{name}.cypher").read_text("utf-8")
+    query = re.sub(r"<(read/\w+)>", lambda other: text(other[1], dialect), query)
     query = query.replace("<paper properties>", _PROPERTIES).replace("<paper columns>", _COLUMNS)
     return query if hops is None else query.replace("$hops", f"{hops:d}")
 

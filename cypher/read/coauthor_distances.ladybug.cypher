@@ -2,4 +2,4 @@
 // Without SHORTEST, Ladybug would list every path.
 MATCH (me:Author {id: $id})-[steps:COAUTHORED* SHORTEST 1..$hops]-(other:Author)
 WHERE other.id <> $id
-RETURN length(steps) AS distance, collect(other.id) AS ids
+RETURN 'coauthors' AS side, length(steps) AS distance, collect(other.id) AS ids

@@ -3,4 +3,4 @@
 MATCH path = (me:Author {id: $id})-[:COAUTHORED*1..$hops]-(other:Author)
 WITH other, min(length(path)) AS distance
 WHERE other.id <> $id
-RETURN distance, collect(other.id) AS ids
+RETURN 'coauthors' AS side, distance, collect(other.id) AS ids

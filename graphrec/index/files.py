@@ -15,6 +15,7 @@ from graphrec.index import Ids, Index
 from graphrec.index.shelf import Shelf, Stored, Writer
 from graphrec.index.strings import Strings
 from graphrec.model.progress import Progress, silent
+from graphrec.scoring.blocks import Block
 from graphrec.scoring.carrying import ON_DEMAND
 from graphrec.scoring.corpus import DERIVATIONS, Array, Corpus, Matrix
 from graphrec.system.files import replacing
@@ -110,6 +111,7 @@ def _write(value: Any, writer: Writer, name: str) -> Stored:
         return writer.put(value, name)
     entry: Stored = {"kind": type(value).__name__}
     if isinstance(value, Matrix):
+        entry["kind"] = Matrix.__name__
         entry |= {"shape": list(map(int, value.shape)), "sorted": bool(value.has_canonical_format)}
         parts = {"data": value.data, "indices": value.indices, "indptr": value.indptr}
     elif is_dataclass(value):
@@ -127,7 +129,7 @@ def _read(entry: Stored, shelf: Shelf) -> Any:
         return shelf.get(entry)
     parts: dict[str, Any] = {k: _read(v, shelf) for k, v in entry["fields"].items()}
     if kind == Matrix.__name__:
-        matrix = Matrix((parts["data"], parts["indices"], parts["indptr"]), tuple(entry["shape"]))
+        matrix = Block((parts["data"], parts["indices"], parts["indptr"]), tuple(entry["shape"]))
         if entry["sorted"]:
             matrix.has_canonical_format = True  # spares SciPy a pass over the whole file
         return matrix

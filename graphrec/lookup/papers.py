@@ -132,7 +132,7 @@ def describe_with_titles(
 ) -> tuple[list[Paper], dict[int, str]]:
     """`describe`, and from the same query the title (or else the id) of each of `others`."""
     ids, titled_ids = ({int(c): index.cited_id(int(c)) for c in some} for some in (columns, others))
-    wanted = list((ids | titled_ids).values())
+    wanted = sorted((ids | titled_ids).values())  # Ladybug pays for each jump to another block
     stored = {r["id"]: r for r in home.store.read("papers", ids=wanted)} if wanted else {}
     author = cache(partial(author_at, index))  # a collaboration's papers share thousands
     papers = [

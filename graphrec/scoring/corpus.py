@@ -1,5 +1,6 @@
 """The graph as matrices: all that scoring ever sees."""
 
+import copy
 import threading
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field, fields
@@ -109,7 +110,9 @@ def uses(matrix: Matrix) -> Rows:
 
 def revalued(matrix: Matrix, values: Floats | Rows) -> Matrix:
     """`matrix` with other stored values; its structure is shared."""
-    return Matrix((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    result = copy.copy(matrix)  # a new matrix would check the structure again
+    result.data = values
+    return result
 
 
 def ones(matrix: Matrix) -> Matrix:

@@ -5,16 +5,16 @@ takes time in proportion to the corpus.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows, cells_of, distinct
+from graphrec.scoring.blocks import add_rows, block, times
+from graphrec.scoring.corpus import Floats, Mask, Matrix, Rows, distinct
 
 TINY = np.float32(1e-12)
 PUSH_BUDGET = 200_000  # stored values that one step may read
-FEW_VALUES = 6_000  # below this, setting up a SciPy matrix costs more than the sum
 SCAN = 30  # so many columns can be scanned in the time that one value takes to sort
 
 _local = threading.local()
@@ -45,7 +45,13 @@ class Vector:
     @classmethod
     def summed(cls, rows: Rows, values: Floats | float = 1.0) -> Vector:
         """From rows in any order; the values of one row add up."""
-        return _sums(rows, values)[0]
+        found = distinct(rows)
+        dense = _zeros(found[-1] + 1 if len(found) else 0)
+        try:
+            np.add.at(dense, rows, np.asarray(values, np.float32))
+            return cls(found, dense.take(found))
+        finally:
+            dense[found] = 0
 
     def dense(self, size: int) -> Floats:
         values = np.zeros(size, np.float32)
@@ -56,8 +62,7 @@ class Vector:
         return self._laid_out(0, lambda dense: dense.take(rows, mode="clip"))
 
     def __rmatmul__(self, matrix: Matrix) -> Floats:
-        size = matrix.shape[1]
-        return self._laid_out(size, lambda dense: matrix @ dense[:size])
+        return self._laid_out(matrix.shape[1], lambda dense: times(matrix, dense))
 
     def __mul__(self, factors: Floats | Mask | np.floating[Any] | float) -> Vector:
         """By one number, or by an array with a number for every possible row."""
@@ -123,13 +128,12 @@ def _zeros(size: int) -> Floats:
     return zeros
 
 
-def _sums(rows: Rows, *weightings: Floats | float) -> list[Vector]:
-    rows = rows.astype(np.intp, copy=False)  # or each use as an index would convert it
-    found, sums = distinct(rows), []
-    dense = _zeros(found[-1] + 1 if len(found) else 0)
-    for values in weightings:
+def _sums(matrix: Matrix, weightings: Iterable[Floats]) -> list[Vector]:
+    """For each weighting of the rows, their sum, in all the columns that any of them has."""
+    dense, found, sums = _zeros(matrix.shape[1]), distinct(matrix.indices), []
+    for weights in weightings:
         try:
-            np.add.at(dense, rows, np.asarray(values, np.float32))
+            add_rows(matrix, weights, dense)
             sums.append(Vector(found, dense.take(found)))
         finally:
             dense[found] = 0
@@ -138,21 +142,17 @@ def _sums(rows: Rows, *weightings: Floats | float) -> list[Vector]:
 
 def combine(matrix: Matrix, rows: Rows, weightings: Floats) -> list[Vector]:
     """`weightings @ matrix[rows]`: several weighted sums of the same few rows."""
-    cells, lengths = cells_of(matrix, rows)
-    values = matrix.data.take(cells)
-    return _sums(matrix.indices.take(cells), *(values * w.repeat(lengths) for w in weightings))
+    return _sums(block(matrix, rows), weightings)
 
 
 def push(matrix: Matrix, rows: Rows, weights: Floats, budget: int = PUSH_BUDGET) -> Vector:
     """The weighted sum of `rows`. Past the budget, long and light rows are left out."""
-    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
-    if (read := int(lengths.sum())) > budget:
+    lengths = matrix.indptr[1:].take(rows) - matrix.indptr.take(rows)
+    if lengths.sum() > budget:
         order = np.argsort(-weights / np.sqrt(lengths + 1), kind="stable")
         keep = order[: max(1, np.searchsorted(lengths[order].cumsum(), budget))]
-        rows, weights, read = rows[keep], weights[keep], budget
-    if _few(read, matrix):
-        return combine(matrix, rows, weights[None])[0]
-    return Vector.of(weights @ matrix[rows])
+        rows, weights = rows[keep], weights[keep]
+    return total(block(matrix, rows), weights)
 
 
 def spread(matrix: Matrix, vector: Vector, count: int, budget: int = PUSH_BUDGET) -> Vector:
@@ -163,15 +163,15 @@ def spread(matrix: Matrix, vector: Vector, count: int, budget: int = PUSH_BUDGET
 
 def total(matrix: Matrix, weights: Floats | None = None) -> Vector:
     """The sum of all rows of a small matrix, weighted if weights are given."""
-    if weights is None:
-        return Vector.summed(matrix.indices, matrix.data)
-    if _few(matrix.nnz, matrix):
-        return Vector.summed(matrix.indices, matrix.data * weights.repeat(np.diff(matrix.indptr)))
-    return Vector.of(weights @ matrix)
-
-
-def _few(values: int, matrix: Matrix) -> bool:
-    return values < max(FEW_VALUES, matrix.shape[1] // SCAN)
+    weights = np.ones(matrix.shape[0], np.float32) if weights is None else weights
+    if len(matrix.indices) * SCAN < (width := matrix.shape[1]):
+        return _sums(matrix, [weights])[0]
+    dense = _zeros(width)[:width]
+    try:
+        add_rows(matrix, weights, dense)
+        return Vector.of(dense)
+    finally:
+        dense.fill(0)
 
 
 def strongest(values: Floats, count: int) -> Rows:

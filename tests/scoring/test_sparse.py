@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import random_array
 
+from graphrec.scoring.blocks import add_rows, block, times
 from graphrec.scoring.corpus import distinct
 from graphrec.scoring.sparse import NOTHING, Vector, total
 
@@ -43,3 +44,20 @@ def test_a_failed_step_leaves_nothing_behind():
     with pytest.raises(TypeError):
         Vector.summed(np.array([3, 7])).at(np.array([0.5]))
     assert not NOTHING.at(np.arange(10)).any()
+
+
+@pytest.mark.parametrize("kind", ["f4", "f8", "u1"])
+@pytest.mark.parametrize("rows", [[], [3], [7, 0, 7, -1]])
+def test_blocks_are_what_scipy_gives(kind, rows):
+    rng, rows = np.random.default_rng(0), np.array(rows, int)
+    matrix = (random_array((9, 30), density=0.2, format="csr", rng=rng) * 99).astype(kind)
+    found, expected = block(matrix, rows), matrix[rows]
+    found.check_format()
+    assert vars(found).keys() == vars(expected).keys()
+    assert (found.dtype, found.toarray().tolist()) == (kind, expected.toarray().tolist())
+    dense, weights, sums = rng.random(30, "f4"), rng.random(len(rows)), np.zeros(30, "f4")
+    assert times(found, dense).tolist() == (found @ dense).tolist() == (expected @ dense).tolist()
+    add_rows(found, weights, sums)
+    np.testing.assert_allclose(sums, weights @ expected, rtol=1e-5)
+    with pytest.raises(IndexError):
+        block(matrix, np.array([9]))

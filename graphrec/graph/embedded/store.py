@@ -55,11 +55,12 @@ class _Generation:
         self._cache_checked = time.monotonic()
 
     @contextmanager
-    def connection(self) -> Iterator[Any]:
+    def connection(self, threads: int = 1) -> Iterator[Any]:
         try:
             connection = self._idle.pop()
         except IndexError:
             connection = ladybug.Connection(self._database)
+        connection.set_max_threads_for_exec(threads)
         yield connection
         self._idle.append(connection)
 
@@ -151,7 +152,7 @@ class EmbeddedStore:
             self._delete_old_files()
 
     def read(self, name: str, *, hops: int | None = None, **parameters: object) -> list[Row]:
-        with self._connection() as connection:
+        with self._connection(threads=1) as connection:  # more only slow a small query down
             query = cypher.text(f"read/{name}", "ladybug", hops)
             return cast(list[Row], connection.execute(query, parameters).rows_as_dict().get_all())
 
@@ -224,11 +225,12 @@ class EmbeddedStore:
             raise StoreError(f"cannot open {path}: {explained(error)}") from None
 
     @contextmanager
-    def _connection(self) -> Iterator[Any]:
+    def _connection(self, threads: int = 0) -> Iterator[Any]:
+        """With so many threads; 0 is for all."""
         if not (generation := self._generation or self._newest()):
             raise StoreError("the embedded graph is empty; add papers with `graphrec load`")
         try:
-            with generation.connection() as connection:
+            with generation.connection(threads) as connection:
                 yield connection
             if generation.cache_too_large():
                 self.close()

@@ -69,15 +69,15 @@ class Surroundings:
         """What the rough searches put first among the `allowed` papers; or all, if they are few."""
         corpus, count = self.corpus, NEARBY * depth
         if (len(corpus) if allowed is None else np.count_nonzero(allowed)) <= 2 * count:
-            return self.measured(
+            return self._measured(
                 np.arange(len(corpus)) if allowed is None else allowed.nonzero()[0]
             )
         found = [*self._searches, self.citations.coupled]
         words, *others = found if allowed is None else (each * allowed for each in found)
         best = [words.top(count), *(v.top(count // 2) for v in [words * promise(corpus), *others])]
-        return self.measured(distinct(*(each.rows for each in best)))
+        return self._measured(distinct(*(each.rows for each in best)))
 
-    def measured(self, rows: Rows) -> Nearby:
+    def _measured(self, rows: Rows) -> Nearby:
         """`rows` are distinct and in order."""
         searched, alert = self.text.likeness(rows)
         near = Vector(rows, searched.values + self.citations.coupled.at(rows))

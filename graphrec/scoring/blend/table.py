@@ -83,7 +83,7 @@ SETTING: dict[str, Callable[[Papers], float]] = {
     "coherence": _coherence,
     "author_focus": _author_focus,
     "bare_seeds": lambda p: p.around.seeds.mean(
-        np.diff(p.corpus.references.indptr)[p.around.seeds.rows] == 0
+        np.diff(p.corpus.references[p.around.seeds.rows].indptr) == 0
     ),
     "outside_count": lambda p: np.log1p(min(len(p.around.seeds.outside), 50)),
     "outside_length": lambda p: np.log1p(min(p.around.seeds.texts.nnz, 200)) / 2,
