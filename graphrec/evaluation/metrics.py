@@ -18,7 +18,7 @@ from graphrec.scoring.corpus import (
 )
 from graphrec.scoring.profiles import mean_similarities
 from graphrec.scoring.splits import Case
-from graphrec.scoring.tfidf import rarity, weighted_units
+from graphrec.scoring.tfidf import rarity, weighted_units, word_counts
 
 OBVIOUS = 100  # the hits of a text search that are no surprise; at most a tenth of the candidates
 
@@ -49,7 +49,7 @@ class Examiner:
     """Makes answer keys. It sees only the visible corpus, and asks no method."""
 
     def __init__(self, corpus: Corpus):
-        self._corpus, terms = corpus, corpus.terms
+        self._corpus, terms = corpus, word_counts(corpus)
         counts = revalued(terms, 1 + np.log(terms.data))
         self._tfidf = weighted_units(counts, rarity(term_uses(corpus), len(corpus), least=1))
 

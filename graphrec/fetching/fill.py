@@ -9,6 +9,7 @@ from graphrec.fetching.download import Download
 from graphrec.index import Ids, Index
 from graphrec.loaders.services.openalex import OpenAlex, known_ids
 from graphrec.scoring.corpus import cited_by
+from graphrec.scoring.tfidf import word_counts
 
 _AT_ONCE = 1_000  # papers; what they gave is noted before the next are asked for
 
@@ -33,7 +34,7 @@ def fill(download: Download, client: OpenAlex, limit: int, restart: bool) -> Non
 def _gaps(index: Index) -> list[list[str]]:
     """The ids of each incomplete paper, the most wanted first."""
     corpus = index.corpus
-    no_abstract = corpus.terms.sum(axis=1) == corpus.title_terms.sum(axis=1)
+    no_abstract = word_counts(corpus).sum(axis=1) == corpus.title_terms.sum(axis=1)
     thin = np.flatnonzero(no_abstract | (np.diff(corpus.references.indptr) == 0))
     papers = list(_ids(index.papers, thin.tolist()))
     citations = np.diff(cited_by(corpus).indptr)[len(corpus) :]

@@ -15,7 +15,7 @@ from graphrec.index.terms import Counts, TermCounter
 from graphrec.model import names
 from graphrec.model.progress import Progress, silent
 from graphrec.model.records import NOTICE, Record
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, compact, revalued
 from graphrec.system.heap import trim_heap
 
 Embed = Callable[[list[str]], Floats]
@@ -49,7 +49,7 @@ def build(
     links = {name: matrix[: len(papers)] for name, matrix in links.items()}
     venues = pc.unique(papers["venue"]).drop_null().sort()
     corpus = Corpus(
-        terms=counts.terms,
+        terms=_narrow(counts.terms),
         title_terms=counts.title_terms,
         dates=_dates(papers),
         venues=rows_among(papers["venue"], venues),
@@ -79,6 +79,12 @@ def build(
         stub_links=stub_links,
         drift=np.zeros(1, np.int64),
     )
+
+
+def _narrow(counts: Matrix) -> Matrix:
+    """With a byte for each count, unless one needs more."""
+    fitting = counts.data.max(initial=0) <= np.iinfo(np.uint8).max
+    return revalued(counts, counts.data.astype(np.uint8)) if fitting else counts
 
 
 def _terms(export: Export, papers: pa.Array, progress: Progress) -> Counts:

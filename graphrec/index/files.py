@@ -22,31 +22,31 @@ from graphrec.system.files import replacing
 from graphrec.system.heap import unmap_pages
 
 CONTENTS = "contents.json"  # written last: a folder without it is unfinished
-LARGE = 16 << 20  # bytes of a mapped array that a small load lets go of after each step
+LARGE = 2 << 20  # bytes of a mapped array that a small load lets go of after each step
 _CLASSES: dict[str, Any] = {cls.__name__: cls for cls in (Index, Corpus, Ids, Strings)}
 
 
 class _Derived(dict[str, Array]):
     """The derived arrays of a saved corpus. Whoever computes a missing one saves it for all."""
 
-    def __init__(self, folder: Path, arrays: dict[str, Array]) -> None:
+    def __init__(self, shelf: Shelf, arrays: dict[str, Array]) -> None:
         super().__init__(arrays)
-        self._folder = folder
+        self._shelf = shelf
 
     def __contains__(self, name: object) -> bool:
         if not super().__contains__(name):
             with suppress(OSError, ValueError, KeyError):
-                super().__setitem__(str(name), _open(self._folder / f"{name}.json"))
+                super().__setitem__(str(name), _open(self._shelf, f"{name}.json"))
         return super().__contains__(name)
 
     def __setitem__(self, name: str, array: Array) -> None:
         super().__setitem__(name, array)
         # The home may be read-only or full, or a load may have replaced the index.
-        with suppress(OSError, ValueError), Writer(self._folder) as writer:
+        with suppress(OSError, ValueError), Writer(self._shelf.folder) as writer:
             entry = _write(array, writer, f"{name}-{secrets.token_hex(4)}")  # others may be at it
             writer.finish()
-            super().__setitem__(name, _read(entry, writer))
-            _list(entry, self._folder / f"{name}.json")
+            super().__setitem__(name, _read(entry, self._shelf))
+            _list(entry, writer.folder / f"{name}.json")
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Array]]]:
         return dict, (dict(self),)
@@ -64,7 +64,11 @@ def save(index: Index, writer: Writer, progress: Progress = silent) -> None:
         corpus.derived[name] = _read(stored[name], writer)
         for each in (corpus, earlier.corpus) if earlier else ():
             for array in [*each.arrays().values(), *list(each.derived.values())]:
-                parts = (array.data, array.indices) if isinstance(array, Matrix) else (array,)
+                parts = (
+                    (array.data, array.indices, array.indptr)
+                    if isinstance(array, Matrix)
+                    else (array,)
+                )
                 unmap_pages(*(part for part in parts if part.nbytes > LARGE))
 
     # The arrays of one package build on one another, so each package gets one thread.
@@ -87,16 +91,17 @@ def save(index: Index, writer: Writer, progress: Progress = silent) -> None:
 
 def open_index(folder: Path) -> Index | None:
     """The index in `folder`; None if it is missing, unfinished or damaged."""
+    shelf = Shelf(folder)
     try:
-        index: Index = _open(folder / CONTENTS)
+        index: Index = _open(shelf, CONTENTS)
     except FileNotFoundError, ValueError, KeyError:
         return None
-    derived = _Derived(folder, dict(index.corpus.derived))
+    derived = _Derived(shelf, dict(index.corpus.derived))
     return replace(index, corpus=replace(index.corpus, derived=derived))
 
 
-def _open(listing: Path) -> Any:
-    return _read(json.loads(listing.read_bytes()), Shelf(listing.parent))
+def _open(shelf: Shelf, listing: str) -> Any:
+    return _read(json.loads((shelf.folder / listing).read_bytes()), shelf)
 
 
 def _list(entry: Stored, listing: Path) -> None:

@@ -73,10 +73,10 @@ class Writer(Shelf):
 
     def put(self, array: NDArray[Any], name: str) -> Stored:
         """The entry of an array. One that is already on disk is not written again."""
-        if array.size and all_ones(array):
-            file = self._ones_for(array.nbytes)
-        else:
-            file = self._adopt(array, name) or self._write([array], array.dtype, array.shape, name)
+        file = None
+        if array.size:
+            file = self._ones_for(array.nbytes) if all_ones(array) else self._adopt(array, name)
+        file = file or self._write([array], array.dtype, array.shape, name)
         return _entry(array.dtype, array.shape, file)
 
     def join(self, pieces: Iterable[NDArray[Any]], dtype: np.dtype[Any], size: int) -> NDArray[Any]:

@@ -239,7 +239,7 @@ def _spread(matrix: Matrix, rows: Rows, columns: Rows) -> Matrix:
     )
     kept = (places[0] >= 0) & (places[1] >= 0)
     found = cells.data[kept], (places[0][kept], places[1][kept])
-    return compact(Matrix(found, (len(rows), len(columns))))
+    return compact(Matrix(found, (len(rows), len(columns)))).astype(matrix.dtype, copy=False)
 
 
 def _find(strings: pl.Series, sought: pl.Series) -> Rows:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from graphrec.scoring.corpus import Floats, Matrix, Rows
+from graphrec.scoring.corpus import Floats, Matrix, Rows, floats
 
 PIECE = 500_000  # values that one thread handles at a time
 COMMON_COLUMNS = 16_384  # `product_norms` adds these up in dense rows, which is thrice as fast
@@ -131,12 +131,12 @@ def pair_cosines(features: Matrix, sources: Rows, targets: Rows) -> Floats:
     scale = np.zeros(len(sizes), np.float32)
     scale[sources] = scale[targets] = 1
     used = np.flatnonzero(scale)
-    squares = in_pieces(lambda rows: squared_norms(features[used[rows]]), sizes[used])
+    squares = in_pieces(lambda rows: squared_norms(floats(features[used[rows]])), sizes[used])
     scale[used] = reciprocal(np.sqrt(squares))
 
     def cosines(pairs: slice) -> Floats:
         a, b = sources[pairs], targets[pairs]
-        shared = features[a].multiply(features[b])
+        shared = floats(features[a]).multiply(floats(features[b]))
         return row_sums(shared, shared.data) * scale[a] * scale[b]
 
     return in_pieces(cosines, sizes[sources] + sizes[targets])

@@ -7,9 +7,10 @@ method never reads waits, `on_demand`. Without `corpus.earlier`, everything is c
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphrec.scoring.corpus import (
     SHORTCUTS,
@@ -20,6 +21,7 @@ from graphrec.scoring.corpus import (
     Mask,
     Matrix,
     Rows,
+    cells_of,
     cited_by,
     cites,
     coauthorship,
@@ -31,7 +33,7 @@ from graphrec.scoring.corpus import (
     written_with,
     wrote,
 )
-from graphrec.scoring.splicing import lost, overlaid, placed, taken
+from graphrec.scoring.splicing import lost, overlaid, placed, spliced, taken
 
 ON_DEMAND: set[Callable[[Corpus], Array]] = set()
 
@@ -91,6 +93,20 @@ def renewed[A: Array](
     result = taken(held, sources, 0)
     result[stale] = values
     return cast(A, result)
+
+
+def refilled(
+    corpus: Corpus,
+    earlier: Earlier,
+    matrix: Callable[[Corpus], Matrix],
+    held: NDArray[Any],
+    stale: Mask,
+    values: NDArray[Any],
+) -> NDArray[Any]:
+    """A value for each cell of `matrix`: `values` in the `stale` rows, else as `held` before."""
+    gone = cells_of(matrix(earlier.corpus), left(earlier, stale))[0]
+    come = cells_of(matrix(corpus), np.flatnonzero(stale))[0]
+    return spliced(held, gone, come, values, earlier.join)
 
 
 def turned(earlier: Earlier, held: Matrix, rows: Rows, stale: Mask, values: Matrix) -> Matrix:

@@ -34,7 +34,7 @@ class Corpus:
     The arrays may be memory-mapped and read-only.
     """
 
-    terms: Matrix  # papers × stems: counts in title and abstract, without stop words
+    terms: Matrix  # papers × stems: counts in title and abstract. May be bytes: see `floats`
     title_terms: Matrix  # the same columns, for the title alone
     references: Matrix  # papers × (papers, then stubs): 1 where the row cites the column
     bylines: Matrix  # papers × authors: the author's position, from 1
@@ -113,6 +113,11 @@ def revalued(matrix: Matrix, values: Floats | Rows) -> Matrix:
     result = copy.copy(matrix)  # a new matrix would check the structure again
     result.data = values
     return result
+
+
+def floats(matrix: Matrix) -> Matrix:
+    """For arithmetic on some rows of `terms`. For all of them, there is `tfidf.word_counts`."""
+    return revalued(matrix, matrix.data.astype(np.float32, copy=False))
 
 
 def ones(matrix: Matrix) -> Matrix:

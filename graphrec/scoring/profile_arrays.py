@@ -2,7 +2,7 @@
 
 With the text vectors X as rows and W the citation matrix weighted by cosines, the context vectors
 are F = K·X with K = I + W + Wᵀ. F is many times larger than X, so only K and the norms are kept.
-They are the costliest part of the index, so a load only notes which norms it has outdated.
+They are the costliest part of the index, so a load only notes which values it has outdated.
 """
 
 import numpy as np
@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import pair_cosines, product_norms, reciprocal, row_sums
-from graphrec.scoring.carrying import changed, on_demand, reached, renewed
+from graphrec.scoring.carrying import changed, on_demand, reached, refilled
 from graphrec.scoring.corpus import (
     Axis,
     Corpus,
+    Earlier,
     Floats,
     Mask,
     Matrix,
@@ -27,25 +28,36 @@ from graphrec.scoring.corpus import (
 )
 from graphrec.scoring.options import DEFAULT_GAMMA
 from graphrec.scoring.splicing import taken
+from graphrec.scoring.tfidf import word_counts
 
 
 @derived
-def citation_cosines(corpus: Corpus) -> Matrix:
-    """W."""
+def known_cosines(corpus: Corpus) -> Floats:
+    """The values of `citation_cosines` as far as loads have left them unchanged, else NaN."""
+    links = cites(corpus)
+    if not (earlier := corpus.earlier):
+        return np.full(links.nnz, np.nan, np.float32)
     stale = changed(corpus) | reached(corpus, changed(corpus), cited_by, "papers")
-    rows = np.flatnonzero(stale)
-    sources, targets = (cited := cites(corpus)[rows]).tocoo().coords
-    cosines = revalued(cited, pair_cosines(corpus.terms, rows[sources], targets))
-    cosines.eliminate_zeros()
-    return renewed(corpus, citation_cosines, stale, cosines)
+    unknown = np.full(np.diff(links.indptr)[stale].sum(), np.nan, np.float32)
+    held = _held(earlier, "citation_cosines", "known_cosines")
+    return refilled(corpus, earlier, cites, held, stale, unknown)
+
+
+@on_demand
+def citation_cosines(corpus: Corpus) -> Floats:
+    """The values of W, which has the cells of `cites`."""
+    cosines = known_cosines(corpus).copy()
+    missing, (sources, targets) = np.isnan(cosines), cites(corpus).tocoo().coords
+    cosines[missing] = pair_cosines(corpus.terms, sources[missing], targets[missing])
+    return cosines
 
 
 @on_demand
 def tf_context(corpus: Corpus) -> Matrix:
     """K with each column divided by its word count, so F = this · terms."""
-    weights = citation_cosines(corpus)
+    weights, counts = revalued(cites(corpus), citation_cosines(corpus)), word_counts(corpus)
     matrix = compact(sparse.eye_array(len(corpus), dtype=np.float32) + weights + weights.T)
-    matrix.data *= reciprocal(row_sums(corpus.terms, corpus.terms.data))[matrix.indices]
+    matrix.data *= reciprocal(row_sums(counts, counts.data))[matrix.indices]
     return matrix
 
 
@@ -61,7 +73,7 @@ def tf_context_norms(corpus: Corpus) -> Floats:
     """‖F(p)‖ for each paper."""
     norms = known_context_norms(corpus).copy()
     missing = np.flatnonzero(np.isnan(norms))
-    norms[missing] = product_norms(tf_context(corpus)[missing], corpus.terms)
+    norms[missing] = product_norms(tf_context(corpus)[missing], word_counts(corpus))
     return norms
 
 
@@ -107,7 +119,7 @@ def weighted_norms(corpus: Corpus, weights: Matrix) -> Floats:
     rows = weights[several]
     kinds = _signatures(rows @ _tags(len(corpus)))
     _, first, kind = np.unique(kinds, return_index=True, return_inverse=True)
-    norms[several] = product_norms(rows[first], tf_context(corpus), corpus.terms)[kind]
+    norms[several] = product_norms(rows[first], tf_context(corpus), word_counts(corpus))[kind]
     return norms
 
 
@@ -119,11 +131,16 @@ def _new_contexts(corpus: Corpus) -> Mask:
 
 
 def _known(corpus: Corpus, names: tuple[str, str], axis: Axis, stale: Mask) -> Floats:
-    """The first of these arrays that the earlier corpus has, with NaN where it is `stale`."""
+    """What is `_held` of these arrays, with NaN where it is `stale`."""
     if not (earlier := corpus.earlier):
         return np.full(len(stale), np.nan, np.float32)
-    held = next(earlier.corpus.derived[name] for name in names if name in earlier.corpus.derived)
-    return taken(np.asarray(held), np.where(stale, -1, earlier.rows[axis]), np.nan)
+    return taken(_held(earlier, *names), np.where(stale, -1, earlier.rows[axis]), np.nan)
+
+
+def _held(earlier: Earlier, *names: str) -> Floats:
+    """The first of these arrays that the earlier corpus has."""
+    arrays = earlier.corpus.derived
+    return np.asarray(next(arrays[name] for name in names if name in arrays))
 
 
 def _tags(count: int) -> Floats:

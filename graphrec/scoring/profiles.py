@@ -20,6 +20,7 @@ from graphrec.scoring.profile_arrays import (
     tf_context_norms,
 )
 from graphrec.scoring.similarities import AuthorProfiles, Similarities
+from graphrec.scoring.tfidf import word_counts
 
 BATCH = 32  # subjects that share one pass over the matrices
 BATCH_VALUES = 8_000_000  # fewer of them, if their vectors would hold more than this
@@ -33,7 +34,7 @@ def is_junior(corpus: Corpus, query: Query) -> bool:
 
 def unit_contexts(corpus: Corpus, rows: Rows) -> Matrix:
     """F(p)/‖F(p)‖ for a few papers."""
-    vectors = Matrix(tf_context(corpus)[rows] @ corpus.terms)
+    vectors = Matrix(tf_context(corpus)[rows] @ word_counts(corpus))
     vectors.data *= np.repeat(reciprocal(tf_context_norms(corpus)[rows]), np.diff(vectors.indptr))
     return vectors
 
@@ -48,7 +49,7 @@ def mean_similarities(corpus: Corpus, rows: Rows) -> Floats:
 
 def _vector(corpus: Corpus, weights: Floats) -> Floats:
     """Σ w·F(p), over terms."""
-    return weighted_sum(corpus.terms, weighted_sum(tf_context(corpus), weights))
+    return weighted_sum(word_counts(corpus), weighted_sum(tf_context(corpus), weights))
 
 
 def _text_context(corpus: Corpus, query: Query) -> Floats | float:
@@ -56,7 +57,7 @@ def _text_context(corpus: Corpus, query: Query) -> Floats | float:
     if query.outside is None:
         return 0
     own, (citing, cited) = query.outside.terms, query.outside.references[:, : len(corpus)].nonzero()
-    theirs = corpus.terms[cited]
+    theirs = word_counts(corpus)[cited]
     cosines = own[citing].multiply(theirs).sum(axis=1) * reciprocal(
         row_norms(own)[citing] * row_norms(theirs)
     )
@@ -67,7 +68,7 @@ def _text_context(corpus: Corpus, query: Query) -> Floats | float:
 
 def _dots(corpus: Corpus, vectors: list[Floats]) -> Floats:
     """Papers × vectors: F(p)·vector."""
-    return np.asarray(tf_context(corpus) @ (corpus.terms @ np.column_stack(vectors)))
+    return np.asarray(tf_context(corpus) @ (word_counts(corpus) @ np.column_stack(vectors)))
 
 
 def _length(vector: Floats) -> float:

@@ -57,6 +57,7 @@ def spliced(
     Both are ascending. A value that stays is replaced by its entry in `numbers`, if they are given.
     """
     places = come - np.arange(len(come))  # among those that stay
+    dtype = np.result_type(old, values)
 
     def pieces() -> Iterator[NDArray[Any]]:
         passed = first = 0
@@ -64,12 +65,13 @@ def spliced(
             if len(out := gone[slice(*gone.searchsorted([start, start + len(piece)]))]):
                 piece = np.delete(piece, out - start)
             last = int(places.searchsorted(passed + len(piece)))
-            piece = piece if numbers is None else numbers.take(piece)
-            yield np.insert(piece, places[first:last] - passed, values[first:last])
+            piece = piece if numbers is None else numbers.take(piece, mode="wrap")
+            at, piece = places[first:last] - passed, piece.astype(dtype, copy=False)
+            yield np.insert(piece, at, values[first:last]) if len(at) else piece
             passed, first = passed + len(piece), last
-        yield values[first:].astype(old.dtype)
+        yield values[first:].astype(dtype)
 
-    return join(pieces(), old.dtype, len(old) - len(gone) + len(come))
+    return join(pieces(), dtype, len(old) - len(gone) + len(come))
 
 
 def overlaid(old: Matrix, rows: Rows, columns: Rows, added: Matrix, join: Join) -> Matrix:
@@ -89,8 +91,9 @@ def overlaid(old: Matrix, rows: Rows, columns: Rows, added: Matrix, join: Join) 
 
     places = _places(old, rows, columns, added)
     come = places - gone.searchsorted(places) + np.arange(added.nnz)
+    columns_added = added.indices.astype(np.int32, copy=False)
     numbers = targets if len(columns) > len(targets) or dropped.any() else None
-    indices = spliced(old.indices, gone, come, added.indices, join, numbers)
+    indices = spliced(old.indices, gone, come, columns_added, join, numbers)
     if all_ones(added.data) and all_ones(old.data):
         data = np.broadcast_to(np.float32(1), len(indices))
     else:
@@ -115,8 +118,8 @@ def _places(old: Matrix, rows: Rows, columns: Rows, added: Matrix) -> Rows:
 
 def _pieces(values: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
     """Runs that fit the processor's cache, and where each starts. None is held once it is read."""
-    size = arithmetic.PIECE // 4 + 1
+    size = arithmetic.PIECE // 2 + 1
     for number, start in enumerate(range(0, len(values), size)):
         yield start, values[start : start + size]
-        if number % 64 == 0:
+        if number % 32 == 0:
             unmap_pages(values)

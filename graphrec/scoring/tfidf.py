@@ -6,20 +6,20 @@ import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, pieces, squared_norms
-from graphrec.scoring.carrying import changed, left, turned
+from graphrec.scoring.carrying import changed, on_demand, refilled, turned
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
     Matrix,
     Rows,
-    cells_of,
     derived,
+    floats,
     revalued,
     term_uses,
     uses,
 )
 from graphrec.scoring.sparse import Vector, combine, spread
-from graphrec.scoring.splicing import spliced, taken
+from graphrec.scoring.splicing import taken
 
 LONGEST_POSTING = 50_000  # a term in more papers than this finds no candidates; it still scores
 STEP = np.float32(1 / 255)  # a stored weight is one byte, which counts these
@@ -40,6 +40,12 @@ def weighted_units(matrix: Matrix, weights: Floats | None = None) -> Matrix:
 def _units(matrix: Matrix) -> Matrix:
     matrix.data /= np.repeat(np.sqrt(squared_norms(matrix)) + 1e-12, np.diff(matrix.indptr))
     return matrix
+
+
+@on_demand
+def word_counts(corpus: Corpus) -> Matrix:
+    """`terms` as floats, or SciPy would convert them for each product."""
+    return floats(corpus.terms)
 
 
 @derived
@@ -65,9 +71,8 @@ def term_weights(corpus: Corpus) -> Rows:
     values = np.concatenate([np.empty(0, np.uint8), *parts])
     if not (earlier := corpus.earlier):
         return values
-    gone = cells_of(earlier.corpus.terms, left(earlier, earlier.changed))[0]
-    come = cells_of(corpus.terms, stale)[0]
-    return spliced(term_weights(earlier.corpus), gone, come, values, earlier.join)
+    held = term_weights(earlier.corpus)
+    return refilled(corpus, earlier, lambda each: each.terms, held, earlier.changed, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +119,7 @@ def plain_vectors(corpus: Corpus, rows: Rows) -> Matrix:
 
 def bm25(corpus: Corpus, rows: Rows, stems: Vector) -> Floats:
     """How well these papers answer a search with these counts of stems (Robertson's BM25)."""
-    counts = corpus.terms[rows]
+    counts = floats(corpus.terms[rows])
     sizes = np.diff(counts.indptr)
     damping = 1.2 * (0.25 + 0.75 * sizes * len(corpus) / max(corpus.terms.nnz, 1))
     counts.data /= counts.data + np.repeat(damping.astype(np.float32), sizes)

@@ -1,8 +1,10 @@
 """After a small load, the graph and the index are those of a full build, on either store."""
 
+import copy
 import shutil
 from dataclasses import fields, is_dataclass
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -105,11 +107,43 @@ def test_a_small_load_places_its_papers_and_a_tenth_renews_all(library, carrying
         nearest = np.argsort(-points @ points[index.papers.row("a-twin")])[:3]
         assert "syn150" in [index.papers[row] for row in nearest]
     assert "a-twin" in ids(library.recommend(about="zebras"))
+    assert library.recommend(author=papers[205].authors[0].id)
+    assert [path.name for path in home.glob("index/*/*.json")] == ["contents.json"]  # none waited
 
     index = add(library, papers[210:225])
     assert index.drift == 0
     assert_as_built(index, library._home.store, lagging=())
     assert len(list(home.glob("index/*"))) == 1
+
+
+@pytest.mark.parametrize("linking", [True, False])
+def test_a_small_load_shares_what_stays_and_leaves_the_old_view(
+    library, carrying, home, monkeypatch, linking
+):
+    def refuse(*_):
+        raise PermissionError
+
+    if not linking:
+        monkeypatch.setattr(Path, "hardlink_to", refuse)
+    papers = list(synthetic.papers(105))
+    first = add(library, papers[:100])
+    seen, (axes,) = copy.deepcopy(first.corpus), home.glob("index/*/text_axes.npy")
+    inode = axes.stat().st_ino
+    index = add(library, [*papers[100:], Record("Buffalo", "long", abstract="buffalo " * 300)])
+
+    (axes,) = home.glob("index/*/text_axes.npy")
+    assert (axes.stat().st_ino == inode) == linking
+    assert_same(first.corpus, seen, "corpus")
+    assert_same(dict(first.corpus.derived), seen.derived, "derived")
+    assert (seen.terms.dtype, index.corpus.terms.max()) == (np.uint8, 301)
+    assert_as_built(index, library._home.store)
+
+    for path in axes, next(home.glob("index/*/spliced-*")), *home.glob("index/*/ones-*"):
+        content = path.read_bytes()
+        path.write_bytes(content[:-1] + b"?")
+        assert open_index(path.parent) is None
+        path.write_bytes(content)
+        assert open_index(path.parent)
 
 
 def test_a_load_that_changes_nothing_writes_nothing(store, library, monkeypatch):

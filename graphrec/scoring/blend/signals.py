@@ -315,5 +315,6 @@ def prior_values(corpus: Corpus) -> Floats:
     """Papers × `PRIORS`."""
     values = np.empty((len(PRIORS), len(corpus)), np.float16)
     for row, prior in zip(values, PRIORS, strict=True):
-        row[:] = prior.compute(corpus)[: len(corpus)]
+        # The sum rounds off tiny values, which take thirty times as long to convert.
+        row[:] = (prior.compute(corpus)[: len(corpus)].astype(np.float32) + 512) - 512
     return np.ascontiguousarray(values.T)
