@@ -61,7 +61,7 @@ class Writer(Shelf):
         self._flushes: list[Future[None]] = []
         self._made: list[Path] = []
         self._ones: File = []  # one list, shared by the entries of all arrays of ones
-        self._outgrown: list[str] = []
+        self._listed: list[File] = []
 
     def __enter__(self) -> Self:
         return self
@@ -77,6 +77,7 @@ class Writer(Shelf):
         if array.size:
             file = self._ones_for(array.nbytes) if all_ones(array) else self._adopt(array, name)
         file = file or self._write([array], array.dtype, array.shape, name)
+        self._listed.append(file)
         return _entry(array.dtype, array.shape, file)
 
     def join(self, pieces: Iterable[NDArray[Any]], dtype: np.dtype[Any], size: int) -> NDArray[Any]:
@@ -85,11 +86,11 @@ class Writer(Shelf):
         return self.get(_entry(dtype, (size,), file))
 
     def finish(self) -> None:
-        """Wait until all entries would survive a power cut."""
+        """Wait until all entries would survive a power cut; delete the files that none needs."""
         for flushed in self._flushes:
             flushed.result()
-        for name in self._outgrown:
-            (self.folder / name).unlink()
+        for path in set(self._made) - {self.folder / file[0] for file in self._listed}:
+            path.unlink()
 
     def _adopt(self, array: NDArray[Any], name: str) -> File | None:
         """The file that begins with this array, if there is one that this folder can share."""
@@ -110,7 +111,6 @@ class Writer(Shelf):
             if not self._ones or self._ones[2] - self._ones[1] < size:
                 run = np.ones(min(size // 4, RUN), np.float32)
                 runs = math.ceil(size / run.nbytes)
-                self._outgrown += self._ones[:1]
                 self._ones[:] = self._write(
                     repeat(run, runs), run.dtype, (runs * len(run),), _own_name("ones")
                 )

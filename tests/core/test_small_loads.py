@@ -107,8 +107,6 @@ def test_a_small_load_places_its_papers_and_a_tenth_renews_all(library, carrying
         nearest = np.argsort(-points @ points[index.papers.row("a-twin")])[:3]
         assert "syn150" in [index.papers[row] for row in nearest]
     assert "a-twin" in ids(library.recommend(about="zebras"))
-    assert library.recommend(author=papers[205].authors[0].id)
-    assert [path.name for path in home.glob("index/*/*.json")] == ["contents.json"]  # none waited
 
     index = add(library, papers[210:225])
     assert index.drift == 0
@@ -136,14 +134,14 @@ def test_a_small_load_shares_what_stays_and_leaves_the_old_view(
     assert_same(first.corpus, seen, "corpus")
     assert_same(dict(first.corpus.derived), seen.derived, "derived")
     assert (seen.terms.dtype, index.corpus.terms.max()) == (np.uint8, 301)
-    assert_as_built(index, library._home.store)
 
-    for path in axes, next(home.glob("index/*/spliced-*")), *home.glob("index/*/ones-*"):
+    for path in axes, *home.glob("index/*/ones-*"), max(home.glob("index/*/spliced-*")):
         content = path.read_bytes()
-        path.write_bytes(content[:-1] + b"?")
+        path.write_bytes(content[:-1] + b"!")
         assert open_index(path.parent) is None
         path.write_bytes(content)
         assert open_index(path.parent)
+    assert_as_built(index, library._home.store)
 
 
 def test_a_load_that_changes_nothing_writes_nothing(store, library, monkeypatch):
@@ -159,6 +157,8 @@ def test_what_waits_is_computed_once_and_needs_no_folder(library, carrying, home
     add(library, papers[100:])
     (folder,) = home.glob("index/*")
     homeless = open_index(folder).corpus
+    assert library.recommend(author=papers[-1].authors[0].id) and library.recommend(about="reefs")
+    assert [path.name for path in folder.glob("*.json")] == ["contents.json"]
     assert "profile_norms" not in homeless.derived
     library.recommend(author=papers[-1].authors[0].id, method="can")
     saved = open_index(folder).corpus
