@@ -31,13 +31,15 @@ def text(name: str, dialect: str = "neo4j", hops: int | None = None) -> str:
 def labelled(name: str, dialect: str, *labels: str, properties: Sequence[str] = ()) -> str:
     """`text`, with `labels` for Source, TYPE and Target, and <each …> once for each PROPERTY.
 
+    <list …> is the same with commas between.
     Neo4j 5 plans no index seek or label scan for a label that is a parameter.
     """
     query = text(name, dialect)
     for placeholder, label in zip(("Source", "TYPE", "Target"), labels, strict=False):
         query = query.replace(placeholder, label)
-    return re.sub(
-        r"<each ([^>]+)>",
-        lambda part: "".join(part[1].replace("PROPERTY", f"`{key}`") for key in properties),
-        query,
-    )
+
+    def repeated(part: re.Match[str]) -> str:
+        between = ", " if part[1] == "list" else ""
+        return between.join(part[2].replace("PROPERTY", f"`{key}`") for key in properties)
+
+    return re.sub(r"<(each|list) ([^>]+)>", repeated, query)

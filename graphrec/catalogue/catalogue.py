@@ -1,7 +1,7 @@
 """The catalogue's public face. Importing it and asking for the revision loads no Polars."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,9 +27,8 @@ class Catalogue:
     everything that changes it.
     """
 
-    def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
-        """`on_change` is called before each change is merged."""
-        self.folder, self._on_change = folder, on_change
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._held: Contents | None = None
 
     def revision(self) -> str | None:
@@ -124,5 +123,5 @@ class Catalogue:
 
         current = manifest.read(self.folder)
         if self._held is None or self._held.manifest != current:
-            self._held = Contents(self.folder, current, self._on_change)
+            self._held = Contents(self.folder, current)
         return self._held

@@ -1,6 +1,5 @@
 """A catalogue's records, their merge, and the step from one state to the next."""
 
-from collections.abc import Callable
 from copy import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,9 +19,8 @@ SMALL_LOAD = 0.1  # of the stored records
 
 
 class Contents:
-    def __init__(self, folder: Path, manifest: Manifest, on_change: Callable[[], None]) -> None:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
-        self._on_change = on_change
         self.manifest = manifest
         self._changes: Changes | None = None  # of the latest commits
         self._merged: Merged | None = None
@@ -77,7 +75,6 @@ class Contents:
         readings: dict[str, Reading],
     ) -> None:
         """Commit a load that issues the ids in `heirs`. A small one merges what it reaches."""
-        self._on_change()
         manifest, amended = replace(self.manifest, readings=readings), None
         if self._is_small(added.height) and (ledger := self._stored_ledger()):
             state = amendment.State(
@@ -109,7 +106,6 @@ class Contents:
         readings: dict[str, Reading] | None = None,
     ) -> None:
         """Replace whatever is given, and merge everything."""
-        self._on_change()
         manifest = replace(
             self.manifest,
             corrections=corrections or self.manifest.corrections,

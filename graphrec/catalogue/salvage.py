@@ -34,7 +34,7 @@ def salvage(folder: Path, target: Path) -> list[str]:
         losses.append("the earlier ids of merged papers and authors")
     if manifest.removed and not sound(manifest.removed):
         kept = replace(kept, removed=None)
-    old, new = Contents(folder, kept, lambda: None), Contents(target, Manifest(), lambda: None)
+    old, new = Contents(folder, kept), Contents(target, Manifest())
     # A killed load leaves second copies of some records.
     records = old.records.unique(["sequence", "handle", "source"], maintain_order=True)
     for source in manifest.sources:

@@ -1,7 +1,6 @@
 """What graphrec asks of a graph store: mirror the merged tables, and run Cypher."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -68,9 +67,6 @@ class Store(Protocol):
 
     def check_writable(self) -> None:
         """Refuse if the graph belongs to another home or to another program."""
-
-    def preparing(self) -> AbstractContextManager[None]:
-        """Begin, in the background, what an `amend` inside this block needs in any case."""
 
     def mirror(self, tables: Tables, progress: Progress) -> None:
         """Make the graph equal to `tables`. If cut short, a second call completes it."""

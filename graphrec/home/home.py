@@ -11,7 +11,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -90,16 +90,11 @@ class Home:
     @contextmanager
     def changing(self, sync: bool = True) -> Iterator[Catalogue]:
         """Yield the catalogue for a change, then bring the store and the index up to it."""
-
-        def prepare() -> None:
-            if sync:
-                preparations.enter_context(self.store.preparing())
-
-        with self.locked(), ExitStack() as preparations:
+        with self.locked():
             if sync:
                 self.store.check_writable()
             self.check()
-            catalogue = Catalogue(self.catalogue.folder, prepare)
+            catalogue = self.catalogue
             base = catalogue.revision()
             yield catalogue
             catalogue.merge_if_outdated(self.progress)

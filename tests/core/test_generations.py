@@ -1,20 +1,23 @@
-"""The embedded store's generations: a small change amends a copy, which is used only if right."""
+"""The embedded store's generations: a change is logged or folded in, and used only if right."""
 
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 
-from graphrec.catalogue import storage
 from graphrec.errors import StoreError
+from graphrec.graph.embedded import amending
 from graphrec.graph.embedded import store as embedded
-from graphrec.graph.embedded import writer
+from graphrec.graph.embedded.files import Files
 from graphrec.model.changes import Changes
 from graphrec.model.progress import silent
-from graphrec.model.records import Person, Record, Source
+from graphrec.model.records import Person, Record
+from graphrec.system.files import checksum
 from tests.graphs import expected, held_embedded, random_tables, tables_of
 
 
@@ -26,6 +29,16 @@ def graph(tmp_path):
 @pytest.fixture
 def any_growth(monkeypatch):
     monkeypatch.setattr(embedded, "MOST_GROWTH", 1000)
+
+
+@pytest.fixture
+def logging(monkeypatch):
+    monkeypatch.setattr(amending, "LOG_FACTOR", 10**6)
+
+
+@pytest.fixture
+def folding(monkeypatch):
+    monkeypatch.setattr(amending, "LOG_FACTOR", 0)
 
 
 def holds(graph, tables):
@@ -49,14 +62,18 @@ def chain(length):
     )
 
 
-def test_any_graph_is_amended_into_any_other(graph, any_growth):
-    graphs = [*map(random_tables, range(4)), chain(1), random_tables(0)]
+def test_any_graph_is_amended_into_any_other(graph, any_growth, monkeypatch, tmp_path):
+    graphs = [*map(random_tables, range(5)), chain(1), random_tables(0)]
     graph.mirror(graphs[0], silent)
-    for old, new in pairwise(graphs):
+    for (old, new), logged in zip(pairwise(graphs), [1, 1, 0, 0, 1, 1], strict=True):
+        monkeypatch.setattr(amending, "LOG_FACTOR", logged * 10**6)
         assert amends(graph, old, new)
+        assert len(list(tmp_path.glob("graph/*.wal"))) == logged
 
 
-def test_searches_and_counts_pass_over_replaced_nodes(graph, any_growth):
+@pytest.mark.parametrize("way", ["logging", "folding"])
+def test_searches_and_counts_pass_over_replaced_nodes(graph, any_growth, way, request):
+    request.getfixturevalue(way)
     graph.mirror(chain(6), silent)
     for before, length in pairwise([6, 3, 5]):
         assert amends(graph, chain(before), chain(length))
@@ -75,7 +92,7 @@ def test_changes_to_another_revision_are_refused(graph):
     assert holds(graph, chain(3))
 
 
-def test_a_file_that_has_grown_loose_is_not_amended(graph, monkeypatch):
+def test_a_file_that_has_grown_loose_is_not_amended(graph, folding, monkeypatch):
     monkeypatch.setattr(embedded, "MOST_GROWTH", 1.001)
     graph.mirror(chain(100), silent)
     assert amends(graph, chain(100), chain(101))
@@ -89,20 +106,61 @@ def test_what_may_have_crashed_is_not_tried_again(graph, tmp_path):
     assert not amends(graph, chain(5), chain(6))
 
 
-def test_the_file_is_copied_once_for_a_change_and_no_copy_stays(library, home, monkeypatch):
-    def load(count):
-        records = [Record(f"Paper {n}", f"p{n}") for n in range(count)]
-        library.add([Source("test", "graphrec", records)], train=False)
+def test_small_changes_leave_the_file_alone_until_the_log_is_long(graph, any_growth, tmp_path):
+    graph.mirror(chain(100), silent)
+    first = Files.current(tmp_path / "graph")
+    reader = embedded.EmbeddedStore(tmp_path / "graph")
+    assert holds(reader, chain(100))
+    same = []
+    for before, length in pairwise([100, 120, 140, 160, 180]):
+        assert amends(graph, chain(before), chain(length))
+        same.append(checksum(Files.current(tmp_path / "graph").path) == first.seal[2])
+    assert same == [True, True, False, False]
+    assert held_embedded(reader) == expected(chain(100))
+    assert holds(reader, chain(180))
 
-    copies, copy = [], shutil.copyfile
-    monkeypatch.setattr(shutil, "copyfile", lambda *given: copies.append(copy(*given)))
-    for count, made in [(100, 0), (100, 0), (101, 1), (200, 2)]:
-        load(count)
-        assert (len(copies), len(list(home.glob("graph/*")))) == (made, 2)
-    monkeypatch.setattr(storage, "commit", Mock(side_effect=StoreError("the disk is full")))
+
+def test_without_hard_links_the_file_is_copied(graph, monkeypatch):
+    graph.mirror(chain(5), silent)
+    monkeypatch.setattr(os, "link", Mock(side_effect=PermissionError))
+    assert amends(graph, chain(5), chain(6))
+    assert os.link.called
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda log: os.truncate(log, 100)])
+def test_a_file_is_not_read_without_its_whole_log(graph, tmp_path, monkeypatch, spoil):
+    graph.mirror(chain(5), silent)
+    assert graph.amend(Changes.between(chain(5), chain(6)), silent)
+    (log,), init = tmp_path.glob("graph/*.wal"), embedded._Generation.__init__
+    monkeypatch.setattr(embedded._Generation, "__init__", lambda *a: spoil(log) or init(*a))
     with pytest.raises(StoreError):
-        load(201)
-    assert (len(copies), len(list(home.glob("graph/*")))) == (3, 2)
+        graph.read("counts")
+    assert graph.revision() is None
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "MATCH (:Paper {id: 'p7'})-[r:CITES]->() DELETE r",
+        "MATCH (p:Paper {id: 'p100'}) SET p.year = 2001",
+        "MATCH (:Author {id: 'a100'})-[r:WROTE]->(:Paper {id: 'p99'}) SET r.position = 7",
+        "MATCH (:Author {id: 'a100'})-[r:COAUTHORED]->() SET r.papers = 2",
+        "MATCH (p:Paper {id: 'p100'})-[r:CITES]->(q) DELETE r CREATE (q)-[:CITES]->(p)",
+    ],
+)
+def test_a_log_that_went_wrong_is_not_used(graph, monkeypatch, slip):
+    graph.mirror(chain(100), silent)
+    run, slipped = amending.run, []
+
+    def slipping(connection, name, *labels, **given):
+        result = run(connection, name, *labels, **given)
+        if name == "write/commit":
+            slipped.append(connection.execute(slip) is not None)
+        return result
+
+    monkeypatch.setattr(amending, "run", slipping)
+    assert not amends(graph, chain(100), chain(101))
+    assert slipped
 
 
 @pytest.mark.parametrize(
@@ -116,9 +174,9 @@ def test_the_file_is_copied_once_for_a_change_and_no_copy_stays(library, home, m
         "MATCH (p:Paper {id: 'p100'}) SET p.year = 2001",
     ],
 )
-def test_a_copy_that_went_wrong_is_not_used(graph, monkeypatch, slip):
+def test_a_copy_that_went_wrong_is_not_used(graph, folding, monkeypatch, slip):
     graph.mirror(chain(100), silent)
-    copy = writer._copy
+    copy = amending.copy_tables
 
     def slipping(connection, *rest):
         copy(connection, *rest)
@@ -126,7 +184,7 @@ def test_a_copy_that_went_wrong_is_not_used(graph, monkeypatch, slip):
         slipped.append(slip)
 
     slipped = []
-    monkeypatch.setattr(writer, "_copy", slipping)
+    monkeypatch.setattr(amending, "copy_tables", slipping)
     assert not amends(graph, chain(100), chain(101))
     assert slipped
 

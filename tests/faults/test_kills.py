@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from graphrec.system.files import checksum
 from tests.faults import victims
 from tests.faults.conftest import open_home, snapshot
 
@@ -36,9 +37,13 @@ def marked(library):
     return {mark.paper for mark in library.marks("ada")}
 
 
-def test_a_killed_load(either_scene, tmp_path):
-    scene = either_scene
-    for home in killed_homes(scene, tmp_path, victims.load, scene.file):
+@pytest.mark.parametrize(
+    ("name", "load"),
+    [("scene", victims.load), ("small_scene", victims.load), ("small_scene", victims.load_folding)],
+)
+def test_a_killed_load(request, tmp_path, name, load):
+    scene = request.getfixturevalue(name)
+    for home in killed_homes(scene, tmp_path, load, scene.file):
         with open_home(home) as library:
             assert snapshot(library) in (scene.before, scene.after)
             victims.load(library, scene.file)
@@ -81,12 +86,21 @@ def test_a_killed_stream_of_marks(scene, tmp_path):
 def test_a_load_on_a_full_disk(either_scene, home, limit):
     scene = either_scene
     scene.copy(home)
-    failure = victims.run(victims.load, home, scene.file, file_limit=limit)
+    failure = victims.run(victims.load_folding, home, scene.file, file_limit=limit)
     assert str(home) in failure
     with open_home(home) as library:
         victims.load(library, scene.file)
         assert snapshot(library) == scene.after
         assert marked(library) == {"syn50"}
+
+
+def test_a_log_on_a_full_disk_leaves_the_graph_as_it_was(small_scene, home):
+    (file,) = small_scene.copy(home).glob("graph/*.lbug")
+    before = checksum(file)
+    assert str(home) in victims.run(victims.load_until_logging, home, small_scene.file)
+    assert checksum(file) == before
+    with open_home(home) as library:
+        assert snapshot(library) == small_scene.after
 
 
 def test_a_mark_on_a_full_disk_is_not_acknowledged(scene, home, tmp_path):

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from graphrec import GraphrecError, Library
+from graphrec.graph.embedded import amending
 from graphrec.model.settings import Settings
 
 CONTEXT = multiprocessing.get_context("forkserver")
@@ -19,6 +20,7 @@ CONTEXT.set_forkserver_preload(
     [
         __name__,
         "chardet",
+        "graphrec.graph.embedded.amending",
         "graphrec.graph.embedded.store",
         "graphrec.graph.embedded.writer",
         "graphrec.index.build",
@@ -33,6 +35,23 @@ MARKED = [f"syn{number}" for number in range(12)]
 
 def load(library, file):
     library.load(file, train=False)
+
+
+def load_folding(library, file):
+    """As if the graph's log were full."""
+    amending.LOG_FACTOR = 0
+    load(library, file)
+
+
+def load_until_logging(library, file):
+    """The disk fills up just as the graph is to be written."""
+
+    def progress(stage, *_):
+        if stage == "Writing the graph":
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+
+    library._home.progress = progress
+    load(library, file)
 
 
 def import_(library, backup):

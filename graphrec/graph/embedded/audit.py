@@ -1,7 +1,8 @@
 """Checksums of a graph file, and of the rows that enter and leave it.
 
-Ladybug has garbled rows other than those that were changed, so an amended file is read whole. Its
-checksums are sums over rows: they must be the old file's, less what left and plus what entered.
+Ladybug has garbled rows other than those that were changed, so a file that it has rewritten is read
+whole; one that has only gained a log is read around the changes. The checksums are sums over rows:
+they must be the old ones, less what left and plus what entered.
 """
 
 from itertools import zip_longest
@@ -11,10 +12,9 @@ import ladybug
 import polars as pl
 
 from graphrec.graph.embedded.bulk import run
+from graphrec.graph.embedded.files import Sums
 from graphrec.graph.layout import Layout
 from graphrec.graph.store import EXPORT_BATCH
-
-Sums = dict[str, list[int]]  # by label and type: the number of rows, and their checksums
 
 
 def of_file(connection: ladybug.Connection, layout: Layout) -> Sums:
@@ -30,6 +30,39 @@ def of_file(connection: ladybug.Connection, layout: Layout) -> Sums:
         edges.type: _sum(
             connection, "write/audit_edges", *edges.labels, properties=edges.properties
         )
+        for edges in layout.edges
+    }
+
+
+def around(connection: ladybug.Connection, gone: Layout, new: Layout) -> list[Sums]:
+    """`of_file` for these parts' nodes, and for the edges that share an end with one of theirs.
+
+    The first has the edges that share a source, and the second those that share a target.
+    """
+    nodes = {}
+    for label, rows in new.nodes.items():
+        if len(ids := pl.concat([gone.nodes[label], rows]).select("id").unique()):
+            names = rows.columns[1:]
+            nodes[label] = _sum(
+                connection, "write/audit_nodes_at", label, rows=ids, properties=names
+            )
+    sides = [nodes, dict(nodes)]
+    for left, edges in zip(gone.edges, new.edges, strict=True):
+        if len(rows := pl.concat([left.rows, edges.rows])):
+            ends = {f"{end}s": rows[end].unique().to_list() for end in ("source", "target")}
+            query, names = "write/audit_edges_at", edges.properties
+            reply = _rows(connection, query, *edges.labels, properties=names, **ends)
+            found = {side: sums for side, *sums in reply}
+            for side, held in enumerate(sides):
+                held[edges.type] = found.get(side, [0] * (len(names) + 2))
+    return sides
+
+
+def counts(connection: ladybug.Connection, layout: Layout) -> dict[str, int]:
+    """The file's number of rows in each table. `layout` only names them."""
+    nodes = {label: _sum(connection, "write/count_nodes", label)[0] for label in layout.nodes}
+    return nodes | {
+        edges.type: _sum(connection, "write/count_edges", *edges.labels)[0]
         for edges in layout.edges
     }
 
@@ -60,18 +93,30 @@ def of_rows(connection: ladybug.Connection, part: Layout) -> Sums:
     return sums
 
 
-def expected(held: Sums, gone: Sums, new: Sums) -> Sums:
-    """Tables without rows may be missing from `gone` and `new`."""
-    sums = {}
-    for name, before in held.items():
-        terms = zip_longest(before, gone.get(name, ()), new.get(name, ()), fillvalue=0)
-        sums[name] = [old - left + entered for old, left, entered in terms]
-    return sums
+def plus(held: Sums, rows: Sums, sign: int = 1) -> Sums:
+    """Tables may be missing from `rows`."""
+    return {
+        name: [
+            old + sign * more for old, more in zip_longest(sums, rows.get(name, ()), fillvalue=0)
+        ]
+        for name, sums in held.items()
+    }
+
+
+def less(held: Sums, rows: Sums) -> Sums:
+    return plus(held, rows, -1)
 
 
 def _sum(connection: ladybug.Connection, query: str, *labels: str, **given: Any) -> list[int]:
-    with run(connection, query, *labels, **given) as result:
-        rows: Any = result.get_all()
+    rows = _rows(connection, query, *labels, **given)
     if rows[0] != rows[-1]:
         raise RuntimeError(f"the edges of {labels[1]} differ between their ends")
-    return [int(value or 0) for value in rows[0]]
+    return rows[0]
+
+
+def _rows(
+    connection: ladybug.Connection, query: str, *labels: str, **given: Any
+) -> list[list[int]]:
+    with run(connection, query, *labels, **given) as result:
+        rows: Any = result.get_all()
+    return [[int(value or 0) for value in row] for row in rows]

@@ -1,7 +1,7 @@
 """Whole tables into and out of a Ladybug file."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,6 +10,9 @@ import polars as pl
 
 from graphrec import cypher
 from graphrec.graph.embedded.memory import reservations
+from graphrec.model.progress import Progress
+
+SCAN_BYTES = 256 << 20  # a scan has no use for the pages behind it
 
 
 @contextmanager
@@ -28,6 +31,23 @@ def connected(
         ladybug.Connection(database) as connection,
     ):
         yield connection
+
+
+def reading(path: Path) -> AbstractContextManager[ladybug.Connection]:
+    return connected(path, read_only=True, buffer_bytes=SCAN_BYTES)
+
+
+def copy_tables(
+    connection: ladybug.Connection,
+    tables: Iterable[tuple[str, pl.DataFrame]],
+    count: int,
+    progress: Progress,
+) -> None:
+    for done, (name, rows) in enumerate(tables):
+        progress("Writing the graph", done, count)
+        if len(rows):
+            run(connection, "write/copy", name, rows=rows)
+    run(connection, "write/checkpoint")
 
 
 def run(

@@ -1,10 +1,9 @@
 """The embedded store: generations of a LadybugDB file, and a pointer to the current one.
 
-A load writes a new generation, so a file that has readers never changes. They open it read-only
-and keep it until they next ask for the revision.
+A load writes a new generation, so files that have readers never change. They open them read-only
+and keep them until they next ask for the revision.
 """
 
-import json
 import secrets
 import shutil
 import threading
@@ -15,23 +14,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import ladybug
-import xxhash
 
 from graphrec import cypher
 from graphrec.errors import StoreError, UsageError
+from graphrec.graph.embedded.files import POINTER, Files, log_of
 from graphrec.graph.embedded.memory import explained, reservations
-from graphrec.graph.embedded.spare import Spare
 from graphrec.graph.guard import QUERY_ROWS, QUERY_SECONDS
 from graphrec.graph.store import EXPORT_BATCH, Row
 from graphrec.model.progress import Progress
 from graphrec.system.files import (
     NoSpaceError,
     WriteError,
-    flush_to_disk,
-    intact,
     out_of_space,
-    replacing,
-    seal,
 )
 
 if TYPE_CHECKING:
@@ -46,11 +40,11 @@ CACHE_CHECK_SECONDS = 0.1
 
 
 class _Generation:
-    """An open graph file, which closes when the last thread lets go of it."""
+    """An open graph, which closes when the last thread lets go of it."""
 
-    def __init__(self, path: Path, revision: str) -> None:
-        self.name, self.revision = path.name, revision
-        self._database = ladybug.Database(path, read_only=True, **reservations(path.stat().st_size))
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self._database = ladybug.Database(files.path, read_only=True, **reservations(files.seal[0]))
         self._idle: list[ladybug.Connection] = []  # kept for their cached query plans
         self._cache_checked = time.monotonic()
 
@@ -79,32 +73,21 @@ class EmbeddedStore:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._pointer = folder / "current.json"
         self._generation: _Generation | None = None
         self._switching = threading.Lock()
-        self._spare: Spare | None = None
 
     def describe(self) -> str:
         return f"embedded, in {self._folder}"
 
     def revision(self) -> str | None:
         """None also if the file is missing, damaged or from another Ladybug version."""
-        generation = self._newest()
-        return generation.revision if generation else None
+        files = self._sound_files()
+        if (held := self._generation) and held.files != files:
+            self.close()
+        return files.revision if files else None
 
     def check_writable(self) -> None:
         """The graph is inside the home, so it is always ours."""
-
-    @contextmanager
-    def preparing(self) -> Iterator[None]:
-        if not self._spare and (current := self._amendable()):
-            self._spare = Spare(current)
-        try:
-            yield
-        finally:
-            if spare := self._spare:
-                self._spare = None
-                spare.discard()
 
     def mirror(self, tables: Tables, progress: Progress) -> None:
         from graphrec.graph.embedded.writer import write_graph
@@ -112,29 +95,17 @@ class EmbeddedStore:
 
         with self._writing() as path:
             self._delete_old_files()
-            sums = write_graph(Layout.of(tables), path, progress)
-            self._switch(path, tables.revision, sums, path.stat().st_size)
+            write_graph(Layout.of(tables), path, progress).make_current()
 
     def amend(self, changes: Changes, progress: Progress) -> bool:
-        from graphrec.graph.embedded.writer import amend_graph
+        from graphrec.graph.embedded.amending import amend_graph
 
-        pointer = self._read_pointer()
-        if pointer.get("revision") != changes.base:
+        if not (old := self._amendable()) or old.revision != changes.base:
             return False
-        with self._writing() as path, self.preparing(), suppress(RuntimeError):
-            if self._spare:
-                sums = amend_graph(changes, self._spare, pointer["sums"], path, progress)
-                self._switch(path, changes.revision, sums, pointer["tight_size"])
-                return True
+        with self._writing() as path, suppress(RuntimeError):
+            amend_graph(changes, old, path, progress).make_current()
+            return True
         return False
-
-    def _switch(self, path: Path, revision: str, sums: object, tight_size: int) -> None:
-        """Make `path` the current file. `tight_size` is its size when it was last written whole."""
-        flush_to_disk(path)
-        pointer = {"file": path.name, "revision": revision, "made_by": _made_by()}
-        with replacing(self._pointer) as scratch:
-            facts = {"seal": seal(path), "sums": sums, "tight_size": tight_size}
-            scratch.write_text(json.dumps(pointer | facts))
 
     @contextmanager
     def _writing(self) -> Iterator[Path]:
@@ -184,50 +155,31 @@ class EmbeddedStore:
     def close(self) -> None:
         self._generation = None
 
-    def _newest(self) -> _Generation | None:
+    def _sound_files(self) -> Files | None:
+        tried = None
+        while (files := Files.current(self._folder)) != tried:  # a load may switch the pointer
+            if files and files.intact():
+                return files
+            tried = files
+        return None
+
+    def _amendable(self) -> Files | None:
+        """The current files, unless deleted rows fill them or an attempt to amend has crashed."""
+        if not (files := self._sound_files()) or len(list(self._folder.glob("*.lbug"))) > 1:
+            return None
+        return files if files.seal[0] < MOST_GROWTH * files.tight_size else None
+
+    def _opened(self) -> _Generation | None:
         with self._switching:
-            generation = tried = None
-            # A load may switch the pointer meanwhile.
-            while not generation and (pointer := self._read_pointer()) != tried:
-                generation, tried = self._open(pointer), pointer
-            self._generation = generation
+            generation = self._generation
+            while not generation and (files := self._sound_files()):
+                self._generation = generation = _open(files)
             return generation
-
-    def _read_pointer(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads(self._pointer.read_bytes()))
-        except FileNotFoundError, ValueError:
-            return {}
-
-    def _sound_file(self, pointer: dict[str, Any]) -> Path | None:
-        if pointer.get("made_by") != _made_by():
-            return None
-        path: Path = self._folder / pointer["file"]
-        return path if intact(path, pointer["seal"]) else None
-
-    def _amendable(self) -> Path | None:
-        """The current file, unless deleted rows fill it or an attempt to amend it has crashed."""
-        path = self._sound_file(pointer := self._read_pointer())
-        if not path or len(list(self._folder.glob("*.lbug"))) > 1:
-            return None
-        return path if path.stat().st_size < MOST_GROWTH * pointer["tight_size"] else None
-
-    def _open(self, pointer: dict[str, Any]) -> _Generation | None:
-        if not (path := self._sound_file(pointer)):
-            return None
-        if (held := self._generation) and held.name == path.name:
-            return held
-        try:
-            return _Generation(path, pointer["revision"])
-        except (FileNotFoundError, RuntimeError) as error:
-            if not path.exists():
-                return None
-            raise StoreError(f"cannot open {path}: {explained(error)}") from None
 
     @contextmanager
     def _connection(self, threads: int = 0) -> Iterator[Any]:
         """With so many threads; 0 is for all."""
-        if not (generation := self._generation or self._newest()):
+        if not (generation := self._generation or self._opened()):
             raise StoreError("the embedded graph is empty; add papers with `graphrec load`")
         try:
             with generation.connection(threads) as connection:
@@ -240,19 +192,26 @@ class EmbeddedStore:
     def _delete_old_files(self) -> None:
         """Delete every generation but the current one. Its readers, if any, keep their copy."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        keep = {self._pointer.name, self._read_pointer().get("file")}
+        keep = {self._folder / POINTER}
+        if files := Files.current(self._folder):
+            keep |= {files.path, log_of(files.path)}
         for path in self._folder.iterdir():
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)
-            elif path.name not in keep:
+            elif path not in keep:
                 with suppress(PermissionError):  # Windows refuses while a reader holds it
                     path.unlink()
 
 
-def _made_by() -> list[str]:
-    """A file serves only the Ladybug version and the schema that it was written with."""
-    schema = cypher.text("schema/tables", "ladybug")
-    return [str(ladybug.__version__), xxhash.xxh3_64_hexdigest(schema.encode())]
+def _open(files: Files) -> _Generation | None:
+    """None if a load has just deleted them. Without its log, the file would open as older."""
+    try:
+        generation = _Generation(files)
+    except RuntimeError as error:
+        if not files.intact():
+            return None
+        raise StoreError(f"cannot open {files.path}: {explained(error)}") from None
+    return generation if files.intact() else None
 
 
 def _plain(value: Any) -> Any:

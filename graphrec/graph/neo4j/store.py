@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -40,9 +39,6 @@ class Neo4jStore:
 
     def check_writable(self) -> None:
         self.connection.reading(self.ownership.check_writable)
-
-    def preparing(self) -> AbstractContextManager[None]:
-        return nullcontext()
 
     def mirror(self, tables: Tables, progress: Progress) -> None:
         from graphrec.graph.neo4j.mirror import mirror

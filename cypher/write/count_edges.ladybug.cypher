@@ -1,0 +1,2 @@
+// The number of relationships of one type.
+MATCH (:Source)-[:TYPE]->(:Target) RETURN count(*)

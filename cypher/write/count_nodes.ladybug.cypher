@@ -1,0 +1,2 @@
+// The number of nodes with one label.
+MATCH (:Source) RETURN count(*)
