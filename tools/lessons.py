@@ -35,6 +35,7 @@ MOST_ABSTRACTS_EMBEDDED = 2_000
 
 LONGER = 1  # years
 BARE_FEEDS = (0, 0.5, 1)  # shares of the new papers that have no references
+NO_KEYWORDS = (0, 0.75, 1)  # the same for keywords
 BARE_BACKLISTS = ((1, 1), (0.5, 2), (1, 0))  # such a share, and the earlier years that it takes in
 
 # What each thinned copy lacks, and whether it is a feed of new papers.
@@ -77,6 +78,7 @@ def authors(corpus: Corpus, cuts: Sequence[int], lists: int) -> Iterator[Lesson]
             split = future_citations(
                 corpus, year, feed=feed, count=count, seed=seed, horizon=horizon
             )
+            split = replace(split, corpus=_fewer_keywords(split.corpus, year - seed % 3, seed))
             yield _bare(split, year - (0 if feed else span), bare)
 
 
@@ -189,6 +191,15 @@ def _with_past_citations(corpus: Corpus, case: Case) -> Case:
 def _bare(split: Split, since: int, share: float) -> Lesson:
     copy = without_references(split, since, share)
     return Lesson(copy.corpus, copy.cases)
+
+
+def _fewer_keywords(corpus: Corpus, since: int, seed: int) -> Corpus:
+    """None, most or all of the papers since that year have lost theirs."""
+    rng = np.random.default_rng([since, seed])
+    lost = (years(corpus) >= since) & (rng.random(len(corpus)) < rng.choice(NO_KEYWORDS))
+    keywords = compact(sparse.diags_array(~lost, dtype=np.float32) @ corpus.keywords)
+    keywords.eliminate_zeros()
+    return replace(corpus, keywords=keywords, derived={})
 
 
 def without(corpus: Corpus, lacks: str) -> Corpus:

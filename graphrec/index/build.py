@@ -51,6 +51,7 @@ def build(
     corpus = Corpus(
         terms=_narrow(counts.terms),
         title_terms=counts.title_terms,
+        subtitled=counts.subtitled,
         dates=_dates(papers),
         venues=rows_among(papers["venue"], venues),
         embeddings=embed(_texts(export)) if embed else np.zeros((len(papers), 0), np.float32),

@@ -15,13 +15,14 @@ from scipy import sparse
 
 from graphrec.index.languages import CASES, case_of, cues
 from graphrec.index.words import analyse
-from graphrec.scoring.corpus import Matrix, Rows, compact, uses
+from graphrec.scoring.corpus import Mask, Matrix, Rows, compact, uses
 
 
 @dataclass(frozen=True)
 class Counts:
     terms: Matrix
     title_terms: Matrix
+    subtitled: Mask
     stems: list[str]
 
 
@@ -34,12 +35,14 @@ class TermCounter:
         self._cue_columns = np.full(len(cues().stops), -1, np.int32)  # of those met, with a stem
         self._titles: list[Matrix] = []
         self._wholes: list[Matrix] = []
+        self._subtitled: list[Mask] = []
 
     def add(self, titles: pa.ChunkedArray, abstracts: pa.ChunkedArray) -> None:
         in_titles, in_abstracts = (
             self._count(texts.fill_null("").combine_chunks()) for texts in (titles, abstracts)
         )
         self._titles.append(in_titles)
+        self._subtitled.append(np.asarray(pc.match_substring(titles.fill_null(""), ": ")))
         self._wholes.append(Matrix(_widened(in_titles, len(self._columns)) + in_abstracts))
 
     def finish(self, order: Rows) -> Counts:
@@ -58,7 +61,8 @@ class TermCounter:
             )
 
         titles = self._joined(self._titles, order)
-        return Counts(renumbered(wholes), renumbered(titles), stems)
+        subtitled = np.concatenate(self._subtitled)[order]
+        return Counts(renumbered(wholes), renumbered(titles), subtitled, stems)
 
     def _joined(self, parts: list[Matrix], order: Rows) -> Matrix:
         """Empties the list, to free memory."""

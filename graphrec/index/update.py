@@ -164,6 +164,7 @@ def updated(old: Index, changes: Changes, join: Join, embed: Embed | None = None
     corpus = Corpus(
         terms=counts(before.terms, added.terms),
         title_terms=counts(before.title_terms, added.title_terms),
+        subtitled=papers.values(before.subtitled, added.subtitled),
         dates=papers.values(before.dates, added.dates),
         venues=papers.values(venues_of(old, venues.old), venues_of(new, venues.new)),
         embeddings=papers.values(before.embeddings, added.embeddings),

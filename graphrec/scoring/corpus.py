@@ -36,6 +36,7 @@ class Corpus:
 
     terms: Matrix  # papers × stems: counts in title and abstract. May be bytes: see `floats`
     title_terms: Matrix  # the same columns, for the title alone
+    subtitled: Mask  # the title has two parts, as when it names a system or an idea
     references: Matrix  # papers × (papers, then stubs): 1 where the row cites the column
     bylines: Matrix  # papers × authors: the author's position, from 1
     keywords: Matrix  # papers × keywords: 1

@@ -34,10 +34,11 @@ def weighted_units(matrix: Matrix, weights: Floats | None = None) -> Matrix:
     """Weight the columns, by default by rarity, and make each row of unit length, in place."""
     weights = rarity(uses(matrix), matrix.shape[0]) if weights is None else weights
     matrix.data *= weights[matrix.indices]
-    return _units(matrix)
+    return units(matrix)
 
 
-def _units(matrix: Matrix) -> Matrix:
+def units(matrix: Matrix) -> Matrix:
+    """Make each row of unit length, in place."""
     matrix.data /= np.repeat(np.sqrt(squared_norms(matrix)) + 1e-12, np.diff(matrix.indptr))
     return matrix
 
@@ -114,7 +115,7 @@ def plain_vectors(corpus: Corpus, rows: Rows) -> Matrix:
     """These rows of `tfidf` without the weighting by rarity, again of unit length."""
     text = tfidf(corpus)[rows]
     text.data /= term_rarity(corpus)[text.indices]
-    return _units(text)
+    return units(text)
 
 
 def bm25(corpus: Corpus, rows: Rows, stems: Vector) -> Floats:

@@ -29,6 +29,7 @@ LAGGING = {
     *("postings", "lookalikes", "guessed_references", "prior_values", "prior_scales"),
     *(f"{space}_{part}" for space in ("text", "graph") for part in ("columns", "axes", "topics")),
     *("author_topics", "term_weights", "term_totals", "term_record", "mean_text"),
+    "likeness_sums",
 }
 
 

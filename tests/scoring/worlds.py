@@ -59,6 +59,7 @@ def corpus_from(papers):
 
     authors = 1 + max((a for paper in papers for a in paper.authors), default=-1)
     return Corpus(
+        subtitled=np.zeros(len(papers), bool),
         terms=matrix((Counter(p.title + p.abstract) for p in papers), WORDS),
         title_terms=matrix((Counter(p.title) for p in papers), WORDS),
         references=matrix((Counter(p.references) for p in papers), len(papers) + STUBS),

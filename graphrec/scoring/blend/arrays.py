@@ -7,6 +7,7 @@ from graphrec.scoring.corpus import (
     Corpus,
     Earlier,
     Floats,
+    Mask,
     Matrix,
     Rows,
     cited_by,
@@ -40,6 +41,12 @@ def ages(corpus: Corpus) -> Floats:
     now = np.sort(time[dated])[-1 - ahead]
     age = np.clip(now - time, 0, OLDEST)
     return np.asarray(np.where(dated, age, np.median(age[dated])), np.float32)
+
+
+def newest(age: Floats, mask: Mask, count: int) -> Rows:
+    """The rows, in order, of the `count` youngest papers in `mask`."""
+    rows = np.flatnonzero(mask)
+    return np.sort(rows[np.argsort(age[rows], kind="stable")[:count]])
 
 
 @derived

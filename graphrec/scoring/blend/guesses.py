@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces, reciprocal
-from graphrec.scoring.blend.arrays import ages, authorship, freshness, novelty, searched
+from graphrec.scoring.blend.arrays import ages, authorship, freshness, newest, novelty, searched
 from graphrec.scoring.carrying import renewed
 from graphrec.scoring.corpus import Corpus, Floats, Mask, Matrix, Rows, compact, derived
 from graphrec.scoring.sparse import TINY, Vector, relative
@@ -38,9 +38,9 @@ def bare_share(corpus: Corpus) -> float:
 def lookalikes(corpus: Corpus) -> Matrix:
     """Papers × papers: for a new bare paper, the closest that have references, summing to 1."""
     bare, age = is_bare(corpus), ages(corpus)
-    rows = _newest(age, bare & (age < NEW_YEARS), MOST_GUESSED)
+    rows = newest(age, bare & (age < NEW_YEARS), MOST_GUESSED)
     stale = _to_guess(corpus, lookalikes, rows)
-    found = _closest(corpus, rows[stale[rows]], _newest(age, ~bare, MOST_SEARCHED))
+    found = _closest(corpus, rows[stale[rows]], newest(age, ~bare, MOST_SEARCHED))
     return renewed(corpus, lookalikes, stale, found[stale])
 
 
@@ -111,11 +111,6 @@ def lookalikes_of(corpus: Corpus, counts: Matrix) -> Matrix:
             near = _nearest(likeness[None], sharpness=4)
             found.append(Matrix((near.data, rows[near.indices], near.indptr), (1, len(corpus))))
     return compact(sparse.vstack(found or [Matrix((0, len(corpus)))]))
-
-
-def _newest(age: Floats, mask: Mask, count: int) -> Rows:
-    rows = np.flatnonzero(mask)
-    return np.sort(rows[np.argsort(age[rows], kind="stable")[:count]])
 
 
 def _largest(matrix: Matrix, count: int) -> Matrix:

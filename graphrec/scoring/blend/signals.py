@@ -6,12 +6,13 @@ were not fitted with counts as zero until the next fit.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from graphrec.scoring.arithmetic import row_sums
-from graphrec.scoring.blend import arrays, priors
+from graphrec.scoring.blend import arrays, priors, waves
 from graphrec.scoring.blend.citations import GUESS_SHARE
 from graphrec.scoring.blend.guesses import is_bare, lookalikes
 from graphrec.scoring.blend.surroundings import Papers
@@ -293,6 +294,10 @@ PRIORS: tuple[Signal[Corpus], ...] = (
     Signal("term_impact", TIMELY, lambda c: priors.term_record(c)[:, 1]),
     Signal("typicality", KIND, lambda c: priors.term_record(c)[:, 2]),
     Signal("length", KIND, lambda c: np.log1p(np.diff(c.terms.indptr))),
+    Signal("title_length", KIND, lambda c: np.log1p(np.diff(c.title_terms.indptr).clip(max=30))),
+    Signal("subtitled", KIND, lambda c: c.subtitled),
+    Signal("keywords_unknown", KIND, lambda c: np.diff(c.keywords.indptr) == 0),
+    *(Signal(kind, TIMELY, partial(waves.wave, kind=kind)) for kind in waves.KINDS),
     Signal("author_count", AUTHORS, lambda c: np.log1p(np.diff(c.bylines.indptr).clip(max=20))),
     Signal("author_impact", AUTHORS, priors.author_impact),
     Signal("venue_impact", "venue", priors.venue_impact),
