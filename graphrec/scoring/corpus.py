@@ -133,6 +133,12 @@ def all_ones(values: NDArray[Any]) -> bool:
     return not values.strides[0] or bool(values.min(initial=1) == 1 == values.max(initial=1))
 
 
+def narrowed(matrix: Matrix) -> tuple[Matrix, Rows]:
+    """`matrix` with only the columns that it uses, then an empty one; and which those are."""
+    used, columns = np.unique(matrix.indices, return_inverse=True)
+    return Matrix((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(used) + 1)), used
+
+
 def positions_in(known: NDArray[Any], sought: NDArray[Any]) -> Rows:
     """Where each sought value is in `known`, or -1."""
     if not len(known):

@@ -1,6 +1,7 @@
 """After a small load, the graph and the index are those of a full build, on either store."""
 
 import copy
+import dataclasses
 import shutil
 from dataclasses import fields, is_dataclass
 from itertools import pairwise
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from graphrec import synthetic
 from graphrec.graph.embedded import store as embedded
@@ -20,6 +22,7 @@ from graphrec.model.progress import silent
 from graphrec.model.records import Record, Source
 from graphrec.scoring import tfidf
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
+from graphrec.scoring.blend.waves import likeness_sums
 from graphrec.scoring.corpus import DERIVATIONS, Matrix, ones
 from tests.core.conftest import ids
 from tests.graphs import expected, held, held_embedded, history
@@ -143,6 +146,19 @@ def test_a_small_load_shares_what_stays_and_leaves_the_old_view(
         path.write_bytes(content)
         assert open_index(path.parent)
     assert_as_built(index, library._home.store)
+
+
+def test_a_small_load_gives_earlier_papers_their_followers(library, carrying):
+    papers = [replace(paper, year=2020, date="2020-01") for paper in synthetic.papers(200)]
+    first = add(library, papers)
+    later = [Record(papers[7].title, f"later{n}", year=2020, date="2020-02") for n in range(12)]
+    index = add(library, later)
+    assert index.drift == 12
+    before, after = (likeness_sums(i.corpus)[i.papers.row(papers[7].id)] for i in (first, index))
+    assert after[0] > 3 * before[0]
+    anew = dataclasses.replace(index.corpus, derived=dict(index.corpus.derived))
+    del anew.derived["likeness_sums"]
+    np.testing.assert_allclose(likeness_sums(index.corpus), likeness_sums(anew), rtol=3e-3)
 
 
 def test_a_load_that_changes_nothing_writes_nothing(store, library, monkeypatch):

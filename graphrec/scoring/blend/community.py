@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphrec.scoring.base import Query, no_rows
-from graphrec.scoring.corpus import Floats, Matrix, Rows, compact, ones, positions_in
+from graphrec.scoring.corpus import Floats, Matrix, Rows, compact, narrowed, ones, positions_in
 from graphrec.scoring.sparse import Vector, relative
 
 FEWEST_READERS = 20  # in a smaller group, even a count can point to a person
@@ -26,9 +26,8 @@ class Community:
         self._likes = ones(compact(likes))
         self._sizes = np.diff(self._likes.indptr).astype(np.float32)
         # A row for each paper that anyone liked, and an empty last one for all others.
-        self._papers, columns = np.unique(self._likes.indices, return_inverse=True)
-        shape = len(self._sizes), len(self._papers) + 1
-        self._fans = compact(Matrix((self._likes.data, columns, self._likes.indptr), shape).T)
+        likes, self._papers = narrowed(self._likes)
+        self._fans = compact(likes.T)
 
     def others(self, liked: Rows, neighbours: Vector) -> Floats:
         """3 × readers: everyone but a reader who liked `liked`, in three weightings.

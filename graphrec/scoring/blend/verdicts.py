@@ -6,7 +6,7 @@ from scipy import sparse
 from graphrec.scoring.blend.signals import prior_values
 from graphrec.scoring.blend.surroundings import Surroundings
 from graphrec.scoring.blend.topics import graph_topics, points_at
-from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, revalued
+from graphrec.scoring.corpus import Corpus, Floats, Matrix, Rows, derived, narrowed, revalued
 from graphrec.scoring.sparse import total
 from graphrec.scoring.tfidf import plain_vectors
 
@@ -40,8 +40,7 @@ class Verdicts:
         usual = np.full(len(scale), 1 / max(len(scale), 1), np.float32)
         mean, rest = total(usual_words, usual), rest - usual @ usual_rest
         offsets = words @ mean
-        used, columns = np.unique(words.indices, return_inverse=True)
-        narrow = Matrix((words.data, columns, words.indptr), (sum(counts), len(used)))
+        narrow, _ = narrowed(words)
         gram = (
             (narrow @ narrow.T).toarray() - offsets - offsets[:, None] + mean.values @ mean.values
         )

@@ -4,6 +4,7 @@ That foretells its citations long before there are any.
 """
 
 import numpy as np
+from scipy import sparse
 
 from graphrec.scoring.arithmetic import for_pieces
 from graphrec.scoring.blend.arrays import ages, newest
@@ -47,10 +48,12 @@ def wave(corpus: Corpus, kind: str) -> Floats:
 
 
 def _sums(corpus: Corpus, rows: Rows, among: Rows) -> Floats:
+    if not (len(rows) and len(among)):
+        return np.zeros((len(rows), len(KINDS)))
     text, authors = _telling(corpus, rows), ones(corpus.bylines[rows])
     by_term, by_author = Matrix(_telling(corpus, among).T), Matrix(corpus.bylines[among].T)
     times, time = np.unique(ages(corpus)[among], return_inverse=True)
-    by_time = Matrix((np.ones(len(among), "f4"), time, np.arange(len(among) + 1)))
+    by_time = sparse.eye_array(len(times), dtype=np.float32, format="csr")[time]
 
     def sums(piece: slice) -> Floats:
         alike = text[piece] @ by_term
@@ -67,8 +70,7 @@ def _sums(corpus: Corpus, rows: Rows, among: Rows) -> Floats:
         )
         return np.stack([part.sum(1) for part in parts], 1)
 
-    found = for_pieces(sums, np.full(len(rows), len(among) / 4)) if len(among) else []
-    return np.vstack(found or [np.zeros((len(rows), len(KINDS)))])
+    return np.vstack(for_pieces(sums, np.full(len(rows), len(among) / 4)))
 
 
 def _telling(corpus: Corpus, rows: Rows) -> Matrix:
