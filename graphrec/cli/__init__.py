@@ -1,5 +1,6 @@
 """The `graphrec` command. A subcommand's module is imported only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -9,6 +10,7 @@ from typing import Any
 
 import click
 
+from graphrec.cli import imports
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.model.text import printable
 
@@ -66,6 +68,12 @@ if sys.platform == "linux":  # Polars then gives freed memory back while it is i
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as the program of this process."""
+        imports.trim()
+        atexit.register(gc.freeze)  # or Python would search all objects for cycles as it ends
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -39,8 +39,6 @@ class Asked:
     def whos(self, library: Library) -> list[Who]:
         """One for each author, reader or draft that the options name."""
         from graphrec import Who
-        from graphrec.loaders import manuscripts
-        from graphrec.loaders.entries import entries_of
 
         if self.authors_from:
             ids = ids_in(self.authors_from, self.encoding, lambda name: library.get_author(name).id)
@@ -50,12 +48,16 @@ class Asked:
                 say("There are no readers; add one with `graphrec reader add`.")
             return [Who(reader=each.name) for each in readers]
         if self.draft:
+            from graphrec.loaders import manuscripts
+
             return [Who(draft=d) for d in manuscripts.read(self.draft, self.bib, self.encoding)]
         like: list[Any] = []
         for text in self.like:
             if not _is_file(text):
                 like.append(text)
                 continue
+            from graphrec.loaders.entries import entries_of
+
             entries = entries_of(Path(text), self.encoding)
             like += entries.records
             for remark in entries.remarks:

@@ -38,7 +38,8 @@ def test_heavy_libraries_stay_off_the_quick_paths(generated):
 
     assert not imported("--help") & {"numpy", "rich"}
     heavy = {"polars", "pyarrow", "neo4j", "sklearn", "matplotlib", "httpx", "fastapi"}
-    assert not imported("recommend", "--author", "invented-1") & heavy
+    unused = {"chardet", "numpy.f2py.f2py2e", "numpy.testing._private"}
+    assert not imported("recommend", "--author", "invented-1") & (heavy | unused)
 
 
 def test_formats_hold_the_same_list(small, cli):
