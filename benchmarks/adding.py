@@ -20,35 +20,42 @@ from graphrec.model.settings import Settings
 from graphrec.scoring.blend.fitting import DISCOUNTS
 
 CASES = {"hepth": (100, 3), "300000": (300, 8), "1000000": (1000, 15)}  # added, the ratio wanted
+DAYS = 6  # loads in a row, enough for the embedded graph to fold its log in
 LOADS, LATE_SHARE = 10, 0.08  # in which the newest papers arrive; they stay short of a renewal
 
 
 def write_corpus(folder: Path, corpus: str, added: int) -> None:
-    """first.jsonl, and added.jsonl with the papers that follow it."""
+    """first.jsonl, and for each day an added-N.jsonl with the papers that follow it."""
     whole = folder / "first.jsonl"
     if corpus == "hepth":
         whole.write_bytes(gzip.decompress(data_file("hepth.jsonl.gz").read_bytes()))
     else:
-        synthetic.write(whole, int(corpus) + added)
+        synthetic.write(whole, int(corpus) + DAYS * added)
     with whole.open("rb+") as file:
-        end = list(itertools.accumulate(map(len, file)))[-added - 1]
+        end = list(itertools.accumulate(map(len, file)))[-DAYS * added - 1]
         file.seek(end)
-        (folder / "added.jsonl").write_bytes(file.read())
+        for day, lines in enumerate(itertools.batched(file, added, strict=True)):
+            (folder / f"added-{day}.jsonl").write_bytes(b"".join(lines))
         file.truncate(end)
 
 
 def cost(folder: Path, store: str, target: str) -> None:
-    papers = [json.loads(line) for line in (folder / "added.jsonl").read_bytes().splitlines()]
-    author = next(person["id"] for paper in papers for person in paper.get("authors", ()))
+    seconds, megabytes = [], []
     with scratch() as place, ExitStack() as stack:
         env = stack.enter_context(neo4j_env(place)) if store == "neo4j" else {}
         command = partial(run, place / "home", **env)
-        first = command("load", folder / "first.jsonl", "--no-train")
-        adding = command("load", folder / "added.jsonl", "--no-train")
-        total = adding.seconds + command("recommend", "--author", author).seconds
+        first = "the first load", command("load", folder / "first.jsonl", "--no-train").seconds
+        for file in sorted(folder.glob("added-*.jsonl")):
+            papers = [json.loads(line) for line in file.read_bytes().splitlines()]
+            author = next(person["id"] for paper in papers for person in paper.get("authors", ()))
+            adding = command("load", file, "--no-train")
+            seconds.append(adding.seconds + command("recommend", "--author", author).seconds)
+            megabytes.append(adding.megabytes)
     what = f"{store}: adding {len(papers):,} papers and listing"
-    report(what, total, baseline=("the first load", first.seconds), target=target)
-    report("  peak memory", adding.megabytes, "MB", target="2,500 at 1M")
+    report(what, seconds[0], baseline=first, target=target)
+    report(f"  the mean of {DAYS} such days", statistics.mean(seconds), baseline=first)
+    report("  the slowest", max(seconds), baseline=first)
+    report("  peak memory", max(megabytes), "MB", target="2,500 at 1M")
 
 
 def ndcg(loads: list[list[dict]], trial: Trial) -> float:

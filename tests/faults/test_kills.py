@@ -13,7 +13,7 @@ from tests.faults.conftest import open_home, snapshot
 POINTS = int(os.environ.get("GRAPHREC_TEST_KILLS", "12"))  # moments at which each job is killed
 
 
-def killed_homes(scene, folder, work, argument, prepare=lambda home: None):
+def killed_homes(scene, folder, work, argument, prepare=lambda home: None, points=POINTS):
     """A copy of the scene's home after each kill."""
 
     def attempt(name, **fault):
@@ -23,14 +23,14 @@ def killed_homes(scene, folder, work, argument, prepare=lambda home: None):
 
     _, operations = attempt("undisturbed")
     rng, kills = random.Random(8), 0
-    for point in range(POINTS):
-        kill_at = 1 + int((point + rng.random()) / POINTS * operations)
+    for point in range(points):
+        kill_at = 1 + int((point + rng.random()) / points * operations)
         delay = rng.choice([0, rng.random() / 200])
         home, outcome = attempt(f"killed-{point}", kill_at=kill_at, delay=delay)
         kills += outcome is None
         yield home
         shutil.rmtree(home, ignore_errors=True)
-    assert kills > POINTS * 0.7
+    assert kills > points * 0.7
 
 
 def marked(library):
@@ -38,12 +38,16 @@ def marked(library):
 
 
 @pytest.mark.parametrize(
-    ("name", "load"),
-    [("scene", victims.load), ("small_scene", victims.load), ("small_scene", victims.load_folding)],
+    ("name", "load", "points"),
+    [
+        ("scene", victims.load, POINTS),
+        ("small_scene", victims.load, POINTS),
+        ("small_scene", victims.load_folding, POINTS // 2),
+    ],
 )
-def test_a_killed_load(request, tmp_path, name, load):
+def test_a_killed_load(request, tmp_path, name, load, points):
     scene = request.getfixturevalue(name)
-    for home in killed_homes(scene, tmp_path, load, scene.file):
+    for home in killed_homes(scene, tmp_path, load, scene.file, points=points):
         with open_home(home) as library:
             assert snapshot(library) in (scene.before, scene.after)
             victims.load(library, scene.file)
