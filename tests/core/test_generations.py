@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
@@ -13,6 +15,7 @@ import pytest
 from graphrec.errors import StoreError
 from graphrec.graph.embedded import amending
 from graphrec.graph.embedded import store as embedded
+from graphrec.graph.embedded.bulk import run
 from graphrec.graph.embedded.files import Files
 from graphrec.model.changes import Changes
 from graphrec.model.progress import silent
@@ -50,6 +53,16 @@ def amends(graph, old, new):
     amended = graph.amend(Changes.between(old, new), silent)
     assert holds(graph, new if amended else old)
     return amended
+
+
+def after_commit(monkeypatch, action):
+    def running(connection, name, *labels, **given):
+        result = run(connection, name, *labels, **given)
+        if name == "write/commit":
+            action(connection)
+        return result
+
+    monkeypatch.setattr(amending, "run", running)
 
 
 @cache
@@ -120,6 +133,18 @@ def test_small_changes_leave_the_file_alone_until_the_log_is_long(graph, any_gro
     assert holds(reader, chain(180))
 
 
+def test_another_process_opens_the_graph_while_its_file_gains_a_log(graph, tmp_path, monkeypatch):
+    graph.mirror(chain(5), silent)
+    script = (
+        "import pathlib, sys; from graphrec.graph.embedded import open_store;"
+        "print(open_store(pathlib.Path(sys.argv[1])).read('author_papers', id='a5'))"
+    )
+    call, replies = [sys.executable, "-c", script, tmp_path / "graph"], []
+    after_commit(monkeypatch, lambda _: replies.append(subprocess.check_output(call, text=True)))
+    assert amends(graph, chain(5), chain(6))
+    assert replies == ["[{'ids': ['p4']}]\n"]
+
+
 def test_without_hard_links_the_file_is_copied(graph, monkeypatch):
     graph.mirror(chain(5), silent)
     monkeypatch.setattr(os, "link", Mock(side_effect=PermissionError))
@@ -150,15 +175,8 @@ def test_a_file_is_not_read_without_its_whole_log(graph, tmp_path, monkeypatch, 
 )
 def test_a_log_that_went_wrong_is_not_used(graph, monkeypatch, slip):
     graph.mirror(chain(100), silent)
-    run, slipped = amending.run, []
-
-    def slipping(connection, name, *labels, **given):
-        result = run(connection, name, *labels, **given)
-        if name == "write/commit":
-            slipped.append(connection.execute(slip) is not None)
-        return result
-
-    monkeypatch.setattr(amending, "run", slipping)
+    slipped = []
+    after_commit(monkeypatch, lambda connection: slipped.append(connection.execute(slip)))
     assert not amends(graph, chain(100), chain(101))
     assert slipped
 

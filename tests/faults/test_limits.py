@@ -144,6 +144,14 @@ def test_loading_and_listing_under_an_address_space_limit(scene):
     assert "Journal of Invented" in result.stdout
 
 
+def test_a_read_only_home_shows_what_is_in_the_graphs_log(small_scene, home, cli):
+    small_scene.copy(home)
+    cli("load", small_scene.file, "--no-train")
+    assert list(home.glob("graph/*.wal"))
+    with victims.read_only(home) as run:
+        assert "Journal of Invented" in run("show", "syn60").stdout
+
+
 def test_a_graph_that_outgrows_its_reservation_gets_more(tmp_path, monkeypatch):
     assert memory.reservations(300 << 30)["max_db_size"] == 512 << 30
     monkeypatch.setattr(memory, "_LEAST_FILE", 8 << 20)

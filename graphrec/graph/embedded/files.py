@@ -30,14 +30,13 @@ class Files:
 
     @classmethod
     def current(cls, folder: Path) -> Files | None:
-        """None if there are none, or if they are for another Ladybug version or schema."""
+        """None if the pointer is missing, damaged, or for another Ladybug version or schema."""
         try:
             facts: dict[str, Any] = dict(json.loads((folder / POINTER).read_bytes()))
-        except FileNotFoundError, ValueError:
+            made_by, path = facts.pop("made_by"), folder / facts.pop("file")
+            return cls(path, **facts) if made_by == _made_by() else None
+        except FileNotFoundError, KeyError, TypeError, ValueError:
             return None
-        if facts.pop("made_by", None) != _made_by():
-            return None
-        return cls(folder / facts.pop("file"), **facts)
 
     def make_current(self) -> None:
         facts = asdict(self) | {"file": self.path.name, "made_by": _made_by()}

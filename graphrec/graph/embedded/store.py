@@ -47,6 +47,7 @@ class _Generation:
         self._database = ladybug.Database(files.path, read_only=True, **reservations(files.seal[0]))
         self._idle: list[ladybug.Connection] = []  # kept for their cached query plans
         self._cache_checked = time.monotonic()
+        self._log_bytes = self._bytes_held()
 
     @contextmanager
     def connection(self, threads: int = 1) -> Iterator[Any]:
@@ -63,9 +64,11 @@ class _Generation:
         if time.monotonic() < self._cache_checked + CACHE_CHECK_SECONDS:
             return False
         self._cache_checked = time.monotonic()
+        return self._bytes_held() - self._log_bytes > MOST_CACHED
+
+    def _bytes_held(self) -> int:
         with self.connection() as connection:
-            rows = connection.execute(cypher.text("read/memory", "ladybug")).get_all()
-        return bool(rows[0][0] > MOST_CACHED)
+            return int(connection.execute(cypher.text("read/memory", "ladybug")).get_all()[0][0])
 
 
 class EmbeddedStore:
