@@ -37,6 +37,7 @@ from graphrec.scoring.corpus import (
 from graphrec.scoring.splicing import inverse, lost, overlaid, placed, taken
 
 MOST_DRIFT = 0.1  # of the papers; when so many have changed, everything is derived anew
+TIMELY_DRIFT = 0.01  # the same, for what uses `carrying.outdated`
 FEWEST_CARRIED = 2_000  # papers; for fewer, deriving anew takes no time
 
 # For each matrix of the corpus: its table, the columns that name the paper and the other end.
@@ -161,6 +162,8 @@ def updated(old: Index, changes: Changes, join: Join, embed: Embed | None = None
 
     drift = old.drift + changed.sum() + len(lost(papers.old, len(before)))
     carried = len(changed) >= FEWEST_CARRIED and drift[0] < MOST_DRIFT * len(changed)
+    step = max(TIMELY_DRIFT * len(changed), 1)
+    due = bool(drift[0] // step > old.drift[0] // step)
     corpus = Corpus(
         terms=counts(before.terms, added.terms),
         title_terms=counts(before.title_terms, added.title_terms),
@@ -169,7 +172,7 @@ def updated(old: Index, changes: Changes, join: Join, embed: Embed | None = None
         venues=papers.values(venues_of(old, venues.old), venues_of(new, venues.new)),
         embeddings=papers.values(before.embeddings, added.embeddings),
         derived={},
-        earlier=Earlier(before, rows, changed, relinked, join) if carried else None,
+        earlier=Earlier(before, rows, changed, relinked, due, join) if carried else None,
         **links,
     )
     named = _spread(new.named, words.new, authors.new)

@@ -56,6 +56,11 @@ def changed(corpus: Corpus) -> Mask:
     return corpus.earlier.changed if corpus.earlier else np.ones(len(corpus), bool)
 
 
+def outdated(corpus: Corpus) -> Mask:
+    """The papers that `changed`; but all, each time that another hundredth of them has."""
+    return changed(corpus) | bool(corpus.earlier and corpus.earlier.due)
+
+
 def left(earlier: Earlier, papers: Mask) -> Rows:
     """The earlier rows of `papers`, and of the papers that were removed."""
     return lost(np.where(papers, -1, earlier.rows["papers"]), len(earlier.corpus))

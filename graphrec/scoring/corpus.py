@@ -66,6 +66,7 @@ class Earlier:
     rows: Mapping[Axis, Rows]  # for each of today's, its earlier number, ascending; -1 if it is new
     changed: Mask  # see `carrying.changed`
     relinked: Mask  # those, and the papers that cite a stub that became a paper, or the reverse
+    due: bool  # see `carrying.outdated`
     join: Join
 
 

@@ -21,6 +21,7 @@ from graphrec.model.changes import Changes
 from graphrec.model.progress import silent
 from graphrec.model.records import Record, Source
 from graphrec.scoring import tfidf
+from graphrec.scoring.blend.priors import term_record, term_totals
 from graphrec.scoring.blend.topics import graph_topics, points_at, text_topics
 from graphrec.scoring.blend.waves import likeness_sums
 from graphrec.scoring.corpus import DERIVATIONS, Matrix, ones
@@ -159,6 +160,18 @@ def test_a_small_load_gives_earlier_papers_their_followers(library, carrying):
     anew = dataclasses.replace(index.corpus, derived=dict(index.corpus.derived))
     del anew.derived["likeness_sums"]
     np.testing.assert_allclose(likeness_sums(index.corpus), likeness_sums(anew), rtol=3e-3)
+
+
+def test_trends_are_renewed_with_each_hundredth(library, carrying):
+    papers = list(synthetic.papers(303))
+    first, index = add(library, papers[:300]), add(library, papers[300:302])
+    kept = index.papers.rows(list(first.papers.ids))
+    assert_same(term_record(index.corpus)[kept], term_record(first.corpus), "kept")
+    assert term_totals(index.corpus)[-1, 0] == 302
+
+    corpus = add(library, [*papers[302:], Record("Zebras", "z")]).corpus
+    anew = dataclasses.replace(corpus, derived={"term_weights": tfidf.term_weights(corpus)})
+    assert_same(term_record(corpus), term_record(anew), "renewed")
 
 
 def test_a_load_that_changes_nothing_writes_nothing(store, library, monkeypatch):

@@ -46,6 +46,8 @@ def ages(corpus: Corpus) -> Floats:
 def newest(age: Floats, mask: Mask, count: int) -> Rows:
     """The rows, in order, of the `count` youngest papers in `mask`."""
     rows = np.flatnonzero(mask)
+    if len(rows) > count:  # spares most of the sorting
+        rows = rows[age[rows] <= np.partition(age[rows], count)[count]]
     return np.sort(rows[np.argsort(age[rows], kind="stable")[:count]])
 
 

@@ -13,7 +13,7 @@ from graphrec.scoring.blend.arrays import (
     reference_shares,
 )
 from graphrec.scoring.blend.guesses import bare_share
-from graphrec.scoring.carrying import changed, renewed
+from graphrec.scoring.carrying import outdated, renewed
 from graphrec.scoring.corpus import (
     Corpus,
     Floats,
@@ -76,13 +76,13 @@ def reference_heat(corpus: Corpus) -> Floats:
 def term_totals(corpus: Corpus) -> Floats:
     """Stems × 4: sums of `tfidf`, plain and by freshness, novelty and excess citations.
 
-    A last row sums those weights themselves. A small load adds its papers, and changes no other's.
+    A last row sums those weights themselves. A small load adds its `outdated` papers.
     """
-    rows, fresh = np.flatnonzero(changed(corpus)), freshness(corpus)
+    rows, fresh = np.flatnonzero(outdated(corpus)), freshness(corpus)
     kinds = np.ones_like(fresh), fresh, novelty(corpus), excess_citations(corpus) * fresh
     weights = np.array([kind[rows] for kind in kinds])
     totals = np.vstack([tfidf(corpus).totals(rows, weights).T, weights.sum(1)])
-    if earlier := corpus.earlier:
+    if (earlier := corpus.earlier) and len(rows) < len(corpus):
         held = term_totals(earlier.corpus)
         totals += taken(held, np.append(earlier.rows["stems"], [len(held) - 1]), 0)
     return np.ascontiguousarray(totals)
@@ -98,7 +98,7 @@ def mean_text(corpus: Corpus) -> Floats:
 @derived
 def term_record(corpus: Corpus) -> Floats:
     """Papers × 3: how far its terms are rising, well cited, and typical of recent papers."""
-    totals, rows = term_totals(corpus), np.flatnonzero(changed(corpus))
+    totals, rows = term_totals(corpus), np.flatnonzero(outdated(corpus))
     ever, lately, now, gained = totals[:-1].T
     share = totals[-1, 2] / max(totals[-1, 0], 1) + TINY
     trend, damping = np.log((now / share + 0.5) / (ever + 0.5)), 1 / (lately + 1)
@@ -114,7 +114,7 @@ def term_record(corpus: Corpus) -> Floats:
         record[piece] = np.transpose([rising, cited, np.log1p(10 * typical)])
 
     for_pieces(judge, np.diff(corpus.terms.indptr)[rows] + 1)
-    return renewed(corpus, term_record, changed(corpus), record)
+    return renewed(corpus, term_record, outdated(corpus), record)
 
 
 @derived
