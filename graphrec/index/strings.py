@@ -1,7 +1,7 @@
 """Lists of strings that can be memory-mapped."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphrec.scoring.corpus import Rows
+
+SIGNPOSTS = 8_192  # strings that are kept decoded, to start a search from
+MOST_KEPT = 100_000  # of more strings, a dict is made only for one large request
 
 
 @dataclass(eq=False)
@@ -40,13 +43,16 @@ class Strings:
 
     def find(self, string: str) -> int:
         """The position of `string`, or -1."""
-        position = bisect_left(self, string)
+        step, signposts = self._signposts
+        start = max(bisect_right(signposts, string) - 1, 0) * step
+        position = bisect_left(self, string, start, min(start + step, len(self)))
         return position if position < len(self) and self[position] == string else -1
 
     def find_all(self, strings: Sequence[str]) -> Rows:
         """`find` for each string."""
-        self._asked += len(strings)
-        if self._asked * 20 < len(self):  # a search costs about twenty insertions in a dict
+        kept = len(self) <= MOST_KEPT
+        self._asked = len(strings) + self._asked * kept
+        if self._asked * 10 < len(self):  # a search costs about ten insertions in a dict
             return np.array([self.find(string) for string in strings], np.int32)
         positions = self._positions
         return np.array([positions.get(string, -1) for string in strings], np.int32)
@@ -60,6 +66,11 @@ class Strings:
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:
         return self.data.data, self.starts.data
+
+    @cached_property
+    def _signposts(self) -> tuple[int, list[str]]:
+        step = max(len(self) // SIGNPOSTS, 16)
+        return step, [self[position] for position in range(0, len(self), step)]
 
     @cached_property
     def _positions(self) -> dict[str, int]:

@@ -1,5 +1,7 @@
 """Ranking papers by the words of a search."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from graphrec.index import Index
@@ -7,11 +9,28 @@ from graphrec.index.words import possible_stems, stems_of_each
 from graphrec.lookup.people import called
 from graphrec.lookup.words import mentioning, title_lengths, titled_with
 from graphrec.model import names
-from graphrec.scoring.base import best
-from graphrec.scoring.corpus import Rows, cited_by, columns_of, wrote
+from graphrec.scoring.base import best, no_rows
+from graphrec.scoring.corpus import Floats, Mask, Rows, cited_by, columns_of, wrote
 from graphrec.scoring.tfidf import rarity
 
 MAX_WORDS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class _Word:
+    """The papers that one word leads to."""
+
+    found: Mask
+    in_title: Rows
+    by_name: Rows
+
+    def scores(self, index: Index, rows: Rows) -> Floats:
+        strengths, among = self.found[rows].astype(float), np.zeros(len(self.found), bool)
+        among[self.in_title] = True
+        strengths[among[rows]] = 2 + 2 / title_lengths(index, rows[among[rows]])
+        strengths[np.isin(rows, self.by_name)] = 3
+        strengths *= rarity(np.array(np.count_nonzero(self.found)), len(self.found))
+        return np.asarray(strengths)
 
 
 class Matches:
@@ -20,7 +39,7 @@ class Matches:
     def __init__(self, index: Index, text: str) -> None:
         self._index, size = index, len(index.papers)
         sought = _sought(text.split()[:MAX_WORDS])
-        self._matched, self._score = np.zeros(size, np.uint16), np.zeros(size)
+        self._matched, self._words = np.zeros(size, np.uint16), list[_Word]()
         self._with_all = np.full(size, bool(sought))
         for stem, token in sought.items():
             self._add(stem, token)
@@ -41,7 +60,8 @@ class Matches:
             least -= 1
         rows = np.flatnonzero(matched >= least)  # the score cannot lift any other into the list
         starts = cited_by(self._index.corpus).indptr
-        score = self._score[rows] * (1 + 0.03 * np.log1p(starts[rows + 1] - starts[rows]))
+        score = sum((word.scores(self._index, rows) for word in self._words), np.zeros(len(rows)))
+        score *= 1 + 0.03 * np.log1p(starts[rows + 1] - starts[rows])
         return rows[best(matched[rows] + score / (score + 1), np.ones(len(rows), bool), top)]
 
     def _add(self, stem: str, token: str) -> None:
@@ -57,13 +77,8 @@ class Matches:
         authored = columns_of(wrote(index.corpus), called(index, *name))
         is_name = len(authored) >= np.count_nonzero(found)
         found[authored] = True
-        rows = np.flatnonzero(found)
-        strengths = np.ones(len(rows))
-        strengths[np.searchsorted(rows, in_title)] = 2 + 2 / title_lengths(index, in_title)
-        if is_name:
-            strengths[np.searchsorted(rows, authored)] = 3
-        self._matched[rows] += 1
-        self._score[rows] += strengths * rarity(np.array(len(rows)), len(index.papers))
+        self._matched += found
+        self._words.append(_Word(found, in_title, authored if is_name else no_rows()))
 
 
 def _sought(tokens: list[str]) -> dict[str, str]:

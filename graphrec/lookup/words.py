@@ -69,7 +69,10 @@ def titled(index: Index, stem: int) -> Rows:
 
 def titled_with(index: Index, stem: str) -> Rows:
     """As `mentioning`, for titles alone."""
-    return columns_of(_title_postings(index), stem_columns(index, stem))
+    columns = stem_columns(index, stem)
+    if len(columns) == 1:
+        return titled(index, columns[0])
+    return columns_of(_title_postings(index), columns)
 
 
 def title_letters(title: str) -> str:

@@ -65,8 +65,9 @@ class Ties:
         closeness[self._models == row] = 0
         # Self-citation is no endorsement.
         if len(endorsers := row_of(cited_by(corpus), row)):
-            theirs = Vector.summed(touched(wrote(corpus), row_of(corpus.bylines, row)))
-            endorsers = endorsers[theirs.at(endorsers) == 0]
+            theirs = touched(wrote(corpus), row_of(corpus.bylines, row))
+            others = Vector(endorsers, np.ones(len(endorsers), np.float32)).without(theirs)
+            endorsers = endorsers[others.values > 0]
         ties = [
             *self._direct(row, closeness),
             *self._indirect(row, endorsers, closeness),

@@ -34,7 +34,7 @@ class Vector:
 
     @classmethod
     def of(cls, dense: Floats | Mask) -> Vector:
-        rows = (dense != 0).nonzero()[0]
+        rows = (dense != dense.dtype.type(0)).nonzero()[0]  # a plain 0 would convert a mask
         return cls(rows, dense[rows].astype(np.float32, copy=False))
 
     @classmethod
