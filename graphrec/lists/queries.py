@@ -14,6 +14,7 @@ from graphrec.index.words import spellings, stems
 from graphrec.lists import drafts
 from graphrec.lists.texts import Texts, texts_for, texts_of
 from graphrec.lists.who import Who
+from graphrec.lookup.neighborhoods import papers_of
 from graphrec.lookup.papers import get_loaded_paper
 from graphrec.lookup.people import get_author
 from graphrec.lookup.words import stem_columns
@@ -64,7 +65,7 @@ def resolve(home: Home, index: Index, readers: Readers, who: Who) -> Resolved:
     if who.author is not None:
         row = get_author(index, who.author)
         authors = np.array([row])
-        query = Query(authors=authors, own=columns_of(wrote(index.corpus), authors))
+        query = Query(authors=authors, own=papers_of(home, index, authors))
         resolved = Resolved("author", index.authors[row], index.author_names[row], query)
     elif who.reader is not None:
         reader = readers.get(who.reader)
@@ -162,7 +163,7 @@ def _for_reader(home: Home, index: Index, reader: Reader) -> tuple[Query, Texts]
         outside=texts.outside,
         tags=keywords[on_liked & (keywords >= 0)],
         authors=authors,
-        own=columns_of(wrote(index.corpus), authors),
+        own=papers_of(home, index, authors),
         liked=rows[loaded],
         liked_days=days.max(initial=0) - days[loaded],
         disliked=index.papers.found([mark.paper for mark in disliked]),
