@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from graphrec.cli import imports
 from graphrec.errors import GraphrecError, UsageError
 from graphrec.model.text import printable
 
@@ -70,7 +69,6 @@ if sys.platform == "linux":  # Polars then gives freed memory back while it is i
 class _Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as the program of this process."""
-        imports.trim()
         atexit.register(gc.freeze)  # or Python would search all objects for cycles as it ends
         return super().__call__(*args, **kwargs)
 

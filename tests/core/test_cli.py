@@ -38,8 +38,7 @@ def test_heavy_libraries_stay_off_the_quick_paths(generated):
 
     assert not imported("--help") & {"numpy", "rich"}
     heavy = {"polars", "pyarrow", "neo4j", "sklearn", "matplotlib", "httpx", "fastapi"}
-    unused = {"chardet", "numpy.f2py.f2py2e", "numpy.testing._private"}
-    assert not imported("recommend", "--author", "invented-1") & (heavy | unused)
+    assert not imported("recommend", "--author", "invented-1") & {*heavy, "chardet"}
 
 
 def test_formats_hold_the_same_list(small, cli):

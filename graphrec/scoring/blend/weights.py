@@ -13,7 +13,7 @@ from graphrec.scoring.base import Query
 from graphrec.scoring.blend.network import Network
 from graphrec.scoring.blend.table import INPUTS
 
-FORMAT = 2  # raise it when an input keeps its name but changes its meaning
+FORMAT = 3  # raise it to make homes drop the weights that they trained from older ones
 SHIPPED = Path(__file__).with_name("weights.json")
 SITUATIONS = ("authors", "marks")  # that `train` adapts; "text" has a shipped network of its own
 DIGITS = 3
